@@ -1,0 +1,86 @@
+// A GL context: its state, its bindings, and how it reports errors.
+//
+// The call table holds the driver's lock around every call, so nothing here locks.
+#pragma once
+
+#include "gl/buffer.h"
+#include "gl/gpu.h"
+#include "gl/object.h"
+#include "gl/state.h"
+
+typedef struct fakegl_feedback fakegl_feedback;
+typedef struct fakegl_names fakegl_names;
+typedef struct fakegl_program fakegl_program;
+typedef struct fakegl_query fakegl_query;
+typedef struct fakegl_texture_state fakegl_texture_state;
+typedef struct fakegl_vertex_array fakegl_vertex_array;
+
+/// What eglCreateContext asks for.
+typedef struct fakegl_context_desc {
+    int version; ///< 2 or 3.
+    fakegl_context *share;
+    bool is_debug;
+    bool has_robust_access;
+    bool notifies_resets;
+} fakegl_context_desc;
+
+/// The value of a vertex attribute whose array is disabled.
+typedef struct fakegl_current_attribute {
+    GLenum type; ///< GL_FLOAT, GL_INT or GL_UNSIGNED_INT.
+    union {
+        GLfloat floats[4];
+        GLint integers[4];
+        GLuint bits[4];
+    };
+} fakegl_current_attribute;
+
+struct fakegl_context {
+    fakegl_context_record record; ///< First, where the entry points expect it.
+    fakegl_gpu *gpu;
+    raster_context *raster; ///< The GPU's.
+    fakegl_limits limits;
+    int version; ///< 2 or 3.
+    bool has_robust_access;
+    bool notifies_resets;
+
+    fakegl_names *shared_names; ///< Of the share group.
+    fakegl_names *own_names;    ///< Framebuffers, vertex arrays, queries, transform feedbacks.
+
+    fakegl_state state;
+    raster_state translated; ///< `state` in the rasterizer's terms, unless `state_changed`.
+    bool state_changed;
+
+    fakegl_texture_state *textures; ///< Texture units, framebuffers and pixel storage modes.
+    fakegl_buffer *buffers[FAKEGL_BUFFER_TARGET_COUNT];
+    fakegl_buffer_range uniform_buffers[FAKEGL_MAX_UNIFORM_BUFFER_BINDINGS];
+    fakegl_current_attribute attributes[FAKEGL_MAX_VERTEX_ATTRIBUTES];
+    fakegl_vertex_array *vertex_array, *default_vertex_array;
+    fakegl_feedback *feedback, *default_feedback;
+    fakegl_program *program;
+    fakegl_query *occlusion_query, *feedback_query;
+};
+
+/// A context in its initial state, or NULL if memory ran out.
+fakegl_context *fakegl_context_create(fakegl_gpu *gpu, const fakegl_context_desc *desc);
+
+/// Destroys a context, and the objects of its share group if it is the last member.
+void fakegl_context_destroy(fakegl_context *context);
+
+/// Raises the GL error `code`. `rule` is a printf format that says, in words, what the call broke:
+/// "level 14 is above the largest, 13". Returns false, so that a check can end with it.
+__attribute__((cold, format(printf, 3, 4))) bool fakegl_error(fakegl_context *context, GLenum code,
+                                                              const char *rule, ...);
+
+/// Raises GL_INVALID_ENUM: `value` "is not a" `what`, such as "texture target". Returns false.
+__attribute__((cold)) bool fakegl_invalid_enum(fakegl_context *context, GLenum value,
+                                               const char *what);
+
+/// Raises GL_OUT_OF_MEMORY. Returns false.
+__attribute__((cold)) bool fakegl_out_of_memory(fakegl_context *context);
+
+/// Whether the context is ES 3. If not, raises GL_INVALID_OPERATION for a call that ES 2 lacks.
+bool fakegl_require_es3(fakegl_context *context);
+
+/// Copies `size` bytes over a piece of state, or counts the call as redundant. Returns whether
+/// anything changed.
+bool fakegl_set_state(fakegl_context *context, void *state, const void *value, size_t size);

@@ -1,0 +1,40 @@
+// What the contexts of one display share: a rasterizer, and the draws that it has yet to finish.
+#pragma once
+
+#include "gl/limits.h"
+#include "raster/raster.h"
+#include "recorder/recorder.h"
+
+typedef struct fakegl_object fakegl_object;
+typedef struct fakegl_pending fakegl_pending;
+
+/// One rasterizer serves all contexts, so their work is ordered as their calls were.
+typedef struct fakegl_gpu {
+    fakegl_recorder *recorder;
+    raster_context *raster;
+    assay_isa isa;
+    bool fast_paths;
+    const fakegl_limits *limits;
+    raster_statistics counted; ///< The part of the rasterizer's totals that the recorder has seen.
+    fakegl_pending *pending;
+} fakegl_gpu;
+
+/// A finding to report if a live lane of a draw samples through one of its sampler slots.
+typedef struct fakegl_watch {
+    fakegl_finding_kind kind;
+    fakegl_object *texture; ///< May be NULL.
+    const char *reason;     ///< Static text, such as "has no level 1". NULL: nothing to report.
+} fakegl_watch;
+
+/// Starts the rasterizer as the recorder's options say.
+assay_status fakegl_gpu_create(fakegl_recorder *recorder, fakegl_gpu **gpu);
+
+/// Frees a GPU that has no contexts left. Takes NULL.
+void fakegl_gpu_destroy(fakegl_gpu *gpu);
+
+/// Notes that the call in progress is about to draw, so that what the rasterizer reports later is
+/// charged to it. Returns the tag for the draw.
+uint64_t fakegl_gpu_begin_draw(fakegl_context *context);
+
+/// Watches a sampler slot of the draw that was begun last.
+void fakegl_gpu_watch(fakegl_gpu *gpu, uint32_t slot, const fakegl_watch *watch);
