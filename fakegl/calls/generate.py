@@ -1,0 +1,204 @@
+#!/usr/bin/env python3
+"""Writes the call table and all that follows from it: generate.py GL_XML EGL_HEADERS OUTPUT."""
+
+import sys
+from pathlib import Path
+
+import registry
+from registry import declare
+
+GL_HEADERS = "#include <GLES3/gl3.h>\n\n#include <GLES2/gl2ext.h>\n"
+EGL_HEADERS = "#include <EGL/egl.h>\n#include <EGL/eglext.h>\n"
+
+
+def call_id(function):
+    return "FAKEGL_CALL_" + function.snake_name.removeprefix("gl_").upper()
+
+
+def prototype(function, name, *first):
+    parameters = [*first, *(parameter.declaration for parameter in function.parameters)]
+    return f"{declare(function.result.c_type, name)}({', '.join(parameters) or 'void'})"
+
+
+def call(function, name, *first):
+    return f"{name}({', '.join([*first, *(parameter.name for parameter in function.parameters)])})"
+
+
+def pointer_type(function):
+    return prototype(function, "(*)")
+
+
+def member(parameter):
+    """The member of fakegl_argument that holds a parameter."""
+    if parameter.scalar == "PROCEDURE":
+        return "procedure"
+    if "*" in parameter.c_type or parameter.scalar == "SYNC":
+        return "pointer"
+    return "real" if parameter.scalar == "FLOAT" else "integer"
+
+
+def packed(parameter, value):
+    cast = {"procedure": "fakegl_proc", "pointer": "void *", "real": "float", "integer": "int64_t"}
+    return f"{{.{member(parameter)} = ({cast[member(parameter)]}){value}}}"
+
+
+def unpacked(parameter, argument):
+    return f"({parameter.c_type}){argument}.{member(parameter)}"
+
+
+def gl_functions_header(functions):
+    yield f"#pragma once\n\n{GL_HEADERS}\ntypedef struct fakegl_context fakegl_context;\n"
+    for function in functions:
+        yield prototype(function, f"fakegl_{function.snake_name}", "fakegl_context *context") + ";"
+
+
+def egl_functions_header(functions):
+    yield f"#pragma once\n\n{EGL_HEADERS}"
+    for function in functions:
+        yield prototype(function, f"fakegl_{function.snake_name}") + ";"
+
+
+def ids_header(functions):
+    yield "#pragma once\n\ntypedef enum fakegl_call_id {"
+    yield from (f"    {call_id(function)}," for function in functions)
+    yield "    FAKEGL_CALL_COUNT,\n} fakegl_call_id;"
+
+
+def entry_point(function):
+    arguments = ", ".join(packed(parameter, parameter.name) for parameter in function.parameters)
+    work = call(function, f"fakegl_{function.snake_name}", "entry.context")
+    if function.returns:
+        work = f"entry.result = (fakegl_argument){packed(function.result, work)}"
+    yield f"static {prototype(function, function.snake_name)} {{"
+    yield f"    const fakegl_argument arguments[] = {{{arguments or '{0}'}}};"
+    yield "    fakegl_entry entry;"
+    yield f"    if (fakegl_enter(&entry, {call_id(function)}, arguments, __builtin_return_address(0)))"
+    yield f"        {work};"
+    yield "    fakegl_leave(&entry);"
+    if function.returns:
+        yield f"    return {unpacked(function.result, 'entry.result')};"
+    yield "}\n"
+
+
+def entry_points(functions, egl_functions):
+    yield '#include "calls/entry.h"\n#include "egl_functions.h"\n#include "gl_functions.h"\n'
+    for function in functions:
+        yield from entry_point(function)
+    procs = {alias: function.snake_name for function in functions for alias in function.aliases}
+    procs |= {function.name: f"fakegl_{function.snake_name}" for function in egl_functions}
+    yield "const fakegl_named_proc fakegl_procs[] = {"
+    yield from (f'    {{"{name}", (fakegl_proc){procs[name]}}},' for name in sorted(procs))
+    yield f"}};\nconst size_t fakegl_proc_count = {len(procs)};"
+
+
+def invoker(function):
+    arguments = [unpacked(p, f"arguments[{i}]") for i, p in enumerate(function.parameters)]
+    work = f"(({pointer_type(function)})proc)({', '.join(arguments)})"
+    yield f"static fakegl_argument {function.snake_name}(fakegl_proc proc, const fakegl_argument *arguments) {{"
+    yield "    (void)arguments;"
+    if function.returns:
+        yield f"    return (fakegl_argument){packed(function.result, work)};"
+    else:
+        yield f"    {work};\n    return (fakegl_argument){{0}};"
+    yield "}\n"
+
+
+def parameter_row(p):
+    kinds = f"FAKEGL_SCALAR_{p.scalar}, FAKEGL_SHAPE_{p.shape}, FAKEGL_OBJECT_{p.object}"
+    return f'{{"{p.name}", {kinds}, {p.counter}, {p.factor}}}'
+
+
+def function_row(function):
+    flags = " | ".join(f"FAKEGL_FLAG_{flag}" for flag in function.flags) or "0"
+    names = sum(
+        1 << i
+        for i, parameter in enumerate(function.parameters)
+        if parameter.object != "NONE" and parameter.shape in ("VALUE", "ARRAY")
+    )
+    yield f"    [{call_id(function)}] = {{"
+    yield f'        .name = "{function.name}", .registry_name = "{function.aliases[0]}",'
+    yield f"        .invoke = {function.snake_name}, .flags = {flags}, .name_arguments = {names},"
+    yield f"        .result = {parameter_row(function.result)},"
+    if function.parameters:
+        yield f"        .parameter_count = {len(function.parameters)},"
+        yield "        .parameters = (const fakegl_parameter[]){"
+        yield from (f"            {parameter_row(p)}," for p in function.parameters)
+        yield "        },"
+    yield "    },"
+
+
+def table(functions, enums):
+    yield f'#include "calls/table.h"\n\n{GL_HEADERS}'
+    for function in functions:
+        yield from invoker(function)
+    yield "const fakegl_function fakegl_functions[FAKEGL_CALL_COUNT] = {"
+    for function in functions:
+        yield from function_row(function)
+    yield "};\n\nconst fakegl_named_enum fakegl_enums[] = {"
+    yield from (f'    {{0x{value:04X}, "{name}"}},' for value, name in enums)
+    yield f"}};\nconst size_t fakegl_enum_count = {len(enums)};"
+
+
+def drop_in(headers, functions):
+    """A library that exports each name and jumps to the driver's function for it."""
+    exports = [(alias, function) for function in functions for alias in function.aliases]
+    yield f'#include "fakegl/driver.h"\n\n{headers}\nstatic fakegl_proc procs[{len(exports)}];\n'
+    yield "__attribute__((constructor)) static void resolve(void) {"
+    for index, (name, _) in enumerate(exports):
+        yield f'    procs[{index}] = fakegl_get_proc_address("{name}");'
+    yield "}\n"
+    for index, (name, function) in enumerate(exports):
+        work = call(function, f"(({pointer_type(function)})procs[{index}])")
+        yield f"{prototype(function, name)} {{"
+        yield f"    {'return ' if function.returns else ''}{work};\n}}\n"
+
+
+def refusals(names):
+    """Exports that let a program linked against a later ES load, and then name what it called."""
+    for name in names:
+        yield f"void *{name}(void) {{"
+        yield f'    return ((void *(*)(const char *))fakegl_get_proc_address("fakegl_refuse"))("{name}");'
+        yield "}\n"
+
+
+def missing(functions, egl_functions):
+    yield '#include "egl_functions.h"\n#include "gl_functions.h"\n#include "recorder/recorder.h"\n'
+    yield '#pragma GCC diagnostic ignored "-Wunused-parameter"\n'
+    for f in functions:
+        yield "__attribute__((weak)) " + prototype(f, f"fakegl_{f.snake_name}", "fakegl_context *context") + " {"
+        yield '    fakegl_record_error(context, GL_INVALID_OPERATION, "is not implemented");'
+        yield "    return 0;\n}" if f.returns else "}"
+    for f in egl_functions:
+        yield "__attribute__((weak)) " + prototype(f, f"fakegl_{f.snake_name}") + " { return 0; }"
+
+
+def write(path, lines):
+    """Leaves a file that would not change alone, so that nothing is rebuilt."""
+    text = "\n".join(["// Generated by fakegl/calls/generate.py.", *lines, ""])
+    if not path.exists() or path.read_text() != text:
+        path.write_text(text)
+
+
+def main(gl_xml, egl_headers, output):
+    gl = registry.Registry(gl_xml)
+    functions = gl.functions()
+    egl_functions = registry.egl_functions(egl_headers)
+    offered = {alias for function in functions for alias in function.aliases}
+    refused = [name for name in gl.later_functions() if name not in offered]
+    files = {
+        "call_ids.h": ids_header(functions),
+        "gl_functions.h": gl_functions_header(functions),
+        "egl_functions.h": egl_functions_header(egl_functions),
+        "call_table.c": table(functions, gl.enums()),
+        "entry_points.c": entry_points(functions, egl_functions),
+        "missing.c": missing(functions, egl_functions),
+        "drop_in_egl.c": drop_in(EGL_HEADERS, egl_functions),
+        "drop_in_gles.c": [*drop_in(GL_HEADERS, functions), *refusals(refused)],
+    }
+    output.mkdir(parents=True, exist_ok=True)
+    for name, lines in files.items():
+        write(output / name, lines)
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
