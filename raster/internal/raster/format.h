@@ -1,6 +1,7 @@
 // Texel formats: the one table that describes them, and conversion to and from lanes.
-#ifndef RASTER_FORMAT_H
-#define RASTER_FORMAT_H
+//
+// The results are those of the pixel contract only in the default floating-point state.
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -114,6 +115,9 @@ enum { RASTER_CHANNEL_DEPTH = 0, RASTER_CHANNEL_STENCIL = 1 };
 /// The size of the largest texel, in bytes.
 enum { RASTER_MAX_TEXEL_SIZE = 16 };
 
+/// A normalized byte decodes by multiplying with this, which takes 255 to exactly 1.
+#define RASTER_BYTE_TO_UNIT (1.0f / 255.0f)
+
 /// The place of one channel in a little-endian texel. A channel that is absent has no bits.
 typedef struct raster_channel {
     uint8_t shift;
@@ -129,6 +133,7 @@ typedef struct raster_format_info {
     bool luminance;             ///< Red is luminance: it decodes to green and blue as well.
     bool depth;
     bool stencil;
+    uint8_t filler; ///< The value of the bytes that hold no channel.
 } raster_format_info;
 
 /// Returns the row of `format`.
@@ -139,6 +144,9 @@ static inline bool raster_format_is_integer(const raster_format_info *info)
 {
     return info->kind == RASTER_KIND_UINT || info->kind == RASTER_KIND_SINT;
 }
+
+/// Whether every channel is one normalized, linear byte.
+bool raster_format_is_bytes(const raster_format_info *info);
 
 /// Decodes `count` adjacent texels into one array a channel; a NULL array is skipped. sRGB becomes
 /// linear. Absent channels read as 0, and absent alpha as 1 (or 1.0).
@@ -171,5 +179,3 @@ float raster_half_to_float(uint16_t half);
 
 /// Narrows to an IEEE half, rounding to nearest even.
 uint16_t raster_float_to_half(float value);
-
-#endif

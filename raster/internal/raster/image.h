@@ -1,6 +1,5 @@
 // Images in memory, and the operations on whole rectangles of them.
-#ifndef RASTER_IMAGE_H
-#define RASTER_IMAGE_H
+#pragma once
 
 #include "raster/format.h"
 
@@ -104,5 +103,3 @@ uint64_t raster_compressed_size(raster_compression compression, int32_t width, i
 /// Fills `to` from the blocks that cover it, row by row and layer by layer.
 void raster_image_decompress(const raster_image *to, raster_compression compression,
                              const uint8_t *blocks);
-
-#endif

@@ -1,6 +1,5 @@
 // Texture sampling for the wide interpreter: prepare a sampler once, then sample arrays of lanes.
-#ifndef RASTER_SAMPLE_H
-#define RASTER_SAMPLE_H
+#pragma once
 
 #include "base/isa.h"
 #include "raster/image.h"
@@ -37,6 +36,7 @@ typedef struct raster_texture_view {
     int32_t level_count;
     raster_swizzle swizzle[4];
     bool unwritten; ///< Nothing was ever stored in the images.
+    bool integer;   ///< For an incomplete view: its alpha is the integer 1.
 } raster_texture_view;
 
 /// How texels of one level are combined.
@@ -66,6 +66,7 @@ typedef struct raster_sampler_state {
     float max_anisotropy; ///< Up to 1: isotropic.
     bool compare;         ///< Depth texels become 1 or 0 before they are filtered.
     uint8_t compare_set;  ///< The RASTER_SHADOW_* orderings that give 1.
+    bool separate_faces;  ///< A cube is not filtered across its edges; each face wraps.
 } raster_sampler_state;
 
 /// Where a lookup's level of detail comes from.
@@ -143,5 +144,3 @@ static inline unsigned raster_fetch(const raster_sampler *sampler, const raster_
 /// Writes the width, height and layers of level `lod` to the first three results: GLSL's
 /// textureSize. They are 0 for a level that does not exist.
 void raster_texture_size(const raster_sampler *sampler, const raster_lookup *lookup);
-
-#endif

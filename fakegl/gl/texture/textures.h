@@ -1,0 +1,53 @@
+// What the rest of the driver needs of textures, samplers, renderbuffers and framebuffers.
+#pragma once
+
+#include "gl/context.h"
+#include "gl/value.h"
+
+/// The colour, depth and stencil buffers of an EGL surface.
+typedef struct fakegl_surface_buffers fakegl_surface_buffers;
+
+/// Gives a new context its `textures`, in their initial state. False if memory ran out.
+bool fakegl_textures_create(fakegl_context *context);
+
+/// Releases the context's bindings and frees its `textures`, which may be NULL or half made.
+void fakegl_textures_destroy(fakegl_context *context);
+
+/// Answers a glGet* of a binding, a pixel storage mode or a property of the bound framebuffers.
+/// False, with no error raised, if `name` is none of those.
+bool fakegl_textures_get(fakegl_context *context, GLenum name, fakegl_value *value);
+
+/// Zeroed buffers with at least the bits asked for. NULL if memory ran out.
+fakegl_surface_buffers *fakegl_surface_buffers_create(const fakegl_surface_facts *facts);
+
+/// Frees buffers that no context has as its surfaces. Takes NULL.
+void fakegl_surface_buffers_destroy(fakegl_gpu *gpu, fakegl_surface_buffers *buffers);
+
+/// Makes these the buffers of framebuffer 0. Both are NULL for a surfaceless context.
+void fakegl_set_surfaces(fakegl_context *context, fakegl_surface_buffers *draw,
+                         fakegl_surface_buffers *read);
+
+/// Copies the colour buffer to `pixels` as tight RGBA8 rows, bottom row first.
+void fakegl_surface_buffers_read(fakegl_gpu *gpu, const fakegl_surface_buffers *buffers,
+                                 void *pixels);
+
+/// Describes the draw framebuffer for a draw or a clear, after which its images count as written.
+/// False after GL_INVALID_FRAMEBUFFER_OPERATION.
+bool fakegl_draw_target(fakegl_context *context, raster_target *target);
+
+/// Prepares the texture that a sampler uniform of `type`, such as GL_SAMPLER_2D, sees on `unit`.
+/// `watch` gets what to report if it is sampled: incomplete, never written, or also being drawn to.
+void fakegl_resolve_sampler(fakegl_context *context, GLuint unit, GLenum type,
+                            raster_sampler *sampler, fakegl_watch *watch);
+
+/// The size and type of the pixels of one transfer.
+typedef struct fakegl_pixel_request {
+    GLenum format, type;
+    GLsizei width, height, depth;
+    bool is_3d;   ///< The image height and the skipped images apply.
+    bool is_pack; ///< The pixels go to the program.
+} fakegl_pixel_request;
+
+/// The bytes from a transfer's pointer to the end of its last pixel, under the context's pixel
+/// storage modes. 0 if it has no pixels or is not valid. Raises no error.
+uint64_t fakegl_pixel_extent(const fakegl_context *context, const fakegl_pixel_request *request);
