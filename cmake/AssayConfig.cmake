@@ -1,0 +1,2 @@
+# find_package(Assay)
+include(${CMAKE_CURRENT_LIST_DIR}/AssayTargets.cmake)

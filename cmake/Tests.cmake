@@ -1,0 +1,42 @@
+# How a folder of tests/ becomes CTest cases.
+
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# assay_add_tests(LIBRARIES layer [library...] [NEEDS target...])
+# One cmocka program and CTest case per *_test.c in the current folder, named after its path:
+# tests/raster/clip_test.c is raster_clip_test. The folder's other C files are linked into each.
+# Tests see the private headers of the first library. NEEDS names what they run or load.
+# A *_slow_test.c is labelled `slow`, and runs only under `./dev test --full`.
+function(assay_add_tests)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "LIBRARIES;NEEDS")
+    file(RELATIVE_PATH prefix ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${prefix} prefix)
+    file(GLOB tests CONFIGURE_DEPENDS *_test.c)
+    file(GLOB helpers CONFIGURE_DEPENDS *.c)
+    list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+    list(GET arg_LIBRARIES 0 layer)
+
+    set(common ${prefix}_tests)
+    add_library(${common} INTERFACE)
+    target_link_libraries(${common} INTERFACE ${arg_LIBRARIES} test_support)
+    target_include_directories(${common} INTERFACE $<TARGET_PROPERTY:${layer},INCLUDE_DIRECTORIES>)
+    if(helpers)
+        add_library(${prefix}_helpers STATIC ${helpers})
+        target_link_libraries(${prefix}_helpers PUBLIC ${common})
+        set(common ${prefix}_helpers)
+    endif()
+
+    foreach(source IN LISTS tests)
+        cmake_path(GET source STEM stem)
+        set(name ${prefix}_${stem})
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE ${common})
+        if(arg_NEEDS)
+            add_dependencies(${name} ${arg_NEEDS})
+        endif()
+        add_test(NAME ${name} COMMAND ${name})
+        if(stem MATCHES "_slow_test$")
+            set_tests_properties(${name} PROPERTIES LABELS slow)
+        endif()
+    endforeach()
+endfunction()

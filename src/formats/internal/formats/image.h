@@ -1,0 +1,37 @@
+/// PNG at full depth, for comparisons; everything else reads images through assay/image.h.
+#pragma once
+
+#include "assay/image.h"
+#include "base/memory.h"
+
+/// No image file is larger.
+#define ASSAY_IMAGE_MAX_FILE_SIZE ((size_t)1 << 30)
+
+/// Chunks that say how to display the stored colours. We report them and never apply them.
+typedef enum assay_png_color_chunk {
+    ASSAY_PNG_GAMA = 1 << 0,
+    ASSAY_PNG_CHRM = 1 << 1,
+    ASSAY_PNG_SRGB = 1 << 2,
+    ASSAY_PNG_ICCP = 1 << 3,
+} assay_png_color_chunk;
+
+/// A decoded PNG: straight RGBA, rows packed from the top down.
+typedef struct assay_png {
+    uint32_t width, height;
+    uint32_t depth;        ///< 8, or 16 for samples that are `uint16_t`
+    uint32_t color_chunks; ///< a set of `assay_png_color_chunk`
+    void *samples;         ///< the caller frees these
+} assay_png;
+
+/// Refuses an empty image, and one past the limits of assay/image.h.
+assay_status assay_image_check_size(uint32_t width, uint32_t height, assay_error *error);
+
+/// Whether the bytes start with PNG's signature.
+bool assay_is_png(const void *bytes, size_t size);
+
+/// Decodes a PNG of any colour type. A 16-bit file keeps its depth if `keep_depth` is set.
+assay_status assay_png_decode(const void *bytes, size_t size, bool keep_depth, assay_png *png,
+                              assay_error *error);
+
+/// Encodes an image as PNG, into an array that the caller frees.
+assay_status assay_png_encode(const assay_image *image, assay_bytes *encoded, assay_error *error);

@@ -1,0 +1,63 @@
+// Reading and writing JSON files.
+#include "formats/json_file.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+assay_status assay_json_parse(const char *name, const void *bytes, size_t size, json_t **value,
+                              assay_error *error) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const size_t mark_size = sizeof byte_order_mark - 1;
+    const size_t skip =
+        size >= mark_size && !memcmp(bytes, byte_order_mark, mark_size) ? mark_size : 0;
+    json_error_t cause;
+    *value = json_loadb((const char *)bytes + skip, size - skip, JSON_REJECT_DUPLICATES, &cause);
+    if (*value)
+        return ASSAY_OK;
+    const bool not_utf8 = json_error_code(&cause) == json_error_invalid_utf8;
+    return assay_fail(error, ASSAY_ERROR_FORMAT, "%s:%d:%d: %s%s", name, cause.line, cause.column,
+                      cause.text, not_utf8 ? " (save the file as UTF-8)" : "");
+}
+
+assay_status assay_json_load(const char *path, json_t **value, assay_error *error) {
+    *value = NULL;
+    assay_bytes bytes;
+    ASSAY_TRY(assay_file_read(path, ASSAY_JSON_MAX_FILE_SIZE, &bytes, error));
+    const assay_status status = assay_json_parse(path, bytes.items, bytes.count, value, error);
+    ASSAY_ARRAY_FREE(&bytes);
+    return status;
+}
+
+static int append_piece(const char *piece, size_t size, void *text) {
+    assay_text_append(text, piece, size);
+    return 0;
+}
+
+assay_status assay_json_save(const char *path, const json_t *value, assay_error *error) {
+    enum {
+        FLOAT_DIGITS = 9
+    };
+    assay_text text = {0};
+    const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(FLOAT_DIGITS);
+    const bool dumped = json_dump_callback(value, append_piece, &text, flags) == 0;
+    assay_text_add(&text, "\n");
+    const assay_status status = dumped && !text.failed
+                                    ? assay_file_write(path, text.data, text.length, error)
+                                    : assay_fail_memory(error);
+    assay_text_free(&text);
+    return status;
+}
+
+json_t *assay_json_text(const char *text) {
+    assay_text valid = {0};
+    while (*text) {
+        const char *start = text;
+        if (assay_utf8_next(&text) == ASSAY_REPLACEMENT_CHARACTER)
+            assay_text_add(&valid, "\xef\xbf\xbd");
+        else
+            assay_text_append(&valid, start, (size_t)(text - start));
+    }
+    json_t *string = valid.failed ? NULL : json_string(assay_text_string(&valid));
+    assay_text_free(&valid);
+    return string;
+}

@@ -1,0 +1,39 @@
+// Encodes PNG with stb_image_write, compressing with libdeflate.
+#include "formats/image.h"
+
+#include <libdeflate.h>
+
+static uint8_t *compress(uint8_t *data, int size, int *compressed_size, int stb_level) {
+    enum {
+        LEVEL = 6
+    };
+    (void)stb_level;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
+    if (!compressor)
+        return NULL;
+    const size_t bound = libdeflate_zlib_compress_bound(compressor, (size_t)size);
+    uint8_t *compressed = assay_reallocate(NULL, bound, 1);
+    if (compressed)
+        *compressed_size =
+            (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, bound);
+    libdeflate_free_compressor(compressor);
+    return compressed;
+}
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS compress
+#define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include <stb/stb_image_write.h>
+
+assay_status assay_png_encode(const assay_image *image, assay_bytes *encoded, assay_error *error) {
+    *encoded = (assay_bytes){0};
+    ASSAY_TRY(assay_image_check_size(image->width, image->height, error));
+    int size = 0;
+    encoded->items =
+        stbi_write_png_to_mem(image->pixels, 0, (int)image->width, (int)image->height, 4, &size);
+    encoded->count = encoded->capacity = (size_t)size;
+    return encoded->items ? ASSAY_OK : assay_fail_memory(error);
+}
