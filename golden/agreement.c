@@ -1,0 +1,46 @@
+// The measure of whether two drivers drew the same picture; docs/goldens.md gives its reasons.
+#include "image.h"
+
+enum {
+    NEAR = 2 * GOLDEN_LEVEL,
+    FAR = 8 * GOLDEN_LEVEL,
+    BLOCK = 4
+};
+
+static uint32_t delta_at(const golden_image *a, const golden_image *b, uint32_t x, uint32_t y) {
+    return golden_pixel_delta(golden_pixel_at(a, x, y), golden_pixel_at(b, x, y));
+}
+
+static bool starts_solid_block(const golden_image *a, const golden_image *b, uint32_t x,
+                               uint32_t y) {
+    if (x + BLOCK > a->width || y + BLOCK > a->height)
+        return false;
+    for (uint32_t at = 0; at < BLOCK * BLOCK; at++)
+        if (delta_at(a, b, x + at % BLOCK, y + at / BLOCK) <= FAR)
+            return false;
+    return true;
+}
+
+golden_agreement golden_agree(const golden_image *a, const golden_image *b,
+                              golden_content content) {
+    if (a->width != b->width || a->height != b->height)
+        return (golden_agreement){.share_over_2 = 1, .share_over_8 = 1};
+    uint64_t over_near = 0, over_far = 0, blocks = 0;
+    for (uint32_t y = 0; y < a->height; y++) {
+        for (uint32_t x = 0; x < a->width; x++) {
+            const uint32_t delta = delta_at(a, b, x, y);
+            over_near += delta > NEAR;
+            over_far += delta > FAR;
+            blocks += delta > FAR && starts_solid_block(a, b, x, y);
+        }
+    }
+    const uint64_t pixels = (uint64_t)a->width * a->height;
+    const uint64_t leeway = content == GOLDEN_CONTENT_MIPMAPPED_3D ? 2 : 1;
+    return (golden_agreement){
+        .agrees = over_near * 100 <= pixels * 3 * leeway && over_far * 1000 <= pixels * leeway &&
+                  blocks == 0,
+        .share_over_2 = (double)over_near / (double)pixels,
+        .share_over_8 = (double)over_far / (double)pixels,
+        .solid_blocks = blocks,
+    };
+}

@@ -1,0 +1,150 @@
+// Judges each pixel of two images, then counts or draws the judgements.
+#include "image.h"
+
+typedef struct comparison {
+    const golden_image *expected, *actual;
+    golden_tolerance tolerance;
+    uint32_t width, height; ///< enough to cover both images
+} comparison;
+
+typedef enum pixel_verdict {
+    PIXEL_SAME,
+    PIXEL_TOLERATED,
+    PIXEL_DIFFERS,
+    PIXEL_UNPAIRED
+} pixel_verdict;
+
+static comparison start(const golden_image *expected, const golden_image *actual,
+                        const golden_tolerance *tolerance) {
+    return (comparison){expected, actual, tolerance ? *tolerance : (golden_tolerance){0},
+                        ASSAY_MAX(expected->width, actual->width),
+                        ASSAY_MAX(expected->height, actual->height)};
+}
+
+static bool reaches(const golden_image *image, uint32_t x, uint32_t y) {
+    return x < image->width && y < image->height;
+}
+
+static bool is_ignored(const golden_tolerance *tolerance, uint32_t x, uint32_t y) {
+    for (size_t at = 0; at < tolerance->ignored_count; at++) {
+        const golden_region *region = &tolerance->ignored[at];
+        if (x >= region->x && x - region->x < region->width && y >= region->y &&
+            y - region->y < region->height)
+            return true;
+    }
+    return false;
+}
+
+/// Whether each channel of `pixel` lies in the range that `image` has in the 3x3 around (x, y).
+static bool is_mix_of_neighbours(golden_pixel pixel, const golden_image *image, uint32_t x,
+                                 uint32_t y, uint64_t slack) {
+    uint32_t bounded_below = 0, bounded_above = 0;
+    for (uint32_t near = 0; near < 9; near++) {
+        const uint32_t near_x = x + near % 3 - 1, near_y = y + near / 3 - 1;
+        if (!reaches(image, near_x, near_y))
+            continue;
+        const golden_pixel neighbour = golden_pixel_at(image, near_x, near_y);
+        for (uint32_t channel = 0; channel < 4; channel++) {
+            const uint64_t theirs = neighbour.channels[channel], ours = pixel.channels[channel];
+            bounded_below |= (uint32_t)(theirs <= ours + slack) << channel;
+            bounded_above |= (uint32_t)(ours <= theirs + slack) << channel;
+        }
+    }
+    return (bounded_below & bounded_above) == 0xf;
+}
+
+static pixel_verdict judge(const comparison *pair, uint32_t x, uint32_t y, uint32_t *delta) {
+    *delta = 0;
+    if (!reaches(pair->expected, x, y) || !reaches(pair->actual, x, y))
+        return reaches(pair->expected, x, y) || reaches(pair->actual, x, y) ? PIXEL_UNPAIRED
+                                                                            : PIXEL_SAME;
+    const golden_pixel expected = golden_pixel_at(pair->expected, x, y);
+    const golden_pixel actual = golden_pixel_at(pair->actual, x, y);
+    *delta = golden_pixel_delta(expected, actual);
+    if (*delta == 0)
+        return PIXEL_SAME;
+    const uint64_t slack = (uint64_t)pair->tolerance.channel_delta * GOLDEN_LEVEL;
+    if (*delta <= slack || is_ignored(&pair->tolerance, x, y))
+        return PIXEL_TOLERATED;
+    // Both ways, so that a thin line that one image lacks is no edge effect.
+    if (pair->tolerance.antialiasing && is_mix_of_neighbours(actual, pair->expected, x, y, slack) &&
+        is_mix_of_neighbours(expected, pair->actual, x, y, slack))
+        return PIXEL_TOLERATED;
+    return PIXEL_DIFFERS;
+}
+
+/// Whether a row is the same bytes in both images, which most rows of most comparisons are.
+static bool row_is_identical(const comparison *pair, uint32_t y) {
+    const golden_image *a = pair->expected, *b = pair->actual;
+    if (a->width != b->width || a->is_16_bit != b->is_16_bit ||
+        y >= ASSAY_MIN(a->height, b->height))
+        return false;
+    const size_t size = (size_t)a->width * (a->is_16_bit ? 8 : 4);
+    return !memcmp((const char *)a->samples + y * size, (const char *)b->samples + y * size, size);
+}
+
+golden_difference golden_compare(const golden_image *expected, const golden_image *actual,
+                                 const golden_tolerance *tolerance) {
+    const comparison pair = start(expected, actual, tolerance);
+    golden_difference result = {
+        .size_differs = expected->width != actual->width || expected->height != actual->height,
+        .is_16_bit = expected->is_16_bit || actual->is_16_bit,
+    };
+    uint32_t left = UINT32_MAX, top = UINT32_MAX, right = 0, bottom = 0;
+    for (uint32_t y = 0; y < pair.height; y++) {
+        if (row_is_identical(&pair, y))
+            continue;
+        for (uint32_t x = 0; x < pair.width; x++) {
+            uint32_t delta;
+            const pixel_verdict verdict = judge(&pair, x, y, &delta);
+            result.tolerated += verdict == PIXEL_TOLERATED;
+            if (verdict < PIXEL_DIFFERS)
+                continue;
+            result.pixels++;
+            result.max_delta = ASSAY_MAX(result.max_delta, delta);
+            left = ASSAY_MIN(left, x);
+            right = ASSAY_MAX(right, x);
+            top = ASSAY_MIN(top, y);
+            bottom = y;
+        }
+    }
+    if (result.pixels > 0)
+        result.box = (golden_region){left, top, right - left + 1, bottom - top + 1};
+    if (!result.is_16_bit)
+        result.max_delta /= GOLDEN_LEVEL;
+    result.matches = !result.size_differs && result.pixels <= pair.tolerance.pixel_budget;
+    return result;
+}
+
+/// A pale grey that still shows the picture's shapes.
+static uint8_t faded(const golden_image *image, uint32_t x, uint32_t y) {
+    if (!reaches(image, x, y))
+        return UINT8_MAX;
+    const golden_pixel pixel = golden_pixel_at(image, x, y);
+    const uint32_t luma = (pixel.channels[0] + 2u * pixel.channels[1] + pixel.channels[2]) / 4;
+    const uint32_t darkness = (UINT16_MAX - luma) * pixel.channels[3] >> 24;
+    return (uint8_t)(UINT8_MAX - darkness / 4);
+}
+
+assay_status golden_draw_difference(const golden_image *expected, const golden_image *actual,
+                                    const golden_tolerance *tolerance, assay_image *picture,
+                                    assay_error *error) {
+    static const uint8_t marks[][4] = {
+        [PIXEL_TOLERATED] = {255, 190, 0, 255},
+        [PIXEL_DIFFERS] = {255, 0, 0, 255},
+        [PIXEL_UNPAIRED] = {0, 110, 255, 255},
+    };
+    const comparison pair = start(expected, actual, tolerance);
+    ASSAY_TRY(assay_image_create(pair.width, pair.height, picture, error));
+    uint8_t *pixel = picture->pixels;
+    for (uint32_t y = 0; y < pair.height; y++) {
+        for (uint32_t x = 0; x < pair.width; x++, pixel += 4) {
+            uint32_t delta;
+            const pixel_verdict verdict = judge(&pair, x, y, &delta);
+            const uint8_t grey = faded(expected, x, y);
+            const uint8_t backdrop[4] = {grey, grey, grey, UINT8_MAX};
+            memcpy(pixel, verdict == PIXEL_SAME ? backdrop : marks[verdict], 4);
+        }
+    }
+    return ASSAY_OK;
+}
