@@ -1,0 +1,1 @@
+assay_add_layer(assay_scene DEPENDS assay_render)
