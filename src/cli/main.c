@@ -1,0 +1,35 @@
+// The `assay` command: its list of subcommands, and its version.
+#include "command.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const cli_command *const commands[] = {
+    NULL,
+};
+
+static const cli_command assay = {
+    .name = "assay",
+    .description = "Assay tests a renderer with no GPU, and gives the same answer on every "
+                   "machine: are the pixels right, does it keep the contract, what did the frame "
+                   "cost?\n"
+                   "The exit status is 0 if all is well, 1 for a difference or a finding, and 2 "
+                   "for bad usage or bad input. 'assay COMMAND --help' says more about a command.",
+    .options = (const cli_option[]){{.name = "version", .help = "Show the versions."}, {0}},
+    .subcommands = commands,
+};
+
+static cli_exit print_version(void) {
+    printf("assay %s\n", assay_version());
+    return CLI_EXIT_OK;
+}
+
+int main(int count, char **words) {
+    const cli_words arguments = {(const char **)words + 1, (size_t)count - 1};
+    const bool asks_for_version = arguments.count && !strcmp(arguments.items[0], "--version");
+    const cli_exit result =
+        asks_for_version ? print_version() : cli_dispatch(&assay, assay.name, arguments);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return cli_fail("cannot write to standard output: %s", strerror(errno));
+    return result;
+}
