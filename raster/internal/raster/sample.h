@@ -13,10 +13,25 @@ typedef enum raster_texture_shape {
 } raster_texture_shape;
 
 /// The faces of a cube, in the order +x, -x, +y, -y, +z, -z.
-enum { RASTER_CUBE_FACES = 6 };
+enum {
+    RASTER_CUBE_FACES = 6
+};
 
 /// The limits of a constant texel offset, and of anisotropic filtering.
-enum { RASTER_MIN_TEXEL_OFFSET = -8, RASTER_MAX_TEXEL_OFFSET = 7, RASTER_MAX_ANISOTROPY = 16 };
+enum {
+    RASTER_MIN_TEXEL_OFFSET = -8,
+    RASTER_MAX_TEXEL_OFFSET = 7,
+    RASTER_MAX_ANISOTROPY = 16
+};
+
+/// An 8-bit filter places a lookup to a 256th of a texel. Levels of detail are as fine.
+enum {
+    RASTER_SUBTEXEL_BITS = 8,
+    RASTER_SUBTEXELS = 1 << RASTER_SUBTEXEL_BITS
+};
+
+/// A clamped coordinate is limited to this magnitude: no offset reaches back from there.
+#define RASTER_CLAMP_REACH 16.0f
 
 /// The source of one channel of a result. Zero leaves the channel as it is.
 typedef enum raster_swizzle {
@@ -32,7 +47,8 @@ typedef enum raster_swizzle {
 /// The images that a sampler reads. They and their array must outlive the draws that use them.
 typedef struct raster_texture_view {
     raster_texture_shape shape;
-    const raster_image *images; ///< From the base level on; a cube has six a level. NULL: incomplete.
+    const raster_image
+        *images; ///< From the base level on; a cube has six a level. NULL: incomplete.
     int32_t level_count;
     raster_swizzle swizzle[4];
     bool unwritten; ///< Nothing was ever stored in the images.
@@ -40,7 +56,10 @@ typedef struct raster_texture_view {
 } raster_texture_view;
 
 /// How texels of one level are combined.
-typedef enum raster_filter { RASTER_FILTER_NEAREST, RASTER_FILTER_LINEAR } raster_filter;
+typedef enum raster_filter {
+    RASTER_FILTER_NEAREST,
+    RASTER_FILTER_LINEAR
+} raster_filter;
 
 /// How levels are combined.
 typedef enum raster_mip_filter {
@@ -50,10 +69,18 @@ typedef enum raster_mip_filter {
 } raster_mip_filter;
 
 /// What lies outside [0, 1].
-typedef enum raster_wrap { RASTER_WRAP_CLAMP, RASTER_WRAP_REPEAT, RASTER_WRAP_MIRROR } raster_wrap;
+typedef enum raster_wrap {
+    RASTER_WRAP_CLAMP,
+    RASTER_WRAP_REPEAT,
+    RASTER_WRAP_MIRROR
+} raster_wrap;
 
 /// The orderings of a shadow lookup's reference and a texel. A set of them is a comparison.
-enum { RASTER_SHADOW_LESS = 1, RASTER_SHADOW_EQUAL = 2, RASTER_SHADOW_GREATER = 4 };
+enum {
+    RASTER_SHADOW_LESS = 1,
+    RASTER_SHADOW_EQUAL = 2,
+    RASTER_SHADOW_GREATER = 4
+};
 
 /// Filtering, wrapping and comparison.
 typedef struct raster_sampler_state {
@@ -104,8 +131,8 @@ typedef enum raster_sample_note {
 /// The code that serves a sampler. All paths give the same bits.
 typedef enum raster_sample_path {
     RASTER_PATH_REFERENCE, ///< Plain C, a lane at a time; serves everything.
-    RASTER_PATH_BYTES,     ///< SIMD: 8-bit normalized channels.
-    RASTER_PATH_WORDS,     ///< SIMD: 32-bit channels.
+    RASTER_PATH_BYTES,     ///< SIMD: normalized bytes, all channels in one word.
+    RASTER_PATH_CHANNELS,  ///< SIMD: other formats, a channel at a time.
 } raster_sample_path;
 
 typedef struct raster_sampler raster_sampler;
@@ -117,10 +144,10 @@ typedef unsigned raster_lookup_function(const raster_sampler *sampler, const ras
 struct raster_sampler {
     raster_texture_view view; ///< Its swizzle is resolved to what the stored channels need.
     raster_sampler_state state;
-    bool needs_lod;  ///< False when the level of detail cannot change a result.
+    bool needs_lod;   ///< False when the level of detail cannot change a result.
     bool plain_rgba8; ///< 2D, RGBA8 or RGBX8, unswizzled, `mag_filter` on level 0: see filter8.h.
-    raster_sample_path sample_path;
-    raster_sample_path fetch_path;
+    raster_sample_path path;
+    const raster_format_info *format;
     raster_lookup_function *sample;
     raster_lookup_function *fetch;
 };
@@ -130,14 +157,12 @@ void raster_sampler_prepare(raster_sampler *sampler, const raster_texture_view *
                             const raster_sampler_state *state, assay_isa isa, bool fast_paths);
 
 /// Filters texels: GLSL's texture, textureLod, textureGrad and their Offset forms.
-static inline unsigned raster_sample(const raster_sampler *sampler, const raster_lookup *lookup)
-{
+static inline unsigned raster_sample(const raster_sampler *sampler, const raster_lookup *lookup) {
     return sampler->sample(sampler, lookup);
 }
 
 /// Reads single texels: GLSL's texelFetch and texelFetchOffset.
-static inline unsigned raster_fetch(const raster_sampler *sampler, const raster_lookup *lookup)
-{
+static inline unsigned raster_fetch(const raster_sampler *sampler, const raster_lookup *lookup) {
     return sampler->fetch(sampler, lookup);
 }
 

@@ -1,0 +1,199 @@
+// The pixel contract's addressing and 8-bit filtering, on lanes. For `*.kernel.c` files.
+//
+// The sampling kernels and the fused paths are both made of these, so they give the same bits.
+#pragma once
+
+#include "base/lanes.h"
+#include "raster/sample.h"
+
+/// One axis of an image, as a lookup sees it.
+typedef struct raster_axis {
+    int32_t size;
+    raster_wrap wrap;
+    int32_t offset; ///< Texels.
+} raster_axis;
+
+/// The two texels that a linear filter reads along one axis.
+typedef struct raster_taps {
+    vi32 first, second;
+    vi32 weight; ///< Of `second`, in 256ths: 0 to 255.
+} raster_taps;
+
+/// Two words that are neighbours in memory.
+typedef struct raster_word_pair {
+    vu32 first, second;
+} raster_word_pair;
+
+/// The four bytes of each lane, widened to 16 bits: bytes 0 and 2, and bytes 1 and 3.
+typedef struct raster_split_bytes {
+    vu16 even, odd;
+} raster_split_bytes;
+
+/// The 32 bits at each byte offset.
+ASSAY_INLINE vu32 raster_gather(const void *base, vi32 offsets) {
+#if defined(ASSAY_KERNEL_AVX512) && defined(__OPTIMIZE__)
+    return (vu32)_mm512_i32gather_epi32((__m512i)offsets, base, 1);
+#elif defined(ASSAY_KERNEL_AVX2) && defined(__OPTIMIZE__)
+    return (vu32)_mm256_i32gather_epi32(base, (__m256i)offsets, 1);
+#else
+    vu32 words = {0};
+    for (int lane = 0; lane < ASSAY_LANES; lane++) {
+        uint32_t word;
+        memcpy(&word, (const uint8_t *)base + offsets[lane], sizeof word);
+        words[lane] = word;
+    }
+    return words;
+#endif
+}
+
+/// The 64 bits at each byte offset: half the loads of two gathers.
+ASSAY_INLINE raster_word_pair raster_gather_pairs(const void *base, vi32 offsets) {
+#if defined(ASSAY_KERNEL_AVX512) && defined(__OPTIMIZE__)
+    const __m512i all = (__m512i)offsets;
+    const __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256(all), base, 1);
+    const __m512i high = _mm512_i32gather_epi64(_mm512_extracti64x4_epi64(all, 1), base, 1);
+    const vi32 even = 2 * vi32_iota();
+    return (raster_word_pair){(vu32)_mm512_permutex2var_epi32(low, (__m512i)even, high),
+                              (vu32)_mm512_permutex2var_epi32(low, (__m512i)(even + 1), high)};
+#elif defined(ASSAY_KERNEL_AVX2) && defined(__OPTIMIZE__)
+    // In this order, the shuffles need not cross the halves of a register.
+    const __m256i all = (__m256i)__builtin_shufflevector(offsets, offsets, 0, 1, 4, 5, 2, 3, 6, 7);
+    const vu32 low = (vu32)_mm256_i32gather_epi64(base, _mm256_castsi256_si128(all), 1);
+    const vu32 high = (vu32)_mm256_i32gather_epi64(base, _mm256_extracti128_si256(all, 1), 1);
+    return (raster_word_pair){__builtin_shufflevector(low, high, 0, 2, 8, 10, 4, 6, 12, 14),
+                              __builtin_shufflevector(low, high, 1, 3, 9, 11, 5, 7, 13, 15)};
+#else
+    return (raster_word_pair){raster_gather(base, offsets), raster_gather(base, offsets + 4)};
+#endif
+}
+
+/// Takes whole periods off a coordinate, or limits it, so that it fits fixed point. NaN gives the
+/// low end. The result is negative only if the axis has an offset.
+ASSAY_INLINE vf32 raster_reduce(vf32 coordinate, raster_axis axis) {
+    if (axis.wrap == RASTER_WRAP_REPEAT)
+        return vf32_max(coordinate - vf32_floor(coordinate), vf32_splat(0));
+    if (axis.wrap == RASTER_WRAP_MIRROR)
+        return vf32_max(coordinate - 2 * vf32_floor(coordinate * 0.5f), vf32_splat(0));
+    return axis.offset == 0 ? vf32_clamp(coordinate, 0, 1)
+                            : vf32_clamp(coordinate, -RASTER_CLAMP_REACH, RASTER_CLAMP_REACH);
+}
+
+/// Adds the axis's offset to the texel index of a reduced coordinate, and wraps it into the image.
+ASSAY_INLINE vi32 raster_wrap_index(vi32 index, raster_axis axis) {
+    const vi32 last = vi32_splat(axis.size - 1);
+    index += axis.offset;
+    if (axis.wrap == RASTER_WRAP_CLAMP)
+        return vi32_min(vi32_max(index, vi32_splat(0)), last);
+
+    const int32_t period = axis.wrap == RASTER_WRAP_MIRROR ? 2 * axis.size : axis.size;
+    if (axis.offset == 0) {
+        index += ((index < 0) & period) - ((index >= period) & period);
+    } else {
+        const vf32 periods = vf32_floor((vf32_from_int(index) + 0.5f) / (float)period);
+        index -= vi32_truncate_in_range(periods) * period;
+    }
+    return axis.wrap == RASTER_WRAP_MIRROR ? vi32_min(index, period - 1 - index) : index;
+}
+
+/// The floor of a reduced coordinate that has been scaled.
+ASSAY_INLINE vi32 raster_floor_scaled(vf32 scaled, raster_axis axis) {
+    return vi32_truncate_in_range(axis.offset == 0 ? scaled : vf32_floor(scaled));
+}
+
+/// The texel that holds a coordinate: `floor(coordinate * size)`, wrapped.
+ASSAY_INLINE vi32 raster_nearest_index(vf32 coordinate, raster_axis axis) {
+    const vf32 scaled = raster_reduce(coordinate, axis) * (float)axis.size;
+    return raster_wrap_index(raster_floor_scaled(scaled, axis), axis);
+}
+
+/// The distance from the centre of texel 0, in 256ths of a texel. Rounding to nearest keeps a
+/// sprite drawn texel for pixel an exact copy, whichever way its coordinates err.
+ASSAY_INLINE vi32 raster_subtexel_position(vf32 coordinate, raster_axis axis) {
+    const vf32 scaled = raster_reduce(coordinate, axis) * (float)(axis.size * RASTER_SUBTEXELS);
+    return raster_floor_scaled(scaled + 0.5f, axis) - RASTER_SUBTEXELS / 2;
+}
+
+/// The taps of an 8-bit linear filter. On a clamped axis `second` is `first + 1`, or has no weight.
+ASSAY_INLINE raster_taps raster_linear_taps(vf32 coordinate, raster_axis axis) {
+    vi32 position = raster_subtexel_position(coordinate, axis);
+    if (axis.wrap == RASTER_WRAP_CLAMP) {
+        // Past an edge both taps are one texel, which is the same as standing on its centre.
+        const vi32 last = vi32_splat(axis.size - 1);
+        position = vi32_max(position + axis.offset * RASTER_SUBTEXELS, vi32_splat(0));
+        position = vi32_min(position, last << RASTER_SUBTEXEL_BITS);
+        const vi32 first = position >> RASTER_SUBTEXEL_BITS;
+        return (raster_taps){first, vi32_min(first + 1, last), position & (RASTER_SUBTEXELS - 1)};
+    }
+    const vi32 first = position >> RASTER_SUBTEXEL_BITS;
+    return (raster_taps){raster_wrap_index(first, axis), raster_wrap_index(first + 1, axis),
+                         position & (RASTER_SUBTEXELS - 1)};
+}
+
+/// Widens packed bytes for arithmetic.
+ASSAY_INLINE raster_split_bytes raster_split(vu32 packed) {
+    return (raster_split_bytes){(vu16)packed & UINT8_MAX, (vu16)packed >> 8};
+}
+
+/// Packs them again.
+ASSAY_INLINE vu32 raster_join(raster_split_bytes bytes) {
+    return (vu32)(bytes.even | bytes.odd << 8);
+}
+
+/// `(a * (256 - weight) + b * weight + 128) >> 8` for each byte, with one multiplication: the sum
+/// fits 16 bits, so its terms may wrap.
+ASSAY_INLINE raster_split_bytes raster_lerp_bytes(raster_split_bytes a, raster_split_bytes b,
+                                                  vi32 weight) {
+    const vu16 both = (vu16)(weight | weight << 16);
+    return (raster_split_bytes){((a.even << 8) + (b.even - a.even) * both + 128) >> 8,
+                                ((a.odd << 8) + (b.odd - a.odd) * both + 128) >> 8};
+}
+
+/// Filters along x, in the rows at the byte offsets `rows`. A texel has `1 << size_shift` bytes.
+ASSAY_INLINE raster_split_bytes raster_filter_row(const uint8_t *texels, vi32 rows, raster_taps x,
+                                                  bool adjacent, int size_shift) {
+    raster_word_pair pair;
+    const vi32 first = rows + (x.first << size_shift);
+    if (!adjacent) {
+        pair.first = raster_gather(texels, first);
+        pair.second = raster_gather(texels, rows + (x.second << size_shift));
+    } else if (size_shift == 2) {
+        pair = raster_gather_pairs(texels, first);
+    } else {
+        pair.first = raster_gather(texels, first);
+        pair.second = pair.first >> (8 << size_shift);
+    }
+    return raster_lerp_bytes(raster_split(pair.first), raster_split(pair.second), x.weight);
+}
+
+/// Filters along x, then y, in the layers at the byte offsets `layers`.
+ASSAY_INLINE raster_split_bytes raster_filter_layer(const raster_image *image, vi32 layers,
+                                                    raster_taps x, raster_taps y,
+                                                    raster_wrap wrap_x, int size_shift) {
+    const bool adjacent = wrap_x == RASTER_WRAP_CLAMP || !vi32_mask_bits(x.second != x.first + 1);
+    const int32_t pitch = (int32_t)image->row_pitch;
+    return raster_lerp_bytes(
+        raster_filter_row(image->texels, layers + y.first * pitch, x, adjacent, size_shift),
+        raster_filter_row(image->texels, layers + y.second * pitch, x, adjacent, size_shift),
+        y.weight);
+}
+
+/// The nearest texels of a 2D image of four bytes a texel, packed as in memory.
+ASSAY_INLINE vu32 raster_nearest_rgba8(const raster_image *image, raster_wrap wrap_x,
+                                       raster_wrap wrap_y, vf32 u, vf32 v) {
+    const vi32 x = raster_nearest_index(u, (raster_axis){image->width, wrap_x, 0});
+    const vi32 y = raster_nearest_index(v, (raster_axis){image->height, wrap_y, 0});
+    return raster_gather(image->texels, y * (int32_t)image->row_pitch + (x << 2));
+}
+
+/// The same, filtered; raster_join packs the result.
+ASSAY_INLINE raster_split_bytes raster_bilinear_rgba8(const raster_image *image, raster_wrap wrap_x,
+                                                      raster_wrap wrap_y, vf32 u, vf32 v) {
+    const raster_taps x = raster_linear_taps(u, (raster_axis){image->width, wrap_x, 0});
+    const raster_taps y = raster_linear_taps(v, (raster_axis){image->height, wrap_y, 0});
+    return raster_filter_layer(image, vi32_splat(0), x, y, wrap_x, 2);
+}
+
+/// What a shader sees of the byte at bit `shift` of each lane.
+ASSAY_INLINE vf32 raster_byte_to_unit(vu32 packed, int shift) {
+    return vf32_from_int((vi32)(packed >> shift & UINT8_MAX)) * RASTER_BYTE_TO_UNIT;
+}
