@@ -1,0 +1,18 @@
+/// A golden image in one line of a C test.
+#pragma once
+
+#include "golden/compare.h"
+
+/// Holds an image against the PNG at `path`; `tolerance` may be NULL. A difference or a missing
+/// golden is `ASSAY_ERROR_CONFLICT`, and leaves the actual and diff images in `assay-report/`.
+/// With `ASSAY_UPDATE=1` in the environment, the golden is written instead.
+ASSAY_API assay_status golden_check_image(const char *path, const assay_image *image,
+                                          const golden_tolerance *tolerance, assay_error *error);
+
+/// Fails the running cmocka test unless `image` equals the golden at `path`.
+#define assert_golden(path, image)                                                                 \
+    do {                                                                                           \
+        assay_error golden_cause;                                                                  \
+        if (golden_check_image(path, image, NULL, &golden_cause) != ASSAY_OK)                      \
+            fail_msg("%s", golden_cause.message);                                                  \
+    } while (0)

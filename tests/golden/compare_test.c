@@ -1,0 +1,132 @@
+// Exact and tolerant comparison, and agreement between drivers.
+#include "support/test.h"
+
+#include "golden/compare.h"
+
+enum {
+    SIDE = 200
+};
+
+static uint8_t first[SIDE][SIDE][4], second[SIDE][SIDE][4];
+static const golden_image expected = {SIDE, SIDE, first}, actual = {SIDE, SIDE, second};
+
+static void start(void) {
+    memset(first, 100, sizeof first);
+    memset(second, 100, sizeof second);
+}
+
+static void paint(uint8_t (*image)[SIDE][4], golden_region region, uint8_t red) {
+    for (uint32_t y = region.y; y < region.y + region.height; y++)
+        for (uint32_t x = region.x; x < region.x + region.width; x++)
+            image[y][x][0] = red;
+}
+
+static void a_difference_has_its_count_largest_delta_and_box(void **state) {
+    (void)state;
+    start();
+    assert_true(golden_compare(&expected, &actual, NULL).matches);
+    second[3][9][3] = 99;
+    second[7][2][1] = 140;
+    const golden_difference found = golden_compare(&expected, &actual, NULL);
+    assert_false(found.matches);
+    assert_int_equal(found.pixels, 2);
+    assert_int_equal(found.max_delta, 40);
+    assert_memory_equal(&found.box, (&(golden_region){2, 3, 8, 5}), sizeof found.box);
+}
+
+static void the_lowest_of_16_bits_is_seen(void **state) {
+    (void)state;
+    const golden_image narrow = {1, 1, (uint8_t[]){1, 2, 3, 255}};
+    uint16_t samples[] = {257, 514, 771, 65535};
+    const golden_image wide = {1, 1, samples, true};
+    assert_true(golden_compare(&narrow, &wide, NULL).matches);
+    samples[1]++;
+    const golden_difference found = golden_compare(&narrow, &wide, NULL);
+    assert_true(!found.matches && found.is_16_bit && found.max_delta == 1);
+}
+
+static void different_sizes_fail_whatever_the_budget_and_still_draw(void **state) {
+    (void)state;
+    start();
+    const golden_image shorter = {SIDE, SIDE - 1, second};
+    const golden_difference found =
+        golden_compare(&expected, &shorter, &(golden_tolerance){.pixel_budget = 999});
+    assert_true(found.size_differs && !found.matches);
+    assert_int_equal(found.pixels, SIDE);
+    assay_image picture;
+    assert_int_equal(golden_draw_difference(&expected, &shorter, NULL, &picture, NULL), ASSAY_OK);
+    assert_int_equal(picture.height, SIDE);
+    assert_memory_equal(picture.pixels + (size_t)SIDE * (SIDE - 1) * 4,
+                        ((uint8_t[]){0, 110, 255, 255}), 4);
+    assay_image_destroy(&picture);
+}
+
+static bool passes(golden_tolerance tolerance) {
+    return golden_compare(&expected, &actual, &tolerance).matches;
+}
+
+static void each_tolerance_passes_just_what_it_names(void **state) {
+    (void)state;
+    start();
+    paint(second, (golden_region){10, 10, 3, 2}, 104);
+    assert_true(passes((golden_tolerance){.channel_delta = 4}));
+    assert_false(passes((golden_tolerance){.channel_delta = 3}));
+    assert_true(passes((golden_tolerance){.pixel_budget = 6}));
+    assert_false(passes((golden_tolerance){.pixel_budget = 5}));
+    assert_true(
+        passes((golden_tolerance){.ignored = &(golden_region){10, 10, 3, 2}, .ignored_count = 1}));
+    assert_false(
+        passes((golden_tolerance){.ignored = &(golden_region){10, 10, 2, 2}, .ignored_count = 1}));
+}
+
+static void antialiasing_passes_a_softer_edge_but_not_a_missing_line(void **state) {
+    (void)state;
+    start();
+    paint(first, (golden_region){10, 0, 20, SIDE}, 200);
+    paint(second, (golden_region){10, 0, 20, SIDE}, 200);
+    paint(second, (golden_region){30, 0, 1, SIDE}, 150);
+    assert_false(passes((golden_tolerance){0}));
+    assert_true(passes((golden_tolerance){.antialiasing = true}));
+    paint(first, (golden_region){60, 0, 1, SIDE}, 200);
+    assert_false(passes((golden_tolerance){.antialiasing = true}));
+}
+
+static bool agrees(golden_content content) {
+    return golden_agree(&expected, &actual, content).agrees;
+}
+
+static void drivers_agree_up_to_the_stated_shares(void **state) {
+    (void)state;
+    start();
+    paint(second, (golden_region){0, 0, SIDE, SIDE}, 102);
+    paint(second, (golden_region){0, 0, SIDE, 6}, 108);
+    paint(second, (golden_region){0, 0, 40, 1}, 109);
+    assert_true(agrees(GOLDEN_CONTENT_2D));
+    second[0][40][0] = 109;
+    assert_false(agrees(GOLDEN_CONTENT_2D));
+    second[0][40][0] = second[6][0][0] = 103;
+    assert_false(agrees(GOLDEN_CONTENT_2D));
+    assert_true(agrees(GOLDEN_CONTENT_MIPMAPPED_3D));
+}
+
+static void one_solid_block_at_any_offset_is_a_disagreement(void **state) {
+    (void)state;
+    start();
+    paint(second, (golden_region){13, 18, 4, 3}, 0);
+    assert_true(agrees(GOLDEN_CONTENT_2D));
+    paint(second, (golden_region){13, 18, 4, 4}, 0);
+    assert_false(agrees(GOLDEN_CONTENT_MIPMAPPED_3D));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_difference_has_its_count_largest_delta_and_box),
+        cmocka_unit_test(the_lowest_of_16_bits_is_seen),
+        cmocka_unit_test(different_sizes_fail_whatever_the_budget_and_still_draw),
+        cmocka_unit_test(each_tolerance_passes_just_what_it_names),
+        cmocka_unit_test(antialiasing_passes_a_softer_edge_but_not_a_missing_line),
+        cmocka_unit_test(drivers_agree_up_to_the_stated_shares),
+        cmocka_unit_test(one_solid_block_at_any_offset_is_a_disagreement),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
