@@ -168,6 +168,11 @@ def missing(functions, egl_functions):
         yield "__attribute__((weak)) " + prototype(f, f"fakegl_{f.snake_name}", "fakegl_context *context") + " {"
         yield '    fakegl_record_error(context, GL_INVALID_OPERATION, "is not implemented");'
         yield "    return 0;\n}" if f.returns else "}"
+    yield """#include "recorder/host.h"
+__attribute__((weak)) fakegl_context *fakegl_current_context(void) { return 0; }
+__attribute__((weak)) void fakegl_context_flush(fakegl_context *context) {}
+__attribute__((weak)) fakegl_display *fakegl_display_create(fakegl_recorder *recorder) { return 0; }
+__attribute__((weak)) void fakegl_display_destroy(fakegl_display *display) {}"""
     for f in egl_functions:
         yield "__attribute__((weak)) " + prototype(f, f"fakegl_{f.snake_name}") + " { return 0; }"
 

@@ -150,14 +150,15 @@ def look_up(table, key, default=None):
     return next((value for pattern, value in table.items() if re.match(pattern, key)), default)
 
 
-def pointer_extent(key, element, c_type, names):
+def pointer_extent(key, element, c_type, sizes):
     """Returns the shape, counting parameter and factor of a pointer argument."""
     if known := look_up(POINTERS, key):
         return known
     if not c_type.startswith("const"):
-        return "OUTPUT", None, 0
+        counter = element.get("len", "").removeprefix("COMPSIZE(").rstrip(")")
+        return "OUTPUT", next((n for n in re.split(r"\W", counter)[:1] if n in sizes), None), 0
     if "GLchar" in c_type:
-        return "STRING", "length" if "length" in names else None, 1
+        return "STRING", "length" if "length" in sizes else None, 1
     length = element.get("len")
     if length.isdigit():
         return "ARRAY", None, int(length)
@@ -165,7 +166,9 @@ def pointer_extent(key, element, c_type, names):
     return "ARRAY", counter, int(factor or 1)
 
 
-def read_parameter(function, element, names):
+def read_parameter(function, element, siblings):
+    names = [sibling.findtext("name") for sibling in siblings]
+    sizes = [name for name in names if re.search(r"[cC]ount$|^bufSize$|^length$", name)]
     is_result = element.tag == "proto"
     c_type = "".join(element.itertext()).removesuffix(element.findtext("name")).strip()
     parameter = Parameter("result" if is_result else element.findtext("name"), c_type)
@@ -177,7 +180,7 @@ def read_parameter(function, element, names):
     if parameter.scalar == "PROCEDURE" or (is_result and "*" in c_type):
         parameter.shape = "UNUSED"
     elif "*" in c_type:
-        parameter.shape, counter, parameter.factor = pointer_extent(key, element, c_type, names)
+        parameter.shape, counter, parameter.factor = pointer_extent(key, element, c_type, sizes)
         if counter is not None:
             parameter.counter = names.index(counter) if isinstance(counter, str) else counter
     return parameter
@@ -185,9 +188,8 @@ def read_parameter(function, element, names):
 
 def read_function(name, command):
     elements = command.findall("param")
-    names = [element.findtext("name") for element in elements]
-    parameters = [read_parameter(name, element, names) for element in elements]
-    return Function(name, read_parameter(name, command.find("proto"), names), parameters)
+    parameters = [read_parameter(name, element, elements) for element in elements]
+    return Function(name, read_parameter(name, command.find("proto"), elements), parameters)
 
 
 class Registry:

@@ -48,7 +48,7 @@ typedef enum fakegl_shape {
     FAKEGL_SHAPE_READBACK,    ///< Room for pixels, or an offset into the pack buffer.
     FAKEGL_SHAPE_INDICES,     ///< A draw's indices, or an offset into the element array.
     FAKEGL_SHAPE_ATTRIBUTE,   ///< A client-side array that later draws read, or an offset.
-    FAKEGL_SHAPE_OUTPUT,      ///< Room for the answer to a query.
+    FAKEGL_SHAPE_OUTPUT,      ///< Room for the answer to a query, which `counter` may bound.
     FAKEGL_SHAPE_UNUSED,      ///< An address that means nothing outside this process.
 } fakegl_shape;
 
@@ -104,3 +104,26 @@ const char *fakegl_enum_name(uint32_t value);
 
 /// The function of this plain name, or FAKEGL_CALL_COUNT.
 fakegl_call_id fakegl_find_function(const char *name);
+
+/// How much a draw asks for.
+typedef struct fakegl_draw_size {
+    uint32_t first; ///< For glDrawArrays*.
+    uint32_t vertices, instances;
+} fakegl_draw_size;
+
+/// Reads that from the arguments of a draw that raised no error.
+fakegl_draw_size fakegl_size_of_draw(fakegl_call_id id, const fakegl_argument *arguments);
+
+/// How many bytes one value of this kind takes in an array.
+size_t fakegl_scalar_size(fakegl_scalar scalar);
+
+/// How many bytes are behind an array, a clear value or a string that was passed to a valid call.
+size_t fakegl_array_size(const fakegl_function *function, const fakegl_argument *arguments,
+                         size_t position);
+
+/// Whether `fakegl_array_size` can tell the size of this shape.
+static inline bool fakegl_shape_is_array(fakegl_shape shape) {
+    return shape == FAKEGL_SHAPE_ARRAY || shape == FAKEGL_SHAPE_NEW_NAMES ||
+           shape == FAKEGL_SHAPE_CLEAR_VALUE || shape == FAKEGL_SHAPE_STRING ||
+           shape == FAKEGL_SHAPE_COMPRESSED;
+}

@@ -38,7 +38,7 @@ typedef struct fakegl_context_record {
     uint32_t epoch;
     uint32_t draw_surface, read_surface;
     GLenum error;         ///< What glGetError returns next.
-    size_t error_finding; ///< One more than the index of that error's finding, or 0.
+    GLuint draw_framebuffer;
     GLenum reset_status;  ///< What glGetGraphicsResetStatus returns next.
     bool lost;
 } fakegl_context_record;
@@ -56,6 +56,7 @@ typedef struct fakegl_object_record {
     uint32_t epoch;
     bool named;   ///< The name still refers to this object.
     bool deleted; ///< The program has asked for its deletion.
+    bool revived; ///< Binding a dead name made it; that was reported, and its leak is not.
 } fakegl_object_record;
 
 // The recorder itself

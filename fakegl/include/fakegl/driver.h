@@ -5,28 +5,13 @@
 #pragma once
 
 #include "assay/error.h"
-
-#include <stdbool.h>
-#include <stdint.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include "assay/isa.h"
 
 /// A fake GPU.
 typedef struct fakegl_driver fakegl_driver;
 
 /// A GL or EGL function, to be cast to its real type.
 typedef void (*fakegl_proc)(void);
-
-/// The instruction set of the rasterizer. It changes speed, never pixels.
-typedef enum fakegl_isa {
-    FAKEGL_ISA_DEFAULT, ///< ASSAY_ISA, or else the best that the machine has.
-    FAKEGL_ISA_PORTABLE,
-    FAKEGL_ISA_AVX2,
-    FAKEGL_ISA_AVX512,
-    FAKEGL_ISA_NEON,
-} fakegl_isa;
 
 /// The call that ends a frame.
 typedef enum fakegl_frame_end {
@@ -40,12 +25,14 @@ enum {
     FAKEGL_DEFAULT_FENCE_DELAY = 2,
     /// For `fence_delay`, where zero means the default: work retires as it is submitted.
     FAKEGL_NO_FENCE_DELAY = -1,
+    /// Longer delays are cut to this.
+    FAKEGL_MAX_FENCE_DELAY = 64,
 };
 
 /// How to make a driver. Zero is the default everywhere.
 typedef struct fakegl_driver_desc {
     assay_error *error;         ///< Receives this driver's failures. May be NULL.
-    fakegl_isa isa;             ///< One that the machine lacks is an error.
+    assay_isa isa;             ///< One that the machine lacks is an error.
     uint32_t threads;           ///< Default: ASSAY_THREADS, or else one for each core.
     bool no_fast_paths;         ///< Always take the general path, as ASSAY_FAST_PATHS=0 does.
     bool count_only;            ///< Validate and count, but run no shader and touch no pixel.
@@ -63,9 +50,6 @@ ASSAY_API fakegl_proc fakegl_get_proc_address(const char *name);
 
 /// The version of the rules that decide every pixel. Goldens are valid for one version.
 ASSAY_API uint32_t fakegl_pixel_contract_version(void);
-
-/// Whether this build can run `isa` on this machine.
-ASSAY_API bool fakegl_isa_is_available(fakegl_isa isa);
 
 /// Makes a driver. `desc` may be NULL.
 ASSAY_API assay_status fakegl_driver_create(const fakegl_driver_desc *desc, fakegl_driver **driver);
@@ -115,7 +99,3 @@ ASSAY_API void fakegl_driver_lose_context(fakegl_driver *driver);
 
 /// Ends a reset that the faults have made last.
 ASSAY_API void fakegl_driver_restore_context(fakegl_driver *driver);
-
-#ifdef __cplusplus
-}
-#endif

@@ -6,12 +6,6 @@
 
 #include "fakegl/driver.h"
 
-#include <stddef.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// Costs. All but the last three only grow, so a reading serves as a mark to count from.
 typedef struct fakegl_counters {
     uint64_t frames;
@@ -30,7 +24,7 @@ typedef struct fakegl_counters {
     uint64_t upload_bytes;
     uint64_t readback_bytes;
     uint64_t allocations;     ///< Calls that gave a buffer, texture or renderbuffer storage.
-    uint64_t blocking_waits;  ///< glFinish and waits with a timeout, on work still in flight.
+    uint64_t blocking_waits;  ///< glFinish, waits with a timeout and spins, on work in flight.
     uint64_t implicit_stalls; ///< Other calls that had to wait for such work.
     uint64_t objects_created;
     uint64_t objects_deleted;
@@ -56,7 +50,7 @@ ASSAY_API uint64_t fakegl_counter_value(const fakegl_counters *counters, size_t 
 
 /// Which code did the work. It varies between machines, and so is kept out of the counters.
 typedef struct fakegl_execution {
-    fakegl_isa isa;
+    assay_isa isa;
     uint32_t threads;
     uint64_t fused_fragments;   ///< Shaded by a fast path.
     uint64_t general_fragments; ///< Shaded by the interpreter.
@@ -138,7 +132,6 @@ typedef enum fakegl_finding_kind {
     FAKEGL_FINDING_UNINITIALIZED_READ,
     FAKEGL_FINDING_INCOMPLETE_TEXTURE,
     FAKEGL_FINDING_WRITE_IN_FLIGHT,
-    FAKEGL_FINDING_OBJECT_GROWTH,
     FAKEGL_FINDING_RUNAWAY_SHADER,
 } fakegl_finding_kind;
 
@@ -157,7 +150,7 @@ typedef struct fakegl_finding {
     uint32_t object_name;
     uint32_t gl_error; ///< For `gl-error`, the code.
     char message[FAKEGL_TEXT_SIZE];
-    char location[FAKEGL_TEXT_SIZE]; ///< The caller: "symbol+0x1c (file+0x4a1c)", or what is known.
+    char location[FAKEGL_TEXT_SIZE]; ///< The caller: "draw (game.c:41)", or as much as is known.
 } fakegl_finding;
 
 /// How many findings there are, errors and notes. Leaks appear when their context is destroyed.
@@ -168,7 +161,3 @@ ASSAY_API bool fakegl_driver_finding(fakegl_driver *driver, size_t index, fakegl
 
 /// Forgets the findings so far.
 ASSAY_API void fakegl_driver_clear_findings(fakegl_driver *driver);
-
-#ifdef __cplusplus
-}
-#endif

@@ -1,0 +1,207 @@
+// Findings and GL errors: raising them, telling notes from errors, and reading them.
+#include "gl_functions.h"
+#include "recorder/state.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <xxhash.h>
+
+const char *fakegl_finding_name(fakegl_finding_kind kind) {
+    static const char *const names[FAKEGL_FINDING_KINDS] = {
+        [FAKEGL_FINDING_LEAK] = "leak",
+        [FAKEGL_FINDING_USE_AFTER_DELETE] = "use-after-delete",
+        [FAKEGL_FINDING_DOUBLE_DELETE] = "double-delete",
+        [FAKEGL_FINDING_STALE_AFTER_LOSS] = "stale-after-loss",
+        [FAKEGL_FINDING_GL_ERROR] = "gl-error",
+        [FAKEGL_FINDING_FEEDBACK_LOOP] = "feedback-loop",
+        [FAKEGL_FINDING_OUT_OF_RANGE_FETCH] = "out-of-range-fetch",
+        [FAKEGL_FINDING_UNINITIALIZED_READ] = "uninitialized-read",
+        [FAKEGL_FINDING_INCOMPLETE_TEXTURE] = "incomplete-texture",
+        [FAKEGL_FINDING_WRITE_IN_FLIGHT] = "write-in-flight",
+        [FAKEGL_FINDING_RUNAWAY_SHADER] = "runaway-shader",
+    };
+    return (unsigned)kind < FAKEGL_FINDING_KINDS ? names[kind] : NULL;
+}
+
+/// Writes what the message is about, and returns its length: `texture 3 "atlas" `.
+static size_t write_subject(char message[FAKEGL_TEXT_SIZE], const fakegl_report *report) {
+    const char *type = fakegl_object_type_name(report->type);
+    int length = 0;
+    if (report->error)
+        length = snprintf(message, FAKEGL_TEXT_SIZE, "%s: ", fakegl_enum_name(report->error));
+    else if (report->label && *report->label)
+        length = snprintf(message, FAKEGL_TEXT_SIZE, "%s %u \"%.200s\" ", type, report->name,
+                          report->label);
+    else if (report->type != FAKEGL_OBJECT_NONE)
+        length = snprintf(message, FAKEGL_TEXT_SIZE, "%s %u ", type, report->name);
+    return (size_t)length;
+}
+
+/// Repeats come from the same place and say the same, numbers aside.
+static uint64_t identify(const fakegl_report *report, const char *message) {
+    char words[FAKEGL_TEXT_SIZE];
+    size_t length = 0;
+    for (; *message; message++)
+        if (!isdigit((unsigned char)*message))
+            words[length++] = *message;
+    const uint64_t place[] = {report->kind, report->site.function, (uintptr_t)report->site.caller};
+    return XXH3_64bits_withSeed(words, length, XXH3_64bits(place, sizeof place));
+}
+
+static fakegl_finding_record *find_earlier(fakegl_findings *findings,
+                                           const fakegl_finding_record *fresh) {
+    fakegl_finding_record *of_same_rank = NULL;
+    for (size_t i = 0; i < findings->count; i++) {
+        fakegl_finding_record *record = &findings->items[i];
+        if (record->identity == fresh->identity)
+            return record;
+        if (record->finding.kind == fresh->finding.kind && record->is_note == fresh->is_note)
+            of_same_rank = record;
+    }
+    return findings->count >= FAKEGL_MAX_FINDINGS ? of_same_rank : NULL;
+}
+
+static fakegl_finding_record *add_finding(fakegl_recorder *recorder, fakegl_context *context,
+                                          const fakegl_report *report, const char *format,
+                                          va_list arguments) {
+    const fakegl_finding_kind kind = report->kind;
+    fakegl_finding_record fresh = {
+        .finding = {.kind = kind,
+                    .call = report->site.call,
+                    .frame = report->site.frame,
+                    .function = fakegl_functions[report->site.function].name,
+                    .object_type = report->type,
+                    .object_name = report->name,
+                    .gl_error = report->error},
+        .caller = report->site.caller,
+        .is_growth = report->is_growth,
+        .is_note = kind == FAKEGL_FINDING_DOUBLE_DELETE || kind == FAKEGL_FINDING_GL_ERROR ||
+                   (kind == FAKEGL_FINDING_LEAK && !report->is_growth),
+    };
+    char *message = fresh.finding.message;
+    const size_t subject = write_subject(message, report);
+    vsnprintf(message + subject, FAKEGL_TEXT_SIZE - subject, format, arguments);
+    fresh.identity = identify(report, message);
+    if (context)
+        fakegl_debug_report(context, report, message);
+
+    fakegl_findings *findings = &recorder->findings;
+    fakegl_finding_record *record = find_earlier(findings, &fresh);
+    if (!record) {
+        record = &findings->items[findings->count++];
+        *record = fresh;
+        findings->revision++;
+    }
+    record->finding.count++;
+    return record;
+}
+
+fakegl_finding_record *fakegl_findings_add(fakegl_recorder *recorder, fakegl_context *context,
+                                           const fakegl_report *report, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fakegl_finding_record *record = add_finding(recorder, context, report, format, arguments);
+    va_end(arguments);
+    return record;
+}
+
+void fakegl_record_finding(fakegl_context *context, fakegl_finding_kind kind,
+                           const fakegl_site *site, const fakegl_object_record *object,
+                           const char *format, ...) {
+    fakegl_recorder *recorder = fakegl_recorder_of(context);
+    fakegl_report report = {.kind = kind, .site = site ? *site : recorder->site};
+    if (object) {
+        report.type = object->type;
+        report.name = object->name;
+        report.label = object->label;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    add_finding(recorder, context, &report, format, arguments);
+    va_end(arguments);
+}
+
+void fakegl_findings_withdraw_growth(fakegl_recorder *recorder, fakegl_object_type type) {
+    fakegl_findings *findings = &recorder->findings;
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->count; i++)
+        if (!findings->items[i].is_growth || findings->items[i].finding.object_type != type)
+            findings->items[kept++] = findings->items[i];
+    findings->revision += kept != findings->count;
+    findings->count = kept;
+}
+
+void fakegl_raise_fault(fakegl_context *context, GLenum error) {
+    fakegl_context_record *record = fakegl_record_of(context);
+    fakegl_entry *entry = record->recorder->entry;
+    if (record->error == GL_NO_ERROR)
+        record->error = error;
+    if (entry && entry->context == context && entry->error == GL_NO_ERROR)
+        entry->error = error;
+}
+
+void fakegl_record_error(fakegl_context *context, GLenum error, const char *format, ...) {
+    fakegl_recorder *recorder = fakegl_recorder_of(context);
+    fakegl_raise_fault(context, error);
+    if (recorder->entry && recorder->entry->has_dead_name)
+        return;
+    const fakegl_report report = {FAKEGL_FINDING_GL_ERROR, recorder->site, .error = error};
+    va_list arguments;
+    va_start(arguments, format);
+    fakegl_finding_record *record = add_finding(recorder, context, &report, format, arguments);
+    va_end(arguments);
+    record->awaiting_context = fakegl_record_of(context)->id;
+}
+
+/// An error that the program reads is a note. One that an earlier, other error hid stays an error.
+GLenum fakegl_gl_get_error(fakegl_context *context) {
+    fakegl_context_record *record = fakegl_record_of(context);
+    const GLenum error = record->error;
+    if (error == GL_NO_ERROR)
+        return error;
+    record->error = GL_NO_ERROR;
+    fakegl_findings *findings = &record->recorder->findings;
+    for (size_t i = 0; i < findings->count; i++) {
+        fakegl_finding_record *item = &findings->items[i];
+        if (item->awaiting_context == record->id) {
+            item->awaiting_context = 0;
+            item->went_unread |= item->finding.gl_error != error;
+            findings->revision += item->finding.count == 1;
+        }
+    }
+    return error;
+}
+
+size_t fakegl_driver_finding_count(fakegl_driver *driver) {
+    fakegl_recorder_lock(&driver->recorder);
+    fakegl_recorder_settle(&driver->recorder);
+    const size_t count = driver->recorder.findings.count;
+    fakegl_recorder_unlock(&driver->recorder);
+    return count;
+}
+
+void fakegl_findings_read(fakegl_recorder *recorder, size_t index, fakegl_finding *finding) {
+    fakegl_finding_record *record = &recorder->findings.items[index];
+    if (!record->finding.location[0])
+        fakegl_locate(recorder, record->caller, record->finding.location);
+    *finding = record->finding;
+    finding->is_error = recorder->options.strict || !record->is_note || record->went_unread ||
+                        record->awaiting_context != 0;
+}
+
+bool fakegl_driver_finding(fakegl_driver *driver, size_t index, fakegl_finding *finding) {
+    fakegl_recorder_lock(&driver->recorder);
+    const bool exists = index < fakegl_driver_finding_count(driver);
+    if (exists)
+        fakegl_findings_read(&driver->recorder, index, finding);
+    fakegl_recorder_unlock(&driver->recorder);
+    return exists;
+}
+
+void fakegl_driver_clear_findings(fakegl_driver *driver) {
+    fakegl_recorder_lock(&driver->recorder);
+    fakegl_recorder_settle(&driver->recorder);
+    driver->recorder.findings.count = 0;
+    driver->recorder.findings.revision++;
+    fakegl_recorder_unlock(&driver->recorder);
+}

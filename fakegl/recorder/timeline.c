@@ -1,0 +1,60 @@
+// The GPU timeline: when submitted work counts as done. It moves by frames and waits, never by the
+// clock, and is apart from when the rasterizer really runs.
+#include "recorder/state.h"
+
+/// A program that spins on a fence gets its answer at this poll.
+enum { POLLS_TO_RETIRE = 64 };
+
+static void retire(fakegl_recorder *recorder, uint64_t call) {
+    recorder->timeline.retired_call = ASSAY_MAX(recorder->timeline.retired_call, call);
+}
+
+bool fakegl_timeline_is_retired(const fakegl_context *context, uint64_t call) {
+    const fakegl_timeline *timeline = &fakegl_recorder_of(context)->timeline;
+    return call <= timeline->retired_call || timeline->delay == 0;
+}
+
+bool fakegl_timeline_poll(fakegl_context *context, uint64_t call, fakegl_polls *polls) {
+    if (fakegl_timeline_is_retired(context, call))
+        return true;
+    const uint64_t frame = fakegl_counters_of(context)->frames;
+    if (polls->frame != frame)
+        *polls = (fakegl_polls){.frame = frame};
+    if (++polls->count < POLLS_TO_RETIRE)
+        return false;
+    fakegl_timeline_wait(context, call);
+    return true;
+}
+
+void fakegl_timeline_wait(fakegl_context *context, uint64_t call) {
+    if (fakegl_timeline_is_retired(context, call))
+        return;
+    fakegl_recorder *recorder = fakegl_recorder_of(context);
+    recorder->counters.blocking_waits++;
+    retire(recorder, call);
+}
+
+void fakegl_timeline_stall(fakegl_context *context, uint64_t call) {
+    if (fakegl_timeline_is_retired(context, call))
+        return;
+    fakegl_recorder *recorder = fakegl_recorder_of(context);
+    recorder->counters.implicit_stalls++;
+    retire(recorder, call);
+}
+
+void fakegl_timeline_end_frame(fakegl_recorder *recorder) {
+    fakegl_timeline *timeline = &recorder->timeline;
+    const uint64_t frames = recorder->counters.frames;
+    timeline->last_calls[(frames - 1) % FAKEGL_MAX_FENCE_DELAY] = recorder->counters.calls;
+    if (timeline->delay > 0 && frames >= timeline->delay)
+        retire(recorder, timeline->last_calls[(frames - timeline->delay) % FAKEGL_MAX_FENCE_DELAY]);
+}
+
+void fakegl_driver_set_fence_delay(fakegl_driver *driver, uint32_t frames) {
+    fakegl_recorder *recorder = &driver->recorder;
+    fakegl_recorder_lock(recorder);
+    if (recorder->timeline.delay == 0)
+        retire(recorder, recorder->counters.calls);
+    recorder->timeline.delay = ASSAY_MIN(frames, FAKEGL_MAX_FENCE_DELAY);
+    fakegl_recorder_unlock(recorder);
+}
