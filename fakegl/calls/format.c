@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { MAX_SHOWN_ELEMENTS = 16, FLOAT_DIGITS = 9 };
+enum {
+    MAX_SHOWN_ELEMENTS = 16,
+    FLOAT_DIGITS = 9
+};
 
 static const fakegl_named_enum clear_bits[] = {
     {GL_COLOR_BUFFER_BIT, "GL_COLOR_BUFFER_BIT"},
@@ -76,9 +79,10 @@ static void format_value(assay_text *text, const fakegl_parameter *parameter,
                          fakegl_argument value) {
     const fakegl_scalar scalar = parameter->scalar;
     const uint64_t number = (uint64_t)value.integer;
-    const bool is_enum = scalar == FAKEGL_SCALAR_ENUM || scalar == FAKEGL_SCALAR_PRIMITIVE ||
-                         scalar == FAKEGL_SCALAR_FACTOR ||
-                         (scalar == FAKEGL_SCALAR_INT_OR_ENUM && fakegl_enum_name((uint32_t)number));
+    const bool is_enum =
+        scalar == FAKEGL_SCALAR_ENUM || scalar == FAKEGL_SCALAR_PRIMITIVE ||
+        scalar == FAKEGL_SCALAR_FACTOR ||
+        (scalar == FAKEGL_SCALAR_INT_OR_ENUM && fakegl_enum_name((uint32_t)number));
     if (scalar == FAKEGL_SCALAR_FLOAT)
         format_float(text, value.real);
     else if (scalar == FAKEGL_SCALAR_BITFIELD)

@@ -1,7 +1,7 @@
 // The call table: every GL function, described well enough to check, store, print and repeat it.
 //
-// generate.py writes its rows from Khronos' registry. They are in order of name, and nothing that is
-// stored depends on that order.
+// generate.py writes its rows from Khronos' registry. They are in order of name, and nothing that
+// is stored depends on that order.
 #pragma once
 
 #include "call_ids.h"

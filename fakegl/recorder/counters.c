@@ -7,16 +7,36 @@ typedef struct counter {
     bool is_level;
 } counter;
 
-#define TOTAL(member) {#member, offsetof(fakegl_counters, member), false}
-#define LEVEL(member) {#member, offsetof(fakegl_counters, member), true}
+#define TOTAL(member)                                                                              \
+    { #member, offsetof(fakegl_counters, member), false }
+#define LEVEL(member)                                                                              \
+    { #member, offsetof(fakegl_counters, member), true }
 
 static const counter all_counters[] = {
-    TOTAL(frames), TOTAL(calls), TOTAL(draw_calls), TOTAL(instances), TOTAL(vertices),
-    TOTAL(primitives), TOTAL(fragments), TOTAL(clears), TOTAL(target_changes),
-    TOTAL(state_changes), TOTAL(redundant_state_changes), TOTAL(buffer_uploads),
-    TOTAL(texture_uploads), TOTAL(upload_bytes), TOTAL(readback_bytes), TOTAL(allocations),
-    TOTAL(blocking_waits), TOTAL(implicit_stalls), TOTAL(objects_created), TOTAL(objects_deleted),
-    TOTAL(context_losses), LEVEL(live_objects), LEVEL(live_bytes), LEVEL(peak_bytes),
+    TOTAL(frames),
+    TOTAL(calls),
+    TOTAL(draw_calls),
+    TOTAL(instances),
+    TOTAL(vertices),
+    TOTAL(primitives),
+    TOTAL(fragments),
+    TOTAL(clears),
+    TOTAL(target_changes),
+    TOTAL(state_changes),
+    TOTAL(redundant_state_changes),
+    TOTAL(buffer_uploads),
+    TOTAL(texture_uploads),
+    TOTAL(upload_bytes),
+    TOTAL(readback_bytes),
+    TOTAL(allocations),
+    TOTAL(blocking_waits),
+    TOTAL(implicit_stalls),
+    TOTAL(objects_created),
+    TOTAL(objects_deleted),
+    TOTAL(context_losses),
+    LEVEL(live_objects),
+    LEVEL(live_bytes),
+    LEVEL(peak_bytes),
 };
 _Static_assert(ASSAY_COUNT(all_counters) * sizeof(uint64_t) == offsetof(fakegl_counters, reserved),
                "every counter has a name");

@@ -9,7 +9,11 @@
 
 #include <stdio.h>
 
-enum { MAX_MESSAGE_LENGTH = 1024, MAX_LOGGED_MESSAGES = 64, MAX_GROUP_DEPTH = 64 };
+enum {
+    MAX_MESSAGE_LENGTH = 1024,
+    MAX_LOGGED_MESSAGES = 64,
+    MAX_GROUP_DEPTH = 64
+};
 
 typedef struct message {
     GLenum source, type, severity;
@@ -204,7 +208,8 @@ bool fakegl_debug_measure(fakegl_context *context, const GLchar *text, GLsizei l
     if (*length < 0)
         *length = (GLsizei)strnlen(text, (size_t)limit);
     if (*length >= limit)
-        fakegl_record_error(context, GL_INVALID_VALUE, "the text is longer than %d bytes", limit - 1);
+        fakegl_record_error(context, GL_INVALID_VALUE, "the text is longer than %d bytes",
+                            limit - 1);
     return *length < limit;
 }
 

@@ -17,8 +17,8 @@ static assay_status check_options(const fakegl_driver_desc *desc) {
     ASSAY_TRY(raster_context_desc_from_environment(&from_environment, desc->error));
     ASSAY_TRY(assay_isa_choose(desc->isa, &isa, desc->error));
     if ((unsigned)desc->frame_end > FAKEGL_FRAME_END_READBACK)
-        return assay_fail(desc->error, ASSAY_ERROR_ARGUMENT, "frame_end %d is no way to end a frame",
-                          (int)desc->frame_end);
+        return assay_fail(desc->error, ASSAY_ERROR_ARGUMENT,
+                          "frame_end %d is no way to end a frame", (int)desc->frame_end);
     return ASSAY_OK;
 }
 
@@ -34,9 +34,10 @@ static assay_status start_recorder(fakegl_recorder *recorder, const fakegl_drive
     initialize_recursive_lock(&recorder->lock);
     recorder->options = *desc;
     recorder->options.trace_path = NULL;
-    recorder->timeline.delay = desc->fence_delay == 0
-                                   ? FAKEGL_DEFAULT_FENCE_DELAY
-                                   : (uint32_t)ASSAY_CLAMP(desc->fence_delay, 0, FAKEGL_MAX_FENCE_DELAY);
+    recorder->timeline.delay =
+        desc->fence_delay == 0
+            ? FAKEGL_DEFAULT_FENCE_DELAY
+            : (uint32_t)ASSAY_CLAMP(desc->fence_delay, 0, FAKEGL_MAX_FENCE_DELAY);
     ASSAY_TRY(check_options(desc));
     if (desc->keep_calls && !fakegl_history_create(recorder))
         return assay_fail_memory(desc->error);

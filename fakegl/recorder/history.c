@@ -5,14 +5,16 @@
 #include <stdio.h>
 
 /// Room for a 4x4 matrix, a few names or a label. Longer data is not kept.
-enum { KEPT_BYTES = 64 };
+enum {
+    KEPT_BYTES = 64
+};
 
 typedef struct fakegl_kept_call {
     uint64_t frame;
     fakegl_argument arguments[FAKEGL_MAX_ARGUMENTS];
     fakegl_argument result;
     uint16_t id, error;
-    uint16_t offsets;   ///< A bit for each pointer that was an offset into a buffer.
+    uint16_t offsets;     ///< A bit for each pointer that was an offset into a buffer.
     int8_t data_position; ///< The argument that `data` is of, or -1.
     uint8_t data_size;
     uint8_t data[KEPT_BYTES];
@@ -30,7 +32,8 @@ static void keep_pointee(fakegl_kept_call *kept, const fakegl_entry *entry, size
         return;
     }
     const void *pointer = entry->arguments[position].pointer;
-    if (!pointer || entry->error || !fakegl_shape_is_array(shape) || shape == FAKEGL_SHAPE_COMPRESSED)
+    if (!pointer || entry->error || !fakegl_shape_is_array(shape) ||
+        shape == FAKEGL_SHAPE_COMPRESSED)
         return;
     const size_t size = fakegl_array_size(entry->function, entry->arguments, position);
     if (size <= KEPT_BYTES) {

@@ -19,7 +19,8 @@ fakegl_object_type fakegl_type_of_identifier(GLenum identifier) {
 }
 
 /// NULL after GL_INVALID_VALUE.
-static fakegl_object_record *find(fakegl_context *context, fakegl_object_type type, uintptr_t name) {
+static fakegl_object_record *find(fakegl_context *context, fakegl_object_type type,
+                                  uintptr_t name) {
     fakegl_object_record *record = fakegl_ledger_find(context, type, (GLuint)name);
     if (record && record->type == type && record->name == name)
         return record;
@@ -42,7 +43,8 @@ static fakegl_object_record *find_identified(fakegl_context *context, GLenum ide
 
 static void set_label(fakegl_context *context, fakegl_object_record *record, GLsizei length,
                       const GLchar *label) {
-    if (!record || (label && !fakegl_debug_measure(context, label, FAKEGL_MAX_LABEL_LENGTH, &length)))
+    if (!record ||
+        (label && !fakegl_debug_measure(context, label, FAKEGL_MAX_LABEL_LENGTH, &length)))
         return;
     char *copy = label ? assay_copy_bytes(label, (size_t)length) : NULL;
     if (label && !copy) {

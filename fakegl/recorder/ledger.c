@@ -8,7 +8,9 @@
 #include <stdio.h>
 
 /// A count that rises for this many frames on end is a leak, until it has not for as many.
-enum { GROWTH_FRAMES = 8 };
+enum {
+    GROWTH_FRAMES = 8
+};
 
 /// A name as one context knows it.
 typedef struct name_key {
@@ -61,7 +63,8 @@ static bool is_live(const fakegl_object_record *record) {
 
 static void bury(const fakegl_object_record *record) {
     fakegl_ledger *ledger = &record->recorder->ledger;
-    fakegl_tombstone *tombstone = &ledger->tombstones[ledger->tombstone_count++ % FAKEGL_TOMBSTONES];
+    fakegl_tombstone *tombstone =
+        &ledger->tombstones[ledger->tombstone_count++ % FAKEGL_TOMBSTONES];
     tombstone->type = record->type;
     tombstone->name = record->name;
     tombstone->call = record->recorder->counters.calls;
@@ -247,8 +250,8 @@ void fakegl_ledger_lose_all(fakegl_recorder *recorder) {
             bury(record);
     for (fakegl_census *census = ledger->census; census < ledger->census + FAKEGL_OBJECT_TYPES;
          census++)
-        *census = (fakegl_census){.last_name = census->last_name,
-                                  .last_lost_name = census->last_name};
+        *census =
+            (fakegl_census){.last_name = census->last_name, .last_lost_name = census->last_name};
     recorder->counters.live_objects = recorder->counters.live_bytes = 0;
 }
 
@@ -280,7 +283,8 @@ static void report_growth(fakegl_recorder *recorder, fakegl_object_type type) {
     fakegl_report report = leak_of(newest);
     report.is_growth = true;
     fakegl_findings_add(recorder, recorder->contexts, &report,
-                        "is one of %" PRIu64 " live objects of its type, whose number keeps growing "
+                        "is one of %" PRIu64
+                        " live objects of its type, whose number keeps growing "
                         "from frame to frame",
                         recorder->ledger.census[type].live);
 }

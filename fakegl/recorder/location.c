@@ -9,7 +9,8 @@
 
 /// Only a module's own debug information is read: libdw's search for more may ask a server.
 static int find_no_debug_file(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
-                              const char *file, const char *link, GElf_Word checksum, char **found) {
+                              const char *file, const char *link, GElf_Word checksum,
+                              char **found) {
     (void)module, (void)user, (void)name, (void)base;
     (void)file, (void)link, (void)checksum, (void)found;
     return -1;

@@ -37,9 +37,9 @@ typedef struct fakegl_context_record {
     uint32_t share_group;
     uint32_t epoch;
     uint32_t draw_surface, read_surface;
-    GLenum error;         ///< What glGetError returns next.
+    GLenum error; ///< What glGetError returns next.
     GLuint draw_framebuffer;
-    GLenum reset_status;  ///< What glGetGraphicsResetStatus returns next.
+    GLenum reset_status; ///< What glGetGraphicsResetStatus returns next.
     bool lost;
 } fakegl_context_record;
 
@@ -75,9 +75,9 @@ fakegl_site fakegl_current_site(const fakegl_context *context);
 // Counters
 
 /// The running totals, to add to. Entry points keep `calls`, `state_changes`, `draw_calls`,
-/// `instances`, `vertices`, `clears` and `target_changes`; the ledger keeps objects and their bytes;
-/// the timeline keeps waits and stalls. Left to the implementation are `fragments` and `primitives`,
-/// `readback_bytes`, and the two functions below.
+/// `instances`, `vertices`, `clears` and `target_changes`; the ledger keeps objects and their
+/// bytes; the timeline keeps waits and stalls. Left to the implementation are `fragments` and
+/// `primitives`, `readback_bytes`, and the two functions below.
 fakegl_counters *fakegl_counters_of(fakegl_context *context);
 /// Counts one transfer of `bytes` from the program into a buffer or a texture.
 void fakegl_count_upload(fakegl_context *context, fakegl_object_type destination, uint64_t bytes);

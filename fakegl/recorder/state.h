@@ -117,7 +117,8 @@ uint64_t *fakegl_counter_at(fakegl_counters *counters, size_t index);
 /// Runs the deferred work of every context.
 void fakegl_recorder_settle(fakegl_recorder *recorder);
 
-/// Ends the frame, by a call on `context`, which may be NULL. `how` says which image is the frame's.
+/// Ends the frame, by a call on `context`, which may be NULL. `how` says which image is the
+/// frame's.
 void fakegl_end_frame(fakegl_recorder *recorder, fakegl_context *context, fakegl_frame_end how);
 
 /// The share group or the context that names of this type belong to.
@@ -184,7 +185,8 @@ fakegl_debug *fakegl_debug_create(bool is_debug_context);
 /// Frees it.
 void fakegl_debug_destroy(fakegl_debug *debug);
 /// Makes `length` that of the text, if it is negative. False after GL_INVALID_VALUE.
-bool fakegl_debug_measure(fakegl_context *context, const GLchar *text, GLsizei limit, GLsizei *length);
+bool fakegl_debug_measure(fakegl_context *context, const GLchar *text, GLsizei limit,
+                          GLsizei *length);
 /// Passes a finding to the context's debug output.
 void fakegl_debug_report(fakegl_context *context, const fakegl_report *report, const char *message);
 /// Calls the context's debug callback with the messages that wait for it.

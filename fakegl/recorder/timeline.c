@@ -3,7 +3,9 @@
 #include "recorder/state.h"
 
 /// A program that spins on a fence gets its answer at this poll.
-enum { POLLS_TO_RETIRE = 64 };
+enum {
+    POLLS_TO_RETIRE = 64
+};
 
 static void retire(fakegl_recorder *recorder, uint64_t call) {
     recorder->timeline.retired_call = ASSAY_MAX(recorder->timeline.retired_call, call);

@@ -1,7 +1,7 @@
 // The fake GPU as a library: drivers, their options, and the faults that a test can ask for.
 //
-// A driver is one EGL display with a record of its own (see fakegl/record.h). Drivers share nothing.
-// Every function here may be called from any thread.
+// A driver is one EGL display with a record of its own (see fakegl/record.h). Drivers share
+// nothing. Every function here may be called from any thread.
 #pragma once
 
 #include "assay/error.h"
@@ -32,7 +32,7 @@ enum {
 /// How to make a driver. Zero is the default everywhere.
 typedef struct fakegl_driver_desc {
     assay_error *error;         ///< Receives this driver's failures. May be NULL.
-    assay_isa isa;             ///< One that the machine lacks is an error.
+    assay_isa isa;              ///< One that the machine lacks is an error.
     uint32_t threads;           ///< Default: ASSAY_THREADS, or else one for each core.
     bool no_fast_paths;         ///< Always take the general path, as ASSAY_FAST_PATHS=0 does.
     bool count_only;            ///< Validate and count, but run no shader and touch no pixel.

@@ -143,8 +143,8 @@ typedef struct fakegl_finding {
     fakegl_finding_kind kind;
     bool is_error; ///< Otherwise a note: something that correct programs also do.
     uint64_t count;
-    uint64_t call;        ///< The first call that did it; for a leak, the call that made the object.
-    uint64_t frame;       ///< That call's frame...
+    uint64_t call;  ///< The first call that did it; for a leak, the call that made the object.
+    uint64_t frame; ///< That call's frame...
     const char *function; ///< ...and its function.
     fakegl_object_type object_type;
     uint32_t object_name;

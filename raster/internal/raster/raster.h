@@ -17,6 +17,11 @@
 #include "base/isa.h"
 #include "raster/draw.h"
 
+/// The version of docs/pixel-contract.md. It rises whenever the same calls would give other pixels.
+enum {
+    RASTER_CONTRACT_VERSION = 1
+};
+
 /// Pending work, worker threads and statistics.
 typedef struct raster_context raster_context;
 
@@ -46,9 +51,9 @@ typedef struct raster_statistics {
 typedef enum raster_event_kind {
     RASTER_EVENT_VERTEX_OUT_OF_RANGE, ///< `slot` is the attribute; it read (0, 0, 0, 1).
     RASTER_EVENT_INDEX_OUT_OF_RANGE,  ///< The indices past the end of their memory were dropped.
-    RASTER_EVENT_SAMPLED,    ///< A live lane sampled `slot`, one of the draw's `watched_samplers`.
+    RASTER_EVENT_SAMPLED, ///< A live lane sampled `slot`, one of the draw's `watched_samplers`.
     RASTER_EVENT_TEXEL_OUT_OF_RANGE, ///< A live lane's fetch from sampler `slot` missed it.
-    RASTER_EVENT_STEP_LIMIT, ///< A shader was stopped; what the draw paints is unspecified.
+    RASTER_EVENT_STEP_LIMIT,         ///< A shader was stopped; what the draw paints is unspecified.
 } raster_event_kind;
 
 /// Something that happened in a draw. Each is reported once a draw, kind and slot.
