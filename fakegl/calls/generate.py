@@ -20,12 +20,18 @@ def prototype(function, name, *first):
     return f"{declare(function.result.c_type, name)}({', '.join(parameters) or 'void'})"
 
 
+def unnamed_prototype(function, name, *first):
+    """Leaves the parameters' names to the definition."""
+    types = [*first, *(parameter.c_type for parameter in function.parameters)]
+    return f"{declare(function.result.c_type, name)}({', '.join(types) or 'void'})"
+
+
 def call(function, name, *first):
     return f"{name}({', '.join([*first, *(parameter.name for parameter in function.parameters)])})"
 
 
 def pointer_type(function):
-    return prototype(function, "(*)")
+    return unnamed_prototype(function, "(*)")
 
 
 def member(parameter):
@@ -49,13 +55,13 @@ def unpacked(parameter, argument):
 def gl_functions_header(functions):
     yield f"#pragma once\n\n{GL_HEADERS}\ntypedef struct fakegl_context fakegl_context;\n"
     for function in functions:
-        yield prototype(function, f"fakegl_{function.snake_name}", "fakegl_context *context") + ";"
+        yield unnamed_prototype(function, f"fakegl_{function.snake_name}", "fakegl_context *") + ";"
 
 
 def egl_functions_header(functions):
     yield f"#pragma once\n\n{EGL_HEADERS}"
     for function in functions:
-        yield prototype(function, f"fakegl_{function.snake_name}") + ";"
+        yield unnamed_prototype(function, f"fakegl_{function.snake_name}") + ";"
 
 
 def ids_header(functions):
@@ -169,6 +175,8 @@ def missing(functions, egl_functions):
         yield '    fakegl_record_error(context, GL_INVALID_OPERATION, "is not implemented");'
         yield "    return 0;\n}" if f.returns else "}"
     yield """#include "recorder/host.h"
+#include "raster/raster.h"
+__attribute__((weak)) assay_status raster_context_desc_from_environment(raster_context_desc *d, assay_error *e) { return 0; }
 __attribute__((weak)) fakegl_context *fakegl_current_context(void) { return 0; }
 __attribute__((weak)) void fakegl_context_flush(fakegl_context *context) {}
 __attribute__((weak)) fakegl_display *fakegl_display_create(fakegl_recorder *recorder) { return 0; }

@@ -188,7 +188,7 @@ void fakegl_debug_destroy(fakegl_debug *debug);
 bool fakegl_debug_measure(fakegl_context *context, const GLchar *text, GLsizei limit,
                           GLsizei *length);
 /// Passes a finding to the context's debug output.
-void fakegl_debug_report(fakegl_context *context, const fakegl_report *report, const char *message);
+void fakegl_debug_report(fakegl_context *context, const fakegl_report *report, const char *text);
 /// Calls the context's debug callback with the messages that wait for it.
 void fakegl_debug_deliver(fakegl_context *context);
 /// Writes the open debug groups, outermost first: "frame / sprites".
