@@ -1,0 +1,180 @@
+// The operations of the IR that take more than an operator, for the lanes of one vector.
+//
+// All are built from additions, multiplications and bit operations in a fixed order, which makes
+// them part of the pixel contract. The polynomials are minimax fits for relative error.
+#pragma once
+
+#include "base/lanes.h"
+#include "raster/format.h"
+
+#include <math.h>
+
+enum {
+    MANTISSA_BITS = 23,
+    QUIET_NAN_BITS = 0x7fc00000,
+};
+
+/// Adding this rounds a float of magnitude under 2^22 to an integer, found in the low bits.
+#define ROUNDER 12582912.0f
+
+ASSAY_INLINE vf32 with_sign_flipped(vf32 value, vu32 sign) {
+    return (vf32)((vu32)value ^ (sign & 0x80000000u));
+}
+
+/// `coefficients[0] + x * (coefficients[1] + ...)`.
+ASSAY_INLINE vf32 polynomial(vf32 x, const float *coefficients, int count) {
+    vf32 sum = vf32_splat(coefficients[count - 1]);
+#pragma GCC unroll 16
+    for (int i = count - 2; i >= 0; i--)
+        sum = sum * x + coefficients[i];
+    return sum;
+}
+
+ASSAY_INLINE vf32 lanes_round(vf32 x) {
+    const float first_without_fraction = 8388608.0f;
+    const vf32 size = vf32_abs(x);
+    const vf32 whole = (size + first_without_fraction) - first_without_fraction;
+    return vf32_select(size < first_without_fraction, with_sign_flipped(whole, (vu32)x), x);
+}
+
+ASSAY_INLINE vf32 lanes_canonical(vf32 x) {
+    return vf32_select(x == x, x, (vf32)vi32_splat(QUIET_NAN_BITS)); // NOLINT(misc-redundant-*)
+}
+
+/// The sine of x - turns * pi, which is to lie within a quarter turn of 0. Pi is split in three so
+/// that the first products are exact. Past 2^22 half turns the result is only known to be in range.
+ASSAY_INLINE vf32 reduced_sine(vf32 x, vf32 turns) {
+    static const float terms[] = {-1.666665955e-01f, 8.333066252e-03f, -1.980960328e-04f,
+                                  2.605781390e-06f};
+    const vf32 r = ((x - turns * 3.140625f) - turns * 9.67502593994140625e-4f) -
+                   turns * 1.509957990978376432e-7f;
+    const vf32 square = r * r;
+    const vf32 sine = r + r * square * polynomial(square, terms, ASSAY_COUNT(terms));
+    return vf32_max(vf32_splat(-1.0f), vf32_min(vf32_splat(1.0f), sine));
+}
+
+ASSAY_INLINE vf32 lanes_sin(vf32 x) {
+    const vf32 rounded = x * (float)M_1_PI + ROUNDER;
+    return with_sign_flipped(reduced_sine(x, rounded - ROUNDER), (vu32)rounded << 31);
+}
+
+ASSAY_INLINE vf32 lanes_cos(vf32 x) {
+    const vf32 size = vf32_abs(x);
+    const vf32 rounded = (size * (float)M_1_PI + 0.5f) + ROUNDER;
+    return with_sign_flipped(reduced_sine(size, (rounded - ROUNDER) - 0.5f), (vu32)rounded << 31);
+}
+
+/// Exact for integers. Gives 0 in place of a denormal, which would be slow in all that follows.
+ASSAY_INLINE vf32 lanes_exp2(vf32 x) {
+    static const float terms[] = {1.0f,
+                                  6.931469776e-01f,
+                                  2.402224207e-01f,
+                                  5.550733768e-02f,
+                                  9.671513152e-03f,
+                                  1.326471979e-03f};
+    const vf32 rounded = x + ROUNDER;
+    const vf32 mantissa = polynomial(x - (rounded - ROUNDER), terms, ASSAY_COUNT(terms));
+    const vf32 power = (vf32)((vu32)mantissa + ((vu32)rounded << MANTISSA_BITS));
+    const vf32 beyond = (vf32)((vi32)(x + INFINITY) & ~(x < 0.0f));
+    return vf32_select((x >= -126.0f) & (x < 128.0f), power, beyond);
+}
+
+/// Exact for powers of two. Takes a denormal for zero.
+ASSAY_INLINE vf32 lanes_log2(vf32 x) {
+    static const float terms[] = {1.442695004e+00f,  -7.213473470e-01f, 4.809106433e-01f,
+                                  -3.607036692e-01f, 2.879162243e-01f,  -2.389451123e-01f,
+                                  2.157161418e-01f,  -2.072679454e-01f, 1.258333353e-01f};
+    const float least_normal = 0x1p-126f;
+    const vi32 exponent = (vi32)((vu32)x - assay_float_bits((float)M_SQRT1_2)) >> MANTISSA_BITS;
+    const vf32 t = (vf32)((vu32)x - ((vu32)exponent << MANTISSA_BITS)) - 1.0f;
+    const vf32 logarithm = t * polynomial(t, terms, ASSAY_COUNT(terms)) + vf32_from_int(exponent);
+    const vf32 if_not_negative = vf32_select(x < least_normal, vf32_splat(-INFINITY), x);
+    const vf32 beyond = vf32_select(x < 0.0f, vf32_splat(NAN), if_not_negative);
+    return vf32_select((x >= least_normal) & (x < INFINITY), logarithm, beyond);
+}
+
+/// 0 at the origin.
+ASSAY_INLINE vf32 lanes_atan2(vf32 y, vf32 x) {
+    static const float terms[] = {-3.333239157e-01f, 1.997421347e-01f,  -1.404132327e-01f,
+                                  9.968458762e-02f,  -6.020290381e-02f, 2.473388974e-02f,
+                                  -4.822482618e-03f};
+    const vf32 across = vf32_abs(x), up = vf32_abs(y);
+    const vi32 is_steep = up > across;
+    const vf32 slope = vf32_select(is_steep, across, up) / vf32_select(is_steep, up, across);
+    const vf32 t = (vf32)((vi32)slope & (up != 0.0f));
+    const vf32 square = t * t;
+    vf32 angle = t + t * square * polynomial(square, terms, ASSAY_COUNT(terms));
+    angle = vf32_select(is_steep, (float)M_PI_2 - angle, angle);
+    angle = vf32_select(x < 0.0f, (float)M_PI - angle, angle);
+    return with_sign_flipped(angle, (vu32)y);
+}
+
+ASSAY_INLINE vi32 lanes_to_int(vf32 x) {
+    return (vi32_truncate(x) | ((x >= 0x1p31f) & INT32_MAX)) & (x == x); // NOLINT(misc-redundant-*)
+}
+
+ASSAY_INLINE vi32 lanes_to_uint(vf32 x) {
+    const vi32 is_high = x >= 0x1p31f;
+    const vf32 low = vf32_max(x - (vf32)((vi32)vf32_splat(0x1p31f) & is_high), vf32_splat(0.0f));
+    return lanes_to_int(low) | (is_high & INT32_MIN);
+}
+
+/// Both halves convert exactly, so the sum is the only rounding.
+ASSAY_INLINE vf32 lanes_from_uint(vu32 x) {
+    return vf32_from_int((vi32)(x >> 16)) * 65536.0f + vf32_from_int((vi32)(x & 0xffff));
+}
+
+/// A double holds the quotient of two 32-bit integers closely enough to truncate it.
+typedef double wide_lanes __attribute__((vector_size(8 * ASSAY_LANES)));
+
+ASSAY_INLINE vu32 lanes_uint_divide(vu32 a, vu32 b) {
+    const vu32 by_zero = (vu32)(b == 0);
+    const wide_lanes quotient =
+        __builtin_convertvector(a, wide_lanes) / __builtin_convertvector(b | by_zero, wide_lanes);
+    return __builtin_convertvector(quotient, vu32) | by_zero;
+}
+
+ASSAY_INLINE vu32 lanes_int_divide(vi32 a, vi32 b) {
+    const vi32 by_zero = b == 0, by_minus_one = b == -1; // The latter may overflow.
+    const vi32 divisor = vi32_select(by_zero | by_minus_one, vi32_splat(1), b);
+    const wide_lanes quotient =
+        __builtin_convertvector(a, wide_lanes) / __builtin_convertvector(divisor, wide_lanes);
+    const vu32 whole = (vu32) __builtin_convertvector(quotient, vi32);
+    return vu32_select(by_minus_one, 0 - whole, whole) | (vu32)by_zero;
+}
+
+ASSAY_INLINE vu32 lanes_to_half(vf32 x) {
+    const vf32 canonical = lanes_canonical(x);
+    vu32 halves = {0};
+    for (int lane = 0; lane < ASSAY_LANES; lane++)
+        halves[lane] = raster_float_to_half(canonical[lane]);
+    return halves;
+}
+
+ASSAY_INLINE vf32 lanes_from_half(vu32 halves) {
+    vf32 x = {0};
+    for (int lane = 0; lane < ASSAY_LANES; lane++)
+        x[lane] = raster_half_to_float((uint16_t)halves[lane]);
+    return x;
+}
+
+/// Lanes p, q, r and s of each quad of `v`.
+#define QUAD(base, p, q, r, s) (base) + (p), (base) + (q), (base) + (r), (base) + (s)
+#if ASSAY_LANES == 4
+#define WITHIN_QUADS(v, ...) __builtin_shufflevector(v, v, QUAD(0, __VA_ARGS__))
+#elif ASSAY_LANES == 8
+#define WITHIN_QUADS(v, ...)                                                                       \
+    __builtin_shufflevector(v, v, QUAD(0, __VA_ARGS__), QUAD(4, __VA_ARGS__))
+#else
+#define WITHIN_QUADS(v, ...)                                                                       \
+    __builtin_shufflevector(v, v, QUAD(0, __VA_ARGS__), QUAD(4, __VA_ARGS__),                      \
+                            QUAD(8, __VA_ARGS__), QUAD(12, __VA_ARGS__))
+#endif
+
+ASSAY_INLINE vf32 lanes_derivative_x(vf32 v) {
+    return WITHIN_QUADS(v, 1, 1, 3, 3) - WITHIN_QUADS(v, 0, 0, 2, 2);
+}
+
+ASSAY_INLINE vf32 lanes_derivative_y(vf32 v) {
+    return WITHIN_QUADS(v, 2, 3, 2, 3) - WITHIN_QUADS(v, 0, 1, 0, 1);
+}

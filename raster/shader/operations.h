@@ -1,0 +1,33 @@
+// What the passes need to know about each operation of the IR.
+#pragma once
+
+#include "raster/ir.h"
+
+/// The properties of an operation.
+typedef enum raster_op_flag {
+    RASTER_FOLDS = 1,      ///< A function of the same lane of its operands, and of nothing else.
+    RASTER_COMMUTES = 2,   ///< Its two operands may be swapped.
+    RASTER_COMPARES = 4,   ///< Gives a truth value.
+    RASTER_STRUCTURAL = 8, ///< Part of a loop: never shared, and never moved.
+} raster_op_flag;
+
+/// One row of raster_operations.
+typedef struct raster_operation {
+    uint8_t operand_count;
+    uint8_t cost;  ///< Roughly, in additions.
+    uint8_t flags; ///< A set of raster_op_flag.
+} raster_operation;
+
+/// By raster_op.
+extern const raster_operation raster_operations[RASTER_OP_COUNT];
+
+/// The bits of a true value.
+#define RASTER_TRUE UINT32_MAX
+
+/// Whether `op` has a raster_op_flag.
+static inline bool raster_op_has(raster_op op, raster_op_flag flag) {
+    return (raster_operations[op].flags & flag) != 0;
+}
+
+/// The result of an operation that RASTER_FOLDS, by the interpreter's own code.
+uint32_t raster_evaluate(raster_op op, const uint32_t operands[3]);

@@ -1,0 +1,122 @@
+// The form in which the interpreter runs a shader: steps over registers in scratch memory.
+//
+// A wide register holds RASTER_LANES lanes. A narrow one holds a value that is equal in all lanes,
+// as a single vector. A step walks over its operands with a stride of one vector or of none, so
+// that each operation is written once for all mixtures of the two.
+#pragma once
+
+#include "base/memory.h"
+#include "raster/shader.h"
+#include "shader/operations.h"
+
+/// The pairs of operations that run as one step, `second(first(a, b), c)`: each saves a store and
+/// a load. The second may also be SUBTRACT_FROM, which has its operands the other way round.
+#define RASTER_FOR_EACH_SECOND(X, first)                                                           \
+    X(first, ADD)                                                                                  \
+    X(first, SUBTRACT) X(first, SUBTRACT_FROM) X(first, MULTIPLY) X(first, MIN) X(first, MAX)
+#define RASTER_FOR_EACH_PAIR(X)                                                                    \
+    RASTER_FOR_EACH_SECOND(X, ADD)                                                                 \
+    RASTER_FOR_EACH_SECOND(X, SUBTRACT)                                                            \
+    RASTER_FOR_EACH_SECOND(X, MULTIPLY)                                                            \
+    RASTER_FOR_EACH_SECOND(X, MIN)                                                                 \
+    RASTER_FOR_EACH_SECOND(X, MAX)
+#define RASTER_PAIR_ENUMERATOR(first, second) RASTER_STEP_##first##_THEN_##second,
+
+/// What a step does with its operands a, b, c, d. Every raster_op that works lane by lane is a
+/// step too. LOAD and TABLE add the immediate to a, and LOAD takes its block from `target`.
+typedef enum raster_step_op {
+    RASTER_STEP_END = RASTER_OP_COUNT,
+    RASTER_STEP_LABEL,  ///< Where jumps land, or a step that is gone. None is left in the end.
+    RASTER_STEP_COPY,   ///< a
+    RASTER_STEP_IMPORT, ///< The prepared word that the immediate names.
+    RASTER_STEP_EXPORT, ///< Sets that word to a.
+    RASTER_STEP_LOOKUP, ///< The raster_lookup_step that the immediate names.
+
+    RASTER_STEP_JUMP,
+    RASTER_STEP_SKIP_IF_NONE, ///< Jumps if a is zero in every lane.
+    RASTER_STEP_SKIP_IF_ALL,  ///< Jumps if a is all ones in every lane.
+
+    /// True in the lanes of the batch that have to run loops.
+    RASTER_STEP_RUNNING,
+    /// Starts a loop in the lanes a & b, which is the result, and jumps if there are none.
+    /// c keeps the count of rounds so far.
+    RASTER_STEP_ENTER,
+    /// Ends a round. Takes the lanes where a is false out of the running ones b and gives them as
+    /// the result, or jumps if there are none. c is as above; d counts each lane's rounds in loops
+    /// that it has left.
+    RASTER_STEP_LEAVE,
+
+    RASTER_STEP_FRACTION,               ///< a - floor(a)
+    RASTER_STEP_SUM_OF_PRODUCTS,        ///< a * b + c * d
+    RASTER_STEP_DIFFERENCE_OF_PRODUCTS, ///< a * b - c * d
+    RASTER_STEP_SELECT_IF_LESS,         ///< a < b ? c : d
+    RASTER_STEP_SELECT_IF_LESS_EQUAL,   ///< a <= b ? c : d
+    RASTER_STEP_SELECT_IF_INT_EQUAL,    ///< a == b ? c : d
+    RASTER_FOR_EACH_PAIR(RASTER_PAIR_ENUMERATOR)
+
+    RASTER_STEP_COUNT,
+} raster_step_op;
+
+enum {
+    RASTER_STEP_OPERANDS = 4,
+    RASTER_NARROW_SIZE = RASTER_LANE_GROUP, ///< Scalars that a narrow register takes up.
+};
+
+/// Until registers are allocated, a variable: a raster_value, or a number past them for what the
+/// scheduler adds. Afterwards, an offset in scalars into the scratch memory. Zero is none.
+typedef uint32_t raster_register;
+
+/// One step.
+typedef struct raster_step {
+    uint8_t op; ///< A raster_op or a raster_step_op.
+    bool is_wide;
+    uint8_t strides[RASTER_STEP_OPERANDS]; ///< 1 for a wide operand, 0 for a narrow one.
+    raster_register result;
+    raster_register operands[RASTER_STEP_OPERANDS];
+    uint32_t immediate;
+    int32_t
+        target; ///< Of a jump: the variable in the result of a label, and in the end a distance.
+} raster_step;
+
+/// The operands and results of a lookup. All are as wide as the step, but for the first two.
+typedef struct raster_lookup_step {
+    raster_op op;
+    int32_t offset[3];
+    bool has_wide_sampler;
+    bool has_wide_reached;
+    raster_register operands[RASTER_MAX_OPERANDS];
+    raster_register running; ///< The lanes that are in the loop around it, if there is one.
+    raster_register results[4];
+} raster_lookup_step;
+
+/// A sequence of steps that ends in RASTER_STEP_END.
+typedef ASSAY_ARRAY(raster_step) raster_steps;
+
+struct raster_shader {
+    raster_ir ir;
+    raster_shader_info info;
+    raster_steps prologue; ///< Once a draw. All of it is narrow.
+    raster_steps body;     ///< Once a batch.
+    ASSAY_ARRAY(raster_lookup_step) lookups;
+};
+
+/// The state of one run.
+typedef struct raster_machine {
+    const raster_shader *shader;
+    const raster_shader_batch *batch;
+    raster_scalar *scratch;
+    uint32_t lane_count;  ///< Rounded up to whole groups.
+    uint32_t *exported;   ///< What the prologue fills.
+    uint32_t open_rounds; ///< The rounds of the loops now running, summed.
+    uint64_t all_rounds;  ///< Of any loop in any lane: no lane has had more.
+    bool is_stopped;      ///< A live lane has reached the step limit.
+} raster_machine;
+
+/// The interpreter, built for one instruction set.
+typedef struct raster_interpreter {
+    void (*run)(raster_machine *machine, const raster_step *steps);
+} raster_interpreter;
+ASSAY_DECLARE_KERNELS(const raster_interpreter, raster_interpreter);
+
+/// Runs a RASTER_STEP_LOOKUP.
+void raster_run_lookup(const raster_machine *machine, const raster_step *step);
