@@ -7,9 +7,9 @@
 #include "gl/gpu.h"
 #include "gl/object.h"
 #include "gl/state.h"
+#include "recorder/host.h"
 
 typedef struct fakegl_feedback fakegl_feedback;
-typedef struct fakegl_names fakegl_names;
 typedef struct fakegl_program fakegl_program;
 typedef struct fakegl_query fakegl_query;
 typedef struct fakegl_texture_state fakegl_texture_state;
@@ -42,6 +42,7 @@ struct fakegl_context {
     int version; ///< 2 or 3.
     bool has_robust_access;
     bool notifies_resets;
+    bool was_current; ///< With a surface, whose size the viewport and the scissor box then took.
 
     fakegl_names *shared_names; ///< Of the share group.
     fakegl_names *own_names;    ///< Framebuffers, vertex arrays, queries, transform feedbacks.
@@ -66,6 +67,9 @@ fakegl_context *fakegl_context_create(fakegl_gpu *gpu, const fakegl_context_desc
 /// Destroys a context, and the objects of its share group if it is the last member.
 void fakegl_context_destroy(fakegl_context *context);
 
+/// Binds the context's viewport and scissor box to its first surface, as EGL asks.
+void fakegl_context_fit_surface(fakegl_context *context, GLsizei width, GLsizei height);
+
 /// Raises the GL error `code`. `rule` is a printf format that says, in words, what the call broke:
 /// "level 14 is above the largest, 13". Returns false, so that a check can end with it.
 __attribute__((cold, format(printf, 3, 4))) bool fakegl_error(fakegl_context *context, GLenum code,
@@ -84,3 +88,13 @@ bool fakegl_require_es3(fakegl_context *context);
 /// Copies `size` bytes over a piece of state, or counts the call as redundant. Returns whether
 /// anything changed.
 bool fakegl_set_state(fakegl_context *context, void *state, const void *value, size_t size);
+
+/// Binds `object`, which may be NULL, in place of `previous`, or counts the call as redundant.
+/// Returns `object`: `slot = fakegl_bind(context, slot, object)`.
+void *fakegl_bind(fakegl_context *context, void *previous, void *object);
+
+/// Whether a count or a size is valid. If not, raises GL_INVALID_VALUE: `what` "is negative".
+bool fakegl_check_not_negative(fakegl_context *context, GLint64 value, const char *what);
+
+/// Whether `index` is less than `count`. If not, raises GL_INVALID_VALUE about this `what`.
+bool fakegl_check_index(fakegl_context *context, GLuint index, GLuint count, const char *what);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/limits.h"
+#include "glsl/glsl.h"
 #include "raster/raster.h"
 #include "recorder/recorder.h"
 
@@ -17,6 +18,10 @@ typedef struct fakegl_gpu {
     const fakegl_limits *limits;
     raster_statistics counted; ///< The part of the rasterizer's totals that the recorder has seen.
     fakegl_pending *pending;
+    fakegl_glsl_compiler *compiler;
+    /// Receives the hits of raster_set_probe, whose tags are call indices. May be NULL.
+    void (*on_probe_hit)(void *user, const raster_probe_hit *hit);
+    void *probe_user;
 } fakegl_gpu;
 
 /// A finding to report if a live lane of a draw samples through one of its sampler slots.
@@ -33,7 +38,7 @@ assay_status fakegl_gpu_create(fakegl_recorder *recorder, fakegl_gpu **gpu);
 void fakegl_gpu_destroy(fakegl_gpu *gpu);
 
 /// Notes that the call in progress is about to draw, so that what the rasterizer reports later is
-/// charged to it. Returns the tag for the draw.
+/// charged to it. Returns the tag for the draw, which is the call's index.
 uint64_t fakegl_gpu_begin_draw(fakegl_context *context);
 
 /// Watches a sampler slot of the draw that was begun last.

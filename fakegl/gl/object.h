@@ -4,6 +4,9 @@
 #include "gl/api.h"
 #include "gl/gpu.h"
 
+/// The objects that a share group, or one context, knows by name.
+typedef struct fakegl_names fakegl_names;
+
 /// How the objects of one type are made and unmade. Each type has one, constant.
 typedef struct fakegl_object_class {
     fakegl_object_type type;
@@ -22,9 +25,21 @@ struct fakegl_object {
     fakegl_object_record record; ///< Name, label, size and origin. Default objects are named 0.
     const fakegl_object_class *class;
     fakegl_gpu *gpu;
+    fakegl_names *names; ///< The table that lists it, or NULL once the name is gone.
+    fakegl_object *previous, *next; ///< In that table.
     uint32_t references; ///< One for the name, and one for each binding and attachment.
     bool is_reserved;    ///< Generated but never bound: to glIs* it does not exist yet.
+    bool is_doomed; ///< A shader or program that was deleted in use, and is still listed.
 };
+
+/// An empty table with one user, or NULL.
+fakegl_names *fakegl_names_create(void);
+
+/// Adds a user to the table, and returns it.
+fakegl_names *fakegl_names_share(fakegl_names *names);
+
+/// Removes a user. The last one takes all the objects with it. Takes NULL.
+void fakegl_names_release(fakegl_names *names);
 
 /// glGen*: reserves `count` names that this driver has never handed out.
 void fakegl_objects_generate(fakegl_context *context, const fakegl_object_class *class,
@@ -33,6 +48,9 @@ void fakegl_objects_generate(fakegl_context *context, const fakegl_object_class 
 /// glDelete*: unbinds each object from `context` and frees its name. Ignores 0 and unknown names.
 void fakegl_objects_delete(fakegl_context *context, const fakegl_object_class *class, GLsizei count,
                            const GLuint *names);
+
+/// Deletes a shader or a program, whose name lasts for as long as something uses it.
+void fakegl_object_doom(fakegl_object *object);
 
 /// glIs*: whether `name` names an object. A generated name that was never bound does not.
 bool fakegl_object_exists(fakegl_context *context, const fakegl_object_class *class, GLuint name);

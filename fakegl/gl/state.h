@@ -4,6 +4,8 @@
 #include "gl/api.h"
 #include "raster/state.h"
 
+typedef struct fakegl_context fakegl_context;
+
 /// The stencil test of one facing.
 typedef struct fakegl_stencil_face {
     GLenum function;
@@ -27,7 +29,7 @@ typedef struct fakegl_state {
     bool sample_coverage_invert;
 
     raster_rect scissor;
-    fakegl_stencil_face stencil_front, stencil_back;
+    fakegl_stencil_face stencil[2]; ///< Front, back.
     GLenum depth_function;
     GLenum blend_equation[2]; ///< Colour, alpha.
     GLenum blend_factors[4];  ///< Source and destination colour, source and destination alpha.
@@ -44,3 +46,9 @@ typedef struct fakegl_state {
 
 /// The state of a new context.
 extern const fakegl_state fakegl_initial_state;
+
+/// The switch that glEnable sets for `capability`, or NULL if the context has none.
+bool *fakegl_capability(fakegl_context *context, GLenum capability);
+
+/// The context's state in the rasterizer's terms, translated anew only after a change.
+const raster_state *fakegl_translated_state(fakegl_context *context);
