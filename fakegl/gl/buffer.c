@@ -175,8 +175,9 @@ fakegl_span fakegl_buffer_range_span(const fakegl_buffer_range *range) {
 // Storage
 
 bool fakegl_buffer_check_unmapped(fakegl_context *context, const fakegl_buffer *buffer) {
-    return !buffer->mapping.access || fakegl_error(context, GL_INVALID_OPERATION,
-                                                   "buffer %u is mapped", fakegl_object_name(buffer));
+    return !buffer->mapping.access ||
+           fakegl_error(context, GL_INVALID_OPERATION, "buffer %u is mapped",
+                        fakegl_object_name(buffer));
 }
 
 bool fakegl_check_range(fakegl_context *context, GLintptr offset, GLsizeiptr size,

@@ -17,7 +17,9 @@ typedef enum fakegl_buffer_target {
 } fakegl_buffer_target;
 
 /// The largest buffer, in bytes.
-enum { FAKEGL_MAX_BUFFER_SIZE = 1 << 30 };
+enum {
+    FAKEGL_MAX_BUFFER_SIZE = 1 << 30
+};
 
 /// The bytes from `begin` up to, not including, `end`.
 typedef struct fakegl_span {
@@ -72,7 +74,8 @@ fakegl_buffer *fakegl_bound_buffer(fakegl_context *context, GLenum target);
 bool fakegl_buffer_check_unmapped(fakegl_context *context, const fakegl_buffer *buffer);
 
 /// Whether `size` bytes at `offset` lie within `total`. If not, raises GL_INVALID_VALUE.
-bool fakegl_check_range(fakegl_context *context, GLintptr offset, GLsizeiptr size, GLsizeiptr total);
+bool fakegl_check_range(fakegl_context *context, GLintptr offset, GLsizeiptr size,
+                        GLsizeiptr total);
 
 /// The bytes of a binding's buffer that the binding reaches now; none if it has no buffer.
 fakegl_span fakegl_buffer_range_span(const fakegl_buffer_range *range);
@@ -91,8 +94,8 @@ void fakegl_buffer_note_orphaned(fakegl_buffer *buffer);
 uint64_t fakegl_buffer_reader(const fakegl_context *context, const fakegl_buffer *buffer,
                               fakegl_span span);
 
-/// `size` bytes at `offset`, for the call in progress to read. NULL after GL_INVALID_OPERATION, when the
-/// buffer is mapped or too short.
+/// `size` bytes at `offset`, for the call in progress to read. NULL after GL_INVALID_OPERATION,
+/// when the buffer is mapped or too short.
 const void *fakegl_buffer_read(fakegl_context *context, fakegl_buffer *buffer, uint64_t offset,
                                uint64_t size);
 

@@ -7,7 +7,9 @@
 
 /// A program that never lets work retire has its oldest uses forgotten beyond this many. That can
 /// miss a write in flight, but never invent one.
-enum { MAX_USES = 1 << 16 };
+enum {
+    MAX_USES = 1 << 16
+};
 
 static fakegl_span hull(fakegl_span a, fakegl_span b) {
     return (fakegl_span){ASSAY_MIN(a.begin, b.begin), ASSAY_MAX(a.end, b.end)};

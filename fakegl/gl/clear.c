@@ -3,7 +3,9 @@
 #include "gl/texture/textures.h"
 #include "gl_functions.h"
 
-enum { ALL_COLOR_TARGETS = (1 << FAKEGL_MAX_DRAW_BUFFERS) - 1 };
+enum {
+    ALL_COLOR_TARGETS = (1 << FAKEGL_MAX_DRAW_BUFFERS) - 1
+};
 
 /// Clears what `request` names, under the context's scissor box and masks.
 static void clear(fakegl_context *context, raster_clear_desc request) {

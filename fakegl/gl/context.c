@@ -28,8 +28,9 @@ static void release(fakegl_context *context) {
     for (size_t i = 0; i < ASSAY_COUNT(context->uniform_buffers); i++)
         fakegl_object_release(context->uniform_buffers[i].buffer);
     void *const bound[] = {
-        context->vertex_array, context->default_vertex_array, context->feedback,
-        context->default_feedback, context->program, context->occlusion_query,
+        context->vertex_array,   context->default_vertex_array,
+        context->feedback,       context->default_feedback,
+        context->program,        context->occlusion_query,
         context->feedback_query,
     };
     for (size_t i = 0; i < ASSAY_COUNT(bound); i++)

@@ -36,7 +36,8 @@ typedef struct draw_storage {
 // Checks
 
 static bool check_arguments(fakegl_context *context, const draw_call *call) {
-    return (call->mode <= GL_TRIANGLE_FAN || fakegl_invalid_enum(context, call->mode, "draw mode")) &&
+    return (call->mode <= GL_TRIANGLE_FAN ||
+            fakegl_invalid_enum(context, call->mode, "draw mode")) &&
            fakegl_check_not_negative(context, call->first, "the first vertex") &&
            fakegl_check_not_negative(context, call->count, "the count") &&
            fakegl_check_not_negative(context, call->instance_count, "the number of instances");
@@ -60,7 +61,8 @@ static bool check_vertex_array(fakegl_context *context, const draw_call *call) {
 
 static bool check_program(fakegl_context *context, fakegl_executable *executable) {
     for (uint32_t i = 0; i < executable->code->block_count; i++) {
-        const fakegl_buffer *buffer = context->uniform_buffers[executable->block_bindings[i]].buffer;
+        const fakegl_buffer *buffer =
+            context->uniform_buffers[executable->block_bindings[i]].buffer;
         if (buffer && !fakegl_buffer_check_unmapped(context, buffer))
             return false;
     }
@@ -71,7 +73,8 @@ static bool check_program(fakegl_context *context, fakegl_executable *executable
 
 // Gathering. What GL leaves undefined here has a defined result, and is a finding.
 
-/// The rest of a buffer from the offset that `pointer` stands for; nothing, if that is past its end.
+/// The rest of a buffer from the offset that `pointer` stands for; nothing, if that is past its
+/// end.
 static raster_block rest_of(const fakegl_buffer *buffer, const void *pointer) {
     const uintptr_t offset = (uintptr_t)pointer;
     return offset < (uintptr_t)buffer->size
@@ -179,10 +182,9 @@ static raster_block gather_block(fakegl_context *context, const fakegl_glsl_bloc
 
     // A shader may well use only the first part of a block, so one written byte is enough.
     if (!fakegl_spans_overlap(buffer->written, span))
-        fakegl_record_finding(context, FAKEGL_FINDING_UNINITIALIZED_READ, NULL,
-                              &buffer->object.record,
-                              "is read for uniform block \"%s\" where it was never written",
-                              block->name);
+        fakegl_record_finding(
+            context, FAKEGL_FINDING_UNINITIALIZED_READ, NULL, &buffer->object.record,
+            "is read for uniform block \"%s\" where it was never written", block->name);
     fakegl_buffer_note_read(context, buffer, span, call);
     return (raster_block){buffer->data + span.begin, size};
 }

@@ -86,7 +86,8 @@ static raster_feedback lay_out(const fakegl_executable *executable) {
     const fakegl_glsl_program *code = executable->code;
     if (executable->feedback_mode == GL_INTERLEAVED_ATTRIBS)
         return (raster_feedback){
-            .buffers = {{.outputs = code->feedback_slots, .output_count = code->feedback_slot_count}},
+            .buffers = {{.outputs = code->feedback_slots,
+                         .output_count = code->feedback_slot_count}},
             .buffer_count = code->feedback_varyings.count > 0,
         };
     raster_feedback layout = {.buffer_count = code->feedback_varyings.count};
@@ -170,9 +171,9 @@ bool fakegl_feedback_reserve(fakegl_context *context, GLenum primitive, uint32_t
         const fakegl_buffer_range *range = &feedback->ranges[i];
         const uint64_t stride = room->buffers[i].output_count * sizeof(GLuint);
         room->buffers[i].size = vertices * stride;
-        room->buffers[i].data =
-            fakegl_buffer_write(context, range->buffer,
-                                range->offset + feedback->vertices_written * stride, vertices * stride);
+        room->buffers[i].data = fakegl_buffer_write(
+            context, range->buffer, range->offset + feedback->vertices_written * stride,
+            vertices * stride);
     }
     feedback->vertices_written += vertices;
     if (context->feedback_query)

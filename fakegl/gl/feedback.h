@@ -19,7 +19,7 @@ static inline bool fakegl_feedback_is_capturing(const fakegl_feedback *feedback)
     return feedback->program && !feedback->is_paused;
 }
 
-/// Takes room for the whole primitives of a draw in the buffers of the context's transform feedback,
-/// which is capturing, and describes that room. False after GL_INVALID_OPERATION.
+/// Takes room for the whole primitives of a draw in the buffers of the context's transform
+/// feedback, which is capturing, and describes that room. False after GL_INVALID_OPERATION.
 bool fakegl_feedback_reserve(fakegl_context *context, GLenum primitive, uint32_t count,
                              uint32_t instance_count, raster_feedback *room);

@@ -34,7 +34,9 @@ typedef struct row {
 #define EMPTY_LIST CONSTANT, 0, 0
 
 /// Vertex and index counts make no difference to speed, so any large number would do.
-enum { RECOMMENDED_ELEMENTS = 1 << 24 };
+enum {
+    RECOMMENDED_ELEMENTS = 1 << 24
+};
 
 static const row rows[] = {
     {GL_VIEWPORT, 2, STATE(INTEGER, 4, viewport)},

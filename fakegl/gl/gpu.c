@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 /// With this many draws remembered, they are completed so that they can be forgotten.
-enum { MAX_PENDING_DRAWS = 8192 };
+enum {
+    MAX_PENDING_DRAWS = 8192
+};
 
 typedef struct pending_draw {
     fakegl_site site;
@@ -83,6 +85,7 @@ static assay_status start(fakegl_gpu *gpu, const fakegl_driver_desc *options) {
     raster_set_observer(gpu->raster, &(raster_observer){on_event, on_probe_hit, gpu});
 
     gpu->isa = raster_context_isa(gpu->raster);
+    gpu->threads = desc.thread_count;
     gpu->fast_paths = !desc.general_only;
     gpu->limits = options->minimum_limits ? &fakegl_minimum_limits : &fakegl_default_limits;
     gpu->pending = ASSAY_NEW(fakegl_pending);
@@ -159,7 +162,7 @@ static void count_work(fakegl_context *context) {
 
     fakegl_execution *execution = fakegl_execution_of(context);
     execution->isa = gpu->isa;
-    execution->threads = raster_context_thread_count(gpu->raster);
+    execution->threads = gpu->threads;
     execution->fused_fragments += now.fused_fragments - gpu->counted.fused_fragments;
     execution->general_fragments += now.general_fragments - gpu->counted.general_fragments;
     gpu->counted = now;

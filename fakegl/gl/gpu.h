@@ -14,6 +14,7 @@ typedef struct fakegl_gpu {
     fakegl_recorder *recorder;
     raster_context *raster;
     assay_isa isa;
+    uint32_t threads;
     bool fast_paths;
     const fakegl_limits *limits;
     raster_statistics counted; ///< The part of the rasterizer's totals that the recorder has seen.

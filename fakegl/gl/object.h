@@ -25,10 +25,10 @@ struct fakegl_object {
     fakegl_object_record record; ///< Name, label, size and origin. Default objects are named 0.
     const fakegl_object_class *class;
     fakegl_gpu *gpu;
-    fakegl_names *names; ///< The table that lists it, or NULL once the name is gone.
+    fakegl_names *names;            ///< The table that lists it, or NULL once the name is gone.
     fakegl_object *previous, *next; ///< In that table.
-    uint32_t references; ///< One for the name, and one for each binding and attachment.
-    bool is_reserved;    ///< Generated but never bound: to glIs* it does not exist yet.
+    uint32_t references;            ///< One for the name, and one for each binding and attachment.
+    bool is_reserved;               ///< Generated but never bound: to glIs* it does not exist yet.
     bool is_doomed; ///< A shader or program that was deleted in use, and is still listed.
 };
 

@@ -7,6 +7,7 @@
 #define COMMON_EXTENSIONS(X) \
     X(EXT_color_buffer_half_float) \
     X(EXT_discard_framebuffer) \
+    X(EXT_read_format_bgra) \
     X(EXT_robustness) \
     X(EXT_texture_filter_anisotropic) \
     X(EXT_texture_format_BGRA8888) \
@@ -34,8 +35,10 @@
     X(EXT_texture_rg) \
     X(EXT_texture_storage) \
     X(EXT_unpack_subimage) \
+    X(NV_pack_subimage) \
     X(OES_depth24) \
     X(OES_depth_texture) \
+    X(OES_depth_texture_cube_map) \
     X(OES_element_index_uint) \
     X(OES_fbo_render_mipmap) \
     X(OES_packed_depth_stencil) \

@@ -34,8 +34,8 @@ static sync_object *find_sync(fakegl_context *context, GLsync handle) {
 }
 
 static bool check_flags(fakegl_context *context, GLbitfield flags, GLbitfield known) {
-    return !(flags & ~known) ||
-           fakegl_error(context, GL_INVALID_VALUE, "0x%X are no flags of this call", flags & ~known);
+    return !(flags & ~known) || fakegl_error(context, GL_INVALID_VALUE,
+                                             "0x%X are no flags of this call", flags & ~known);
 }
 
 GLsync fakegl_gl_fence_sync(fakegl_context *context, GLenum condition, GLbitfield flags) {

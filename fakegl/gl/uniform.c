@@ -31,7 +31,8 @@ static bool find_place(fakegl_context *context, const fakegl_program *program, G
     }
     const uint32_t element = code->locations[location].element;
     const fakegl_glsl_variable *uniform = &code->uniforms.items[code->locations[location].uniform];
-    const uint32_t word = uniform->first_word + element * uniform->type.columns * uniform->type.rows;
+    const uint32_t word =
+        uniform->first_word + element * uniform->type.columns * uniform->type.rows;
     *place = (uniform_place){uniform, program->executable.words + word, uniform->size - element};
     return true;
 }

@@ -24,8 +24,8 @@ static GLint64 integer_at(const fakegl_value *value, int index, GLint64 limit) {
 
 void fakegl_value_to_booleans(const fakegl_value *value, GLboolean *out) {
     for (int i = 0; i < value->count; i++)
-        out[i] = value->type == FAKEGL_VALUE_INTEGER ? value->integers[i] != 0
-                                                     : value->floats[i] != 0;
+        out[i] =
+            value->type == FAKEGL_VALUE_INTEGER ? value->integers[i] != 0 : value->floats[i] != 0;
 }
 
 void fakegl_value_to_integers(const fakegl_value *value, GLint *out) {

@@ -101,8 +101,9 @@ static bool check_layout(fakegl_context *context, const fakegl_attribute *layout
                             layout->size);
     if (layout->pointer && !layout->buffer &&
         context->vertex_array != context->default_vertex_array)
-        return fakegl_error(context, GL_INVALID_OPERATION,
-                            "no array buffer is bound, and only vertex array 0 takes client memory");
+        return fakegl_error(
+            context, GL_INVALID_OPERATION,
+            "no array buffer is bound, and only vertex array 0 takes client memory");
     return fakegl_check_not_negative(context, layout->stride, "the stride");
 }
 
@@ -122,7 +123,7 @@ static void set_layout(fakegl_context *context, GLuint index, fakegl_attribute l
     if (same_layout(attribute, &layout))
         fakegl_count_redundant(context);
 
-    layout.element_size = type->size ? type->size * layout.size : (uint32_t)sizeof(GLuint);
+    layout.element_size = type->size ? type->size * layout.size : (GLint)sizeof(GLuint);
     layout.raster_type = type->raster_type;
     layout.is_client = !layout.buffer && fakegl_is_client_address(layout.pointer);
     layout.is_enabled = attribute->is_enabled;
@@ -133,8 +134,9 @@ static void set_layout(fakegl_context *context, GLuint index, fakegl_attribute l
 
 void fakegl_gl_vertex_attrib_pointer(fakegl_context *context, GLuint index, GLint size, GLenum type,
                                      GLboolean normalized, GLsizei stride, const void *pointer) {
-    set_layout(context, index,
-               (fakegl_attribute){.pointer = pointer, size, type, stride, .is_normalized = normalized});
+    set_layout(
+        context, index,
+        (fakegl_attribute){.pointer = pointer, size, type, stride, .is_normalized = normalized});
 }
 
 void fakegl_gl_vertex_attrib_i_pointer(fakegl_context *context, GLuint index, GLint size,
@@ -169,7 +171,7 @@ void fakegl_gl_vertex_attrib_divisor(fakegl_context *context, GLuint index, GLui
 /// A restart has all bits set, so it is never the lowest, and plus one it wraps to the bottom.
 #define DEFINE_INDEX_SCAN(name, type)                                                              \
     static fakegl_span name(const uint8_t *bytes, uint32_t count, bool restart) {                  \
-        type lowest = (type) - 1, highest = 0;                                                     \
+        type lowest = (type)-1, highest = 0;                                                       \
         for (size_t i = 0; i < count; i++) {                                                       \
             type index;                                                                            \
             memcpy(&index, bytes + i * sizeof index, sizeof index);                                \

@@ -41,7 +41,10 @@ static inline bool fakegl_is_client_address(const void *pointer) {
 
 /// The bytes of an index of this type, or 0 if it is no index type.
 static inline uint8_t fakegl_index_width(GLenum type) {
-    return type == GL_UNSIGNED_BYTE ? 1 : type == GL_UNSIGNED_SHORT ? 2 : type == GL_UNSIGNED_INT ? 4 : 0;
+    return type == GL_UNSIGNED_BYTE    ? 1
+           : type == GL_UNSIGNED_SHORT ? 2
+           : type == GL_UNSIGNED_INT   ? 4
+                                       : 0;
 }
 
 /// From the lowest of `count` indices to one past the highest. Empty if all are restarts.
