@@ -4,7 +4,12 @@
 #include <errno.h>
 #include <string.h>
 
+extern const cli_command cli_diff_command, cli_merge_command, cli_accept_command;
+
 static const cli_command *const commands[] = {
+    &cli_diff_command,
+    &cli_merge_command,
+    &cli_accept_command,
     NULL,
 };
 

@@ -1,0 +1,63 @@
+// Prints verdicts and totals.
+#include "review.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+golden_suite_desc cli_suite_desc(const char *name, const cli_reports *reports) {
+    return (golden_suite_desc){.name = name,
+                               .report_dir = reports->report_dir,
+                               .junit_file = reports->junit_file,
+                               .json_file = reports->json_file};
+}
+
+void cli_print_verdict(const char *name, golden_verdict verdict) {
+    FILE *stream = verdict.outcome == GOLDEN_BROKEN ? stderr : stdout;
+    fflush(stdout);
+    fprintf(stream, "%-7s %s\n", golden_outcome_name(verdict.outcome), name);
+    for (const char *line = verdict.details; *line;) {
+        const size_t length = strcspn(line, "\n");
+        fprintf(stream, "        %.*s\n", (int)length, line);
+        line += length + (line[length] != '\0');
+    }
+}
+
+cli_exit cli_exit_for(const golden_totals *totals) {
+    if (totals->cases[GOLDEN_BROKEN])
+        return CLI_EXIT_BAD_INPUT;
+    return totals->cases[GOLDEN_FAILED] ? CLI_EXIT_FINDING : CLI_EXIT_OK;
+}
+
+cli_exit cli_finish_suite(golden_suite *suite, const golden_suite_desc *desc) {
+    golden_totals totals;
+    assay_error error = {0};
+    if (golden_suite_finish(suite, &totals, &error) != ASSAY_OK)
+        return cli_fail("%s", error.message);
+    const uint32_t *cases = totals.cases;
+    if (desc->report_dir && cases[GOLDEN_FAILED] + cases[GOLDEN_BROKEN] > 0)
+        printf("report: %s/index.html\n", desc->report_dir);
+    printf("%u passed, %u failed", cases[GOLDEN_PASSED], cases[GOLDEN_FAILED]);
+    static const golden_outcome rarer[] = {GOLDEN_SKIPPED, GOLDEN_UPDATED, GOLDEN_BROKEN};
+    for (size_t at = 0; at < sizeof rarer / sizeof *rarer; at++)
+        if (cases[rarer[at]])
+            printf(", %u %s", cases[rarer[at]], golden_outcome_name(rarer[at]));
+    printf("\n");
+    return cli_exit_for(&totals);
+}
+
+void cli_print_file(void *verb, const char *path) {
+    printf("%-7s %s\n", (const char *)verb, path);
+}
+
+bool cli_read_numbers(const char *text, char separator, uint32_t *numbers, size_t count) {
+    for (size_t at = 0; at < count; at++) {
+        char *end;
+        const long long number = strtoll(text, &end, 10);
+        if (end == text || number < 0 || number > UINT32_MAX ||
+            *end != (at + 1 < count ? separator : '\0'))
+            return false;
+        numbers[at] = (uint32_t)number;
+        text = end + 1;
+    }
+    return true;
+}

@@ -1,0 +1,41 @@
+/// What the commands that give verdicts share: their report options, and how verdicts are printed.
+#pragma once
+
+#include "command.h"
+#include "golden/suite.h"
+
+/// The settings behind `CLI_REPORT_OPTIONS`.
+typedef struct cli_reports {
+    const char *report_dir, *junit_file, *json_file;
+} cli_reports;
+
+/// Rows of an option table, for settings whose member `reports` is a `cli_reports`.
+// clang-format off
+#define CLI_REPORT_OPTIONS(settings)                                                               \
+    {"report", 0, CLI_TEXT, offsetof(settings, reports.report_dir), "DIR",                         \
+     "Write index.html, results.json and the images of failures here."},                           \
+    {"junit", 0, CLI_TEXT, offsetof(settings, reports.junit_file), "FILE", "Write JUnit XML."},    \
+    {"results", 0, CLI_TEXT, offsetof(settings, reports.json_file), "FILE",                        \
+     "Write the results as JSON."}
+// clang-format on
+
+/// Where a command reports when a case fails and no folder was named.
+#define CLI_DEFAULT_REPORT_DIR "assay-report"
+
+/// A suite's descriptor for these options.
+golden_suite_desc cli_suite_desc(const char *name, const cli_reports *reports);
+
+/// Prints a case's outcome and name, and its details below them.
+void cli_print_verdict(const char *name, golden_verdict verdict);
+
+/// The exit status that the worst case calls for.
+cli_exit cli_exit_for(const golden_totals *totals);
+
+/// Writes the suite's reports, prints the totals, and gives the exit status that they call for.
+cli_exit cli_finish_suite(golden_suite *suite, const golden_suite_desc *desc);
+
+/// A `golden_file_visitor` that prints `verb`, a string, and the path.
+void cli_print_file(void *verb, const char *path);
+
+/// Reads `count` whole numbers parted by `separator`, such as "2/8". False for anything else.
+bool cli_read_numbers(const char *text, char separator, uint32_t *numbers, size_t count);
