@@ -9,20 +9,6 @@
 /// Images past this many bytes in all stay beside the page, so that a browser can still open it.
 #define MOST_EMBEDDED_BYTES ((size_t)128 << 20)
 
-static void add_base64(assay_text *page, const assay_bytes *bytes) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < bytes->count; at += 3) {
-        const size_t present = ASSAY_MIN(bytes->count - at, 3);
-        uint32_t group = 0;
-        for (size_t byte = 0; byte < present; byte++)
-            group |= (uint32_t)bytes->items[at + byte] << (16 - 8 * byte);
-        char quartet[] = "====";
-        for (size_t digit = 0; digit <= present; digit++)
-            quartet[digit] = digits[group >> (18 - 6 * digit) & 63];
-        assay_text_append(page, quartet, 4);
-    }
-}
-
 static assay_status add_image(assay_text *page, const char *report_dir, const char *name,
                               assay_error *error) {
     char *path = assay_format("%s/%s", report_dir, name);
@@ -33,7 +19,7 @@ static assay_status add_image(assay_text *page, const char *report_dir, const ch
     assay_text_add(page, "<script type=\"image/png\" data-name=\"");
     assay_text_add_markup(page, name);
     assay_text_add(page, "\">");
-    add_base64(page, &bytes);
+    assay_text_add_base64(page, bytes.items, bytes.count);
     assay_text_add(page, "</script>\n");
     ASSAY_ARRAY_FREE(&bytes);
     assay_free(path);

@@ -38,3 +38,13 @@ static inline void *assay_pool_get(const assay_pool *pool, assay_slot slot) {
 static inline assay_slot assay_pool_slot(const assay_pool *pool, uint32_t index) {
     return (assay_slot){index, pool->generations.items[index]};
 }
+
+/// A slot as the id of a public handle.
+static inline uint64_t assay_slot_id(assay_slot slot) {
+    return (uint64_t)slot.generation << 32 | slot.index;
+}
+
+/// The slot behind such an id.
+static inline assay_slot assay_slot_from_id(uint64_t id) {
+    return (assay_slot){(uint32_t)id, (uint32_t)(id >> 32)};
+}

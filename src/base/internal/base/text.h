@@ -27,6 +27,9 @@ void assay_text_format_list(assay_text *text, const char *format, va_list argume
 /// characters and bytes that are not UTF-8 become U+FFFD.
 void assay_text_add_markup(assay_text *text, const char *string);
 
+/// Appends bytes as base64.
+void assay_text_add_base64(assay_text *text, const uint8_t *bytes, size_t size);
+
 /// The text so far, never NULL.
 static inline const char *assay_text_string(const assay_text *text) {
     return text->data ? text->data : "";

@@ -1,0 +1,137 @@
+// Making a model: one arena holds a copy of all that describes it.
+#include "model_state.h"
+
+#include <stdlib.h>
+
+typedef struct copier {
+    assay_arena *memory;
+    bool failed;
+} copier;
+
+static void *copy(copier *into, const void *items, size_t count, size_t size) {
+    void *copied = items ? assay_arena_copy(into->memory, items, count * size) : NULL;
+    into->failed |= items && !copied;
+    return copied;
+}
+
+/// Points `member` at a copy of its `count` items, and gives that copy.
+#define COPY(into, member, count) ((void *)((member) = copy(into, member, count, sizeof *(member))))
+
+static const char *copy_name(copier *into, const char *name) {
+    const char *copied = assay_arena_string(into->memory, name);
+    into->failed |= !copied;
+    return copied;
+}
+
+static void copy_geometry(copier *into, assay_geometry_data *geometry) {
+    const size_t count = geometry->vertex_count;
+    COPY(into, geometry->positions, count);
+    COPY(into, geometry->normals, count);
+    COPY(into, geometry->texture_coordinates, count);
+    COPY(into, geometry->colors, count);
+    COPY(into, geometry->joints, count * 4);
+    COPY(into, geometry->weights, count * 4);
+    COPY(into, geometry->indices, geometry->index_count);
+}
+
+static int by_bone(const void *left, const void *right) {
+    const assay_track *a = left, *b = right;
+    return a->bone != b->bone ? (a->bone > b->bone) - (a->bone < b->bone)
+                              : (int)a->target - (int)b->target;
+}
+
+/// Returns the clip's duration.
+static float copy_clip(copier *into, assay_animation_clip *clip) {
+    clip->name = copy_name(into, clip->name);
+    assay_track *tracks = COPY(into, clip->tracks, clip->track_count);
+    if (!tracks)
+        return 0;
+    float duration = 0;
+    for (assay_track *track = tracks; track < tracks + clip->track_count; track++) {
+        duration = ASSAY_MAX(duration, track->times[track->key_count - 1]);
+        COPY(into, track->times, track->key_count);
+        COPY(into, track->values, (size_t)track->key_count * assay_track_stride(track));
+    }
+    qsort(tracks, clip->track_count, sizeof *tracks, by_bone);
+    return duration;
+}
+
+static bool copy_all(assay_model *model) {
+    assay_model_desc *desc = &model->desc;
+    copier into = {&model->memory};
+    desc->label = copy_name(&into, desc->label);
+    COPY(&into, desc->joints, desc->joint_count);
+    COPY(&into, desc->parts, desc->part_count);
+    assay_bone *bones = COPY(&into, desc->bones, desc->bone_count);
+    assay_geometry_data *geometries = COPY(&into, desc->geometries, desc->geometry_count);
+    assay_model_texture *textures = COPY(&into, desc->textures, desc->texture_count);
+    assay_animation_clip *clips = COPY(&into, desc->clips, desc->clip_count);
+    float *durations = ASSAY_ARENA_NEW(&model->memory, float, desc->clip_count);
+    if (into.failed || !durations)
+        return false;
+    for (uint32_t at = 0; at < desc->bone_count; at++) {
+        bones[at].name = copy_name(&into, bones[at].name);
+        bones[at].rest.rotation = assay_quaternion_normalize(bones[at].rest.rotation);
+    }
+    for (uint32_t at = 0; at < desc->geometry_count; at++)
+        copy_geometry(&into, &geometries[at]);
+    for (uint32_t at = 0; at < desc->texture_count; at++)
+        COPY(&into, textures[at].pixels, (size_t)textures[at].width * textures[at].height * 4);
+    for (uint32_t at = 0; at < desc->clip_count; at++)
+        durations[at] = copy_clip(&into, &clips[at]);
+    model->durations = durations;
+    return !into.failed;
+}
+
+/// With the tracks sorted, two for one member of a bone are neighbours.
+static assay_status refuse_twin_tracks(const assay_model_desc *desc, assay_error *error) {
+    for (uint32_t at = 0; at < desc->clip_count; at++) {
+        const assay_animation_clip *clip = &desc->clips[at];
+        for (uint32_t track = 1; track < clip->track_count; track++)
+            if (by_bone(&clip->tracks[track - 1], &clip->tracks[track]) == 0)
+                return assay_fail(error, ASSAY_ERROR_FORMAT,
+                                  "clip %u: two tracks drive the same member of bone %u", at,
+                                  clip->tracks[track].bone);
+    }
+    return ASSAY_OK;
+}
+
+assay_status assay_model_create(const assay_model_desc *desc, assay_model **model,
+                                assay_error *error) {
+    *model = NULL;
+    const char *label = desc->label ? desc->label : "model";
+    ASSAY_TRY(assay_fail_within(error, assay_model_validate(desc, error), "%s", label));
+    assay_model *made = ASSAY_NEW(assay_model);
+    if (!made)
+        return assay_fail_memory(error);
+    *made = (assay_model){.desc = *desc, .holders = 1};
+    made->desc.label = label;
+    const assay_status status = copy_all(made) && assay_model_measure(made)
+                                    ? refuse_twin_tracks(&made->desc, error)
+                                    : assay_fail_memory(error);
+    if (status == ASSAY_OK)
+        *model = made;
+    else
+        assay_model_release(made);
+    return assay_fail_within(error, status, "%s", label);
+}
+
+assay_model *assay_model_retain(assay_model *model) {
+    model->holders++;
+    return model;
+}
+
+void assay_model_release(assay_model *model) {
+    if (!model || --model->holders > 0)
+        return;
+    assay_arena_free(&model->memory);
+    assay_free(model);
+}
+
+const assay_model_desc *assay_model_query(const assay_model *model) {
+    return &model->desc;
+}
+
+float assay_model_reach(const assay_model *model) {
+    return model->reach;
+}
