@@ -6,7 +6,9 @@
 #include <math.h>
 
 /// Texels written at a time, through lanes on the stack.
-enum { CHUNK = 64 };
+enum {
+    CHUNK = 64
+};
 
 /// Maps the texels of the destination onto the source, along one axis.
 typedef struct mapping {
@@ -66,7 +68,8 @@ static void pick_texels(const raster_image *from, const int32_t *columns, int32_
     const uint8_t *row = raster_image_texel(from, 0, y, 0);
     for (size_t i = 0; i < count; i++) {
         if (from->samples > 1) {
-            const raster_image one = raster_image_crop(from, (raster_box){columns[i], y, 0, 1, 1, 1});
+            const raster_image one =
+                raster_image_crop(from, (raster_box){columns[i], y, 0, 1, 1, 1});
             raster_image resolved = one;
             resolved.texels = run + i * size;
             raster_image_copy(&resolved, &one);
@@ -172,8 +175,10 @@ void raster_image_blit(const raster_blit *blit) {
     const int32_t clip_y[2] = {clamp_int(blit->clip.y0, 0, blit->to->height),
                                clamp_int(blit->clip.y1, 0, blit->to->height)};
     const mapping axes[2] = {
-        map_axis((int32_t[]){to.x0, to.x1}, (int32_t[]){from.x0, from.x1}, clip_x, blit->from->width),
-        map_axis((int32_t[]){to.y0, to.y1}, (int32_t[]){from.y0, from.y1}, clip_y, blit->from->height),
+        map_axis((int32_t[]){to.x0, to.x1}, (int32_t[]){from.x0, from.x1}, clip_x,
+                 blit->from->width),
+        map_axis((int32_t[]){to.y0, to.y1}, (int32_t[]){from.y0, from.y1}, clip_y,
+                 blit->from->height),
     };
     if (axes[0].begin < axes[0].end && axes[1].begin < axes[1].end)
         blit_mapped(blit, axes);

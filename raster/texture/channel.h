@@ -7,7 +7,9 @@
 
 /// The linear value of each half step of 8-bit sRGB: entry 2k is code k, and entry 2k + 1 is the
 /// least value that rounds to code k + 1.
-enum { RASTER_SRGB_CURVE_SIZE = 511 };
+enum {
+    RASTER_SRGB_CURVE_SIZE = 511
+};
 extern const float raster_srgb_curve[RASTER_SRGB_CURVE_SIZE];
 
 /// The layout of IEEE single precision, and of the small floats: all have a 5-bit exponent.
@@ -24,7 +26,10 @@ enum {
 };
 
 /// The layout of RGB9_E5.
-enum { SHARED_MANTISSA_BITS = 9, SHARED_EXPONENT_SHIFT = 27 };
+enum {
+    SHARED_MANTISSA_BITS = 9,
+    SHARED_EXPONENT_SHIFT = 27
+};
 
 /// The largest unsigned value of 1 to 32 bits.
 static inline uint32_t channel_max(unsigned bits) {

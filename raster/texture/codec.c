@@ -5,10 +5,14 @@
 #include "texture/channel.h"
 
 /// Texels converted at a time, through lanes on the stack.
-enum { CHUNK = 64 };
+enum {
+    CHUNK = 64
+};
 
 /// Above this many bits, `value * max + 0.5` needs more precision than a float has.
-enum { WIDEST_FLOAT_UNORM = 16 };
+enum {
+    WIDEST_FLOAT_UNORM = 16
+};
 
 float raster_half_to_float(uint16_t half) {
     const uint32_t magnitude = half & INT16_MAX;
@@ -114,22 +118,34 @@ static float widen_snorm(uint32_t raw, uint32_t bits) {
 
 /// The 11- and 10-bit floats are halves with no sign and a shorter mantissa.
 static float widen_small_float(uint32_t raw, uint32_t bits) {
-    return raster_half_to_float((uint16_t)(bits == HALF_BITS ? raw : raw << (HALF_BITS - 1 - bits)));
+    return raster_half_to_float(
+        (uint16_t)(bits == HALF_BITS ? raw : raw << (HALF_BITS - 1 - bits)));
 }
 
 #define FOR_EACH_LANE for (size_t i = 0; i < count; i++)
 
-static inline void widen(raster_format_kind kind, uint32_t bits, raster_scalar *lanes, size_t count) {
+static inline void widen(raster_format_kind kind, uint32_t bits, raster_scalar *lanes,
+                         size_t count) {
     if (kind == RASTER_KIND_UNORM) {
-        FOR_EACH_LANE { lanes[i].f = widen_unorm(lanes[i].u, bits); }
+        FOR_EACH_LANE {
+            lanes[i].f = widen_unorm(lanes[i].u, bits);
+        }
     } else if (kind == RASTER_KIND_SRGB) {
-        FOR_EACH_LANE { lanes[i].f = raster_srgb_curve[(size_t)2 * lanes[i].u]; }
+        FOR_EACH_LANE {
+            lanes[i].f = raster_srgb_curve[(size_t)2 * lanes[i].u];
+        }
     } else if (kind == RASTER_KIND_SNORM) {
-        FOR_EACH_LANE { lanes[i].f = widen_snorm(lanes[i].u, bits); }
+        FOR_EACH_LANE {
+            lanes[i].f = widen_snorm(lanes[i].u, bits);
+        }
     } else if (kind == RASTER_KIND_SINT) {
-        FOR_EACH_LANE { lanes[i].i = sign_extend(lanes[i].u, bits); }
+        FOR_EACH_LANE {
+            lanes[i].i = sign_extend(lanes[i].u, bits);
+        }
     } else if (kind == RASTER_KIND_FLOAT && bits != 32) {
-        FOR_EACH_LANE { lanes[i].f = widen_small_float(lanes[i].u, bits); }
+        FOR_EACH_LANE {
+            lanes[i].f = widen_small_float(lanes[i].u, bits);
+        }
     }
 }
 
@@ -138,15 +154,25 @@ static void narrow_floats(const raster_format_info *info, int channel, const ras
     const raster_format_kind kind = channel_kind(info, channel);
     const uint32_t bits = info->channels[channel].bits;
     if (kind == RASTER_KIND_UNORM) {
-        FOR_EACH_LANE { raw[i] = narrow_unorm(lanes[i].f, bits); }
+        FOR_EACH_LANE {
+            raw[i] = narrow_unorm(lanes[i].f, bits);
+        }
     } else if (kind == RASTER_KIND_SRGB) {
-        FOR_EACH_LANE { raw[i] = narrow_srgb(lanes[i].f); }
+        FOR_EACH_LANE {
+            raw[i] = narrow_srgb(lanes[i].f);
+        }
     } else if (kind == RASTER_KIND_SNORM) {
-        FOR_EACH_LANE { raw[i] = narrow_snorm(lanes[i].f, bits); }
+        FOR_EACH_LANE {
+            raw[i] = narrow_snorm(lanes[i].f, bits);
+        }
     } else if (info->depth) {
-        FOR_EACH_LANE { raw[i] = (raster_scalar){.f = clamp_float(lanes[i].f, 0, 1)}.u; }
+        FOR_EACH_LANE {
+            raw[i] = (raster_scalar){.f = clamp_float(lanes[i].f, 0, 1)}.u;
+        }
     } else {
-        FOR_EACH_LANE { raw[i] = narrow_float(lanes[i], bits); }
+        FOR_EACH_LANE {
+            raw[i] = narrow_float(lanes[i], bits);
+        }
     }
 }
 
@@ -155,9 +181,13 @@ static void narrow(const raster_format_info *info, int channel, const raster_sca
     const raster_format_kind kind = channel_kind(info, channel);
     const uint32_t bits = info->channels[channel].bits;
     if (kind == RASTER_KIND_UINT) {
-        FOR_EACH_LANE { raw[i] = lanes[i].u < channel_max(bits) ? lanes[i].u : channel_max(bits); }
+        FOR_EACH_LANE {
+            raw[i] = lanes[i].u < channel_max(bits) ? lanes[i].u : channel_max(bits);
+        }
     } else if (kind == RASTER_KIND_SINT) {
-        FOR_EACH_LANE { raw[i] = narrow_sint(lanes[i].i, bits); }
+        FOR_EACH_LANE {
+            raw[i] = narrow_sint(lanes[i].i, bits);
+        }
     } else {
         narrow_floats(info, channel, lanes, count, raw);
     }
@@ -249,7 +279,9 @@ static inline void decode_channel(const raster_format_info *info, int channel,
     const raster_channel place = info->channels[info->luminance && channel != 3 ? 0 : channel];
     if (place.bits == 0) {
         const raster_scalar absent = channel == 3 ? format_one(info) : (raster_scalar){.u = 0};
-        FOR_EACH_LANE { lanes[i] = absent; }
+        FOR_EACH_LANE {
+            lanes[i] = absent;
+        }
         return;
     }
     extract(info->size, place, texels, count, lanes);
@@ -320,9 +352,13 @@ static void shuffle_bytes(const raster_format_info *to_info, uint8_t *to,
             continue;
         }
         if (source.bits != 0) {
-            FOR_EACH_LANE { target[i * to_size] = from[i * from_size + source.shift / 8]; }
+            FOR_EACH_LANE {
+                target[i * to_size] = from[i * from_size + source.shift / 8];
+            }
         } else if (c != 3) {
-            FOR_EACH_LANE { target[i * to_size] = 0; }
+            FOR_EACH_LANE {
+                target[i * to_size] = 0;
+            }
         }
     }
 }

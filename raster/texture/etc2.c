@@ -5,13 +5,21 @@
 #include "raster/image.h"
 #include "texture/channel.h"
 
-enum { BLOCK_TEXELS = RASTER_BLOCK_SIDE * RASTER_BLOCK_SIDE, WORD_BYTES = 8 };
+enum {
+    BLOCK_TEXELS = RASTER_BLOCK_SIDE * RASTER_BLOCK_SIDE,
+    WORD_BYTES = 8
+};
 
 /// With punch-through alpha, the index that makes a texel transparent.
-enum { TRANSPARENT_INDEX = 2 };
+enum {
+    TRANSPARENT_INDEX = 2
+};
 
 /// The range of EAC's 11-bit values.
-enum { EAC_UNSIGNED_MAX = 2047, EAC_SIGNED_MAX = 1023 };
+enum {
+    EAC_UNSIGNED_MAX = 2047,
+    EAC_SIGNED_MAX = 1023
+};
 
 /// Four bytes a texel: RGBA, or two 16-bit channels.
 typedef struct decoded_block {
@@ -141,7 +149,8 @@ static void decode_planar(uint64_t word, decoded_block *block) {
         color value;
         for (int c = 0; c < 3; c++) {
             const int32_t base = origin.rgb[c];
-            value.rgb[c] = base + ((x * (right.rgb[c] - base) + y * (below.rgb[c] - base) + 2) >> 2);
+            value.rgb[c] =
+                base + ((x * (right.rgb[c] - base) + y * (below.rgb[c] - base) + 2) >> 2);
         }
         store_color(value, block->texels[i]);
     }
@@ -231,9 +240,7 @@ static void decode_block(raster_compression compression, const uint8_t *bytes,
         decode_color(read_word(bytes + WORD_BYTES), false, block);
         decode_alpha(read_word(bytes), block);
         break;
-    default:
-        decode_eac(compression, bytes, block);
-        break;
+    default: decode_eac(compression, bytes, block); break;
     }
 }
 

@@ -8,7 +8,8 @@
 #define RG(bits) .size = (bits) / 4, .channels = {{0, bits}, {bits, bits}}
 #define RGB(bits) .size = 3 * (bits) / 8, .channels = {{0, bits}, {bits, bits}, {2 * (bits), bits}}
 #define RGBA(bits)                                                                                 \
-    .size = (bits) / 2, .channels = {{0, bits}, {bits, bits}, {2 * (bits), bits}, {3 * (bits), bits}}
+    .size = (bits) / 2,                                                                            \
+    .channels = {{0, bits}, {bits, bits}, {2 * (bits), bits}, {3 * (bits), bits}}
 #define A(bits) .size = (bits) / 8, .channels = {[3] = {0, bits}}
 #define L(bits) R(bits), .luminance = true
 #define LA(bits) .size = (bits) / 4, .channels = {{0, bits}, [3] = {bits, bits}}, .luminance = true

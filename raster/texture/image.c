@@ -6,7 +6,9 @@
 #include "texture/channel.h"
 
 /// Texels resolved at a time, through lanes on the stack.
-enum { CHUNK = 64 };
+enum {
+    CHUNK = 64
+};
 
 bool raster_image_create(raster_image *image, raster_format format, int32_t width, int32_t height,
                          int32_t layers, int32_t samples) {
@@ -117,7 +119,8 @@ void raster_image_copy(const raster_image *to, const raster_image *from) {
             if (averages)
                 resolve_row(to, to_row, from, from_row);
             else
-                raster_format_convert(to->format, to_row, from->format, from_row, (size_t)to->width);
+                raster_format_convert(to->format, to_row, from->format, from_row,
+                                      (size_t)to->width);
         }
     }
     assay_float_state_leave(saved);

@@ -11,7 +11,7 @@
 
 /// log2(1 + m) for m in [0, 1), within 2e-4 and exact at the ends. For floats and lanes alike.
 #define LOG2_OF_MANTISSA(m)                                                                        \
-    ((m) + (m) * (1.0f - (m)) * (0.43803f + (m) * (-0.23667f + (m) * 0.08023f)))
+    ((m) + (m) * (1.0f - (m)) * (0.43803f + (m) * (-0.23667f + (m)*0.08023f)))
 
 /// The images of one level.
 static inline int32_t faces_of(const raster_sampler *sampler) {

@@ -10,7 +10,8 @@ typedef struct gradients {
 } gradients;
 
 static job job_for(const raster_sampler *sampler, const raster_lookup *lookup) {
-    job work = {.sampler = sampler, .lookup = lookup, .is_bytes = sampler->path == RASTER_PATH_BYTES};
+    job work = {
+        .sampler = sampler, .lookup = lookup, .is_bytes = sampler->path == RASTER_PATH_BYTES};
     for (int c = 0; c < 4; c++) {
         if (lookup->results[c] && sampler->view.swizzle[c] < RASTER_SWIZZLE_ZERO)
             work.channel_set |= 1U << (sampler->view.swizzle[c] - RASTER_SWIZZLE_RED);
@@ -25,8 +26,8 @@ ASSAY_INLINE vi32 lanes_before(size_t end, size_t first) {
 }
 
 ASSAY_INLINE void merge(const job *work, vi32 mask, const texels *from, texels *into) {
-    FOR_EACH_IN (c, work->word_set)
-        into->words[c] = vu32_select(mask, from->words[c], into->words[c]);
+    FOR_EACH_IN(c, work->word_set)
+    into->words[c] = vu32_select(mask, from->words[c], into->words[c]);
 }
 
 /// Makes every needed channel a word of its own, as a shader sees it.
@@ -34,8 +35,8 @@ ASSAY_INLINE void unpack(const job *work, texels *value) {
     if (!work->is_bytes)
         return;
     const vu32 packed = value->words[0];
-    FOR_EACH_IN (c, work->channel_set)
-        value->words[c] = (vu32)raster_byte_to_unit(packed, work->sampler->format->channels[c].shift);
+    FOR_EACH_IN(c, work->channel_set)
+    value->words[c] = (vu32)raster_byte_to_unit(packed, work->sampler->format->channels[c].shift);
 }
 
 /// Swizzles and stores a vector's results; those outside `kept` are zero.
@@ -111,14 +112,15 @@ ASSAY_INLINE bool filter_levels(const job *work, const probes *lanes, vi32 lod, 
     const vi32 weight = lod & (RASTER_SUBTEXELS - 1);
 
     // A key is twice an image's index, plus one for a linear filter.
-    const vi32 fine_keys = 2 * ((lod >> RASTER_SUBTEXEL_BITS) * faces_of(sampler) + lanes->face) + linear;
+    const vi32 fine_keys =
+        2 * ((lod >> RASTER_SUBTEXEL_BITS) * faces_of(sampler) + lanes->face) + linear;
     const vi32 coarse_keys = fine_keys + 2 * faces_of(sampler);
     uint32_t fine_left = vi32_mask_bits(wanted);
     uint32_t coarse_left = vi32_mask_bits(wanted & (weight != 0));
     const bool blends = coarse_left != 0;
     texels coarse;
-    FOR_EACH_IN (c, work->word_set)
-        fine->words[c] = coarse.words[c] = vu32_splat(0);
+    FOR_EACH_IN(c, work->word_set)
+    fine->words[c] = coarse.words[c] = vu32_splat(0);
 
     while (fine_left | coarse_left) {
         const int32_t key = fine_left ? fine_keys[__builtin_ctz(fine_left)]
@@ -157,13 +159,13 @@ static void filter_along(const job *work, const probes *lanes, vi32 lod, const v
         moved.at[1] += line[1] * along;
         texels value = {0};
         filter_levels(work, &moved, lod, count > i, &value);
-        FOR_EACH_IN (c, work->channel_set) {
+        FOR_EACH_IN(c, work->channel_set) {
             const vf32 more = (vf32)sum->words[c] + (vf32)value.words[c];
             sum->words[c] = vu32_select(count > i, (vu32)more, sum->words[c]);
         }
     }
-    FOR_EACH_IN (c, work->channel_set)
-        sum->words[c] = (vu32)((vf32)sum->words[c] / vf32_from_int(count));
+    FOR_EACH_IN(c, work->channel_set)
+    sum->words[c] = (vu32)((vf32)sum->words[c] / vf32_from_int(count));
 }
 
 // Level of detail
@@ -287,8 +289,9 @@ ASSAY_INLINE void sample_plain_rgba8(const raster_sampler *sampler, const raster
     for (size_t first = 0; first < lookup.count; first += ASSAY_LANES) {
         const vf32 u = vf32_load(lookup.coordinates[0] + first);
         const vf32 v = vf32_load(lookup.coordinates[1] + first);
-        const vu32 packed = linear ? raster_join(raster_bilinear_rgba8(&image, wrap_x, wrap_y, u, v))
-                                   : raster_nearest_rgba8(&image, wrap_x, wrap_y, u, v);
+        const vu32 packed = linear
+                                ? raster_join(raster_bilinear_rgba8(&image, wrap_x, wrap_y, u, v))
+                                : raster_nearest_rgba8(&image, wrap_x, wrap_y, u, v);
 #pragma GCC unroll 4
         for (int c = 0; c < 4; c++) {
             if (lookup.results[c])

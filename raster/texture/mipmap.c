@@ -36,8 +36,8 @@ static void downsample_texel(const raster_image *to, const raster_image *from, i
             continue;
         raster_scalar value[4];
         raster_format_decode_texel(
-            from->format, raster_image_texel(from, columns.index[i], rows.index[j], layers.index[k]),
-            value);
+            from->format,
+            raster_image_texel(from, columns.index[i], rows.index[j], layers.index[k]), value);
         for (int c = 0; c < 4; c++)
             sum[c].f += value[c].f * weight;
     }

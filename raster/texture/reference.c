@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { QUAD = 4 };
+enum {
+    QUAD = 4
+};
 
 /// The stored channels of a texel. While normalized bytes are being filtered they are integers.
 typedef struct texel {
@@ -158,12 +160,9 @@ static texel read_wrapped(const probe *lane, const raster_image *image, int32_t 
 static float reduce(const probe *lane, int axis) {
     const float at = lane->at[axis];
     switch (lane->sampler->state.wrap[axis]) {
-    case RASTER_WRAP_REPEAT:
-        return clamp_float(at - floorf(at), 0, 1);
-    case RASTER_WRAP_MIRROR:
-        return clamp_float(at - 2 * floorf(at * 0.5f), 0, 2);
-    default:
-        return clamp_float(at, -RASTER_CLAMP_REACH, RASTER_CLAMP_REACH);
+    case RASTER_WRAP_REPEAT: return clamp_float(at - floorf(at), 0, 1);
+    case RASTER_WRAP_MIRROR: return clamp_float(at - 2 * floorf(at * 0.5f), 0, 2);
+    default: return clamp_float(at, -RASTER_CLAMP_REACH, RASTER_CLAMP_REACH);
     }
 }
 
@@ -221,7 +220,8 @@ static texel filter_level(const probe *lane, int32_t level, raster_filter filter
         return filter_layer(lane, image, x, y, (int32_t)layer);
     }
     const tap z = place_tap(lane, 2, image->layers, linear);
-    const texel front = filter_layer(lane, image, x, y, wrap_index(lane, 2, z.index, image->layers));
+    const texel front =
+        filter_layer(lane, image, x, y, wrap_index(lane, 2, z.index, image->layers));
     if (z.weight == 0)
         return front;
     const int32_t behind = wrap_index(lane, 2, z.index + 1, image->layers);

@@ -35,8 +35,8 @@ typedef struct float_taps {
 
 /// Runs a statement with `index` set to each bit of `set`.
 #define FOR_EACH_IN(index, set)                                                                    \
-    for (unsigned left_ = (set), index = 0; left_ && ((index) = (unsigned)__builtin_ctz(left_), 1); \
-         left_ &= left_ - 1)
+    for (unsigned left_ = (set), index = 0;                                                        \
+         left_ && ((index) = (unsigned)__builtin_ctz(left_), 1); left_ &= left_ - 1)
 
 ASSAY_INLINE vf32 widen_half(vu32 half) {
     const vu32 magnitude = half & INT16_MAX;
@@ -63,10 +63,8 @@ ASSAY_INLINE vu32 widen(raster_format_kind kind, uint32_t bits, vu32 word) {
         return (vu32)vf32_clamp(vf32_from_int(extended) / (float)channel_max(bits - 1), -1, 1);
     case RASTER_KIND_FLOAT:
         return (vu32)widen_half(bits == HALF_BITS ? raw : raw << (HALF_BITS - 1 - bits));
-    case RASTER_KIND_SINT:
-        return (vu32)extended;
-    default:
-        return raw;
+    case RASTER_KIND_SINT: return (vu32)extended;
+    default: return raw;
     }
 }
 
@@ -89,7 +87,7 @@ ASSAY_INLINE void read_texels(const job *work, const raster_image *image, vi32 o
             stored[2 * half + 1] = pair.second;
         }
     }
-    FOR_EACH_IN (c, work->word_set) {
+    FOR_EACH_IN(c, work->word_set) {
         const raster_channel place = format->channels[c];
         const vu32 word = stored[place.shift / 32] >> place.shift % 32;
         out->words[c] =
@@ -115,7 +113,7 @@ static void read_compared(const job *work, const probes *lanes, const raster_ima
 
 /// Moves the floats of `mixed` toward those of `other`.
 ASSAY_INLINE void blend_floats(const job *work, texels *mixed, const texels *other, vf32 weight) {
-    FOR_EACH_IN (c, work->word_set) {
+    FOR_EACH_IN(c, work->word_set) {
         const vf32 a = (vf32)mixed->words[c];
         const vf32 b = (vf32)other->words[c];
         mixed->words[c] = (vu32)vf32_select((weight != 0) & (a != b), a + (b - a) * weight, a);

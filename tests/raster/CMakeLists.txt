@@ -1,0 +1,2 @@
+assay_add_tests(LIBRARIES raster)
+assay_add_subfolders()
