@@ -26,8 +26,9 @@ ASSAY_INLINE vi32 lanes_before(size_t end, size_t first) {
 }
 
 ASSAY_INLINE void merge(const job *work, vi32 mask, const texels *from, texels *into) {
-    FOR_EACH_IN(c, work->word_set)
-    into->words[c] = vu32_select(mask, from->words[c], into->words[c]);
+    FOR_EACH_CHANNEL(work->word_set) {
+        into->words[c] = vu32_select(mask, from->words[c], into->words[c]);
+    }
 }
 
 /// Makes every needed channel a word of its own, as a shader sees it.
@@ -35,8 +36,10 @@ ASSAY_INLINE void unpack(const job *work, texels *value) {
     if (!work->is_bytes)
         return;
     const vu32 packed = value->words[0];
-    FOR_EACH_IN(c, work->channel_set)
-    value->words[c] = (vu32)raster_byte_to_unit(packed, work->sampler->format->channels[c].shift);
+    FOR_EACH_CHANNEL(work->channel_set) {
+        value->words[c] =
+            (vu32)raster_byte_to_unit(packed, work->sampler->format->channels[c].shift);
+    }
 }
 
 /// Swizzles and stores a vector's results; those outside `kept` are zero.
@@ -119,8 +122,9 @@ ASSAY_INLINE bool filter_levels(const job *work, const probes *lanes, vi32 lod, 
     uint32_t coarse_left = vi32_mask_bits(wanted & (weight != 0));
     const bool blends = coarse_left != 0;
     texels coarse;
-    FOR_EACH_IN(c, work->word_set)
-    fine->words[c] = coarse.words[c] = vu32_splat(0);
+    FOR_EACH_CHANNEL(work->word_set) {
+        fine->words[c] = coarse.words[c] = vu32_splat(0);
+    }
 
     while (fine_left | coarse_left) {
         const int32_t key = fine_left ? fine_keys[__builtin_ctz(fine_left)]
@@ -159,13 +163,14 @@ static void filter_along(const job *work, const probes *lanes, vi32 lod, const v
         moved.at[1] += line[1] * along;
         texels value = {0};
         filter_levels(work, &moved, lod, count > i, &value);
-        FOR_EACH_IN(c, work->channel_set) {
+        FOR_EACH_CHANNEL(work->channel_set) {
             const vf32 more = (vf32)sum->words[c] + (vf32)value.words[c];
             sum->words[c] = vu32_select(count > i, (vu32)more, sum->words[c]);
         }
     }
-    FOR_EACH_IN(c, work->channel_set)
-    sum->words[c] = (vu32)((vf32)sum->words[c] / vf32_from_int(count));
+    FOR_EACH_CHANNEL(work->channel_set) {
+        sum->words[c] = (vu32)((vf32)sum->words[c] / vf32_from_int(count));
+    }
 }
 
 // Level of detail

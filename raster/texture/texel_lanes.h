@@ -33,10 +33,10 @@ typedef struct float_taps {
     vf32 weight;
 } float_taps;
 
-/// Runs a statement with `index` set to each bit of `set`.
-#define FOR_EACH_IN(index, set)                                                                    \
-    for (unsigned left_ = (set), index = 0;                                                        \
-         left_ && ((index) = (unsigned)__builtin_ctz(left_), 1); left_ &= left_ - 1)
+/// Runs a statement with `c` set to each channel in `set`.
+#define FOR_EACH_CHANNEL(set)                                                                      \
+    for (unsigned left = (set), c = 0; left && (c = (unsigned)__builtin_ctz(left), true);          \
+         left &= left - 1)
 
 ASSAY_INLINE vf32 widen_half(vu32 half) {
     const vu32 magnitude = half & INT16_MAX;
@@ -87,7 +87,7 @@ ASSAY_INLINE void read_texels(const job *work, const raster_image *image, vi32 o
             stored[2 * half + 1] = pair.second;
         }
     }
-    FOR_EACH_IN(c, work->word_set) {
+    FOR_EACH_CHANNEL(work->word_set) {
         const raster_channel place = format->channels[c];
         const vu32 word = stored[place.shift / 32] >> place.shift % 32;
         out->words[c] =
@@ -113,7 +113,7 @@ static void read_compared(const job *work, const probes *lanes, const raster_ima
 
 /// Moves the floats of `mixed` toward those of `other`.
 ASSAY_INLINE void blend_floats(const job *work, texels *mixed, const texels *other, vf32 weight) {
-    FOR_EACH_IN(c, work->word_set) {
+    FOR_EACH_CHANNEL(work->word_set) {
         const vf32 a = (vf32)mixed->words[c];
         const vf32 b = (vf32)other->words[c];
         mixed->words[c] = (vu32)vf32_select((weight != 0) & (a != b), a + (b - a) * weight, a);
