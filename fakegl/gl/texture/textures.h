@@ -31,6 +31,15 @@ void fakegl_set_surfaces(fakegl_context *context, fakegl_surface_buffers *draw,
 void fakegl_surface_buffers_read(fakegl_gpu *gpu, const fakegl_surface_buffers *buffers,
                                  void *pixels);
 
+/// The size of the framebuffer bound to GL_DRAW_FRAMEBUFFER or GL_READ_FRAMEBUFFER. False if it is
+/// incomplete, or its first draw buffer or its read buffer selects no image.
+bool fakegl_framebuffer_size(const fakegl_context *context, GLenum target, uint32_t *width,
+                             uint32_t *height);
+
+/// Copies that image, resolved, to `pixels` as tight RGBA8 rows, bottom row first. Integers are
+/// clamped to 0 to 255. The program cannot tell: there is no error, counter, stall or finding.
+bool fakegl_framebuffer_snapshot(const fakegl_context *context, GLenum target, void *pixels);
+
 /// Describes the draw framebuffer for a draw or a clear, after which its images count as written.
 /// False after GL_INVALID_FRAMEBUFFER_OPERATION.
 bool fakegl_draw_target(fakegl_context *context, raster_target *target);
@@ -48,6 +57,13 @@ typedef struct fakegl_pixel_request {
     bool is_pack; ///< The pixels go to the program.
 } fakegl_pixel_request;
 
-/// The bytes from a transfer's pointer to the end of its last pixel, under the context's pixel
-/// storage modes. 0 if it has no pixels or is not valid. Raises no error.
-uint64_t fakegl_pixel_extent(const fakegl_context *context, const fakegl_pixel_request *request);
+/// Where the pixels of a transfer lie, relative to its pointer.
+typedef struct fakegl_pixel_placement {
+    raster_image image; ///< Their format, size and pitches, without an address.
+    uint64_t first;     ///< The offset of the first pixel.
+    uint64_t end; ///< The offset past the last. 0 if there is none, or the request is invalid.
+} fakegl_pixel_placement;
+
+/// Lays a transfer out under the context's pixel storage modes. Raises no error.
+fakegl_pixel_placement fakegl_place_pixels(const fakegl_context *context,
+                                           const fakegl_pixel_request *request);
