@@ -1,0 +1,196 @@
+/// Moves a tile's layers between their images and the cache, and clears them.
+#include "pipeline/group.h"
+#include "tile/tile.h"
+
+/// Two rows of a tile, as words: the unit in which quads are made and taken apart.
+typedef uint32_t row_pair[2][RASTER_TILE_SIZE];
+
+static uint8_t *texel_at(const raster_layer *layer, uint32_t sample, int32_t x, int32_t y) {
+    return layer->image.texels + sample * layer->image.sample_pitch +
+           (size_t)y * layer->image.row_pitch + (size_t)x * layer->texel_size;
+}
+
+static uint32_t swap_red_and_blue(uint32_t word) {
+    return (word & 0xff00ff00u) | (word >> 16 & 0xffu) | (word & 0xffu) << 16;
+}
+
+/// `size` and `stride` are constants in the calls that matter, which the compiler then vectorizes.
+ASSAY_INLINE void read_words(const raster_layer *shared, size_t size, size_t stride,
+                             const uint8_t *restrict texels, int32_t count,
+                             uint32_t *restrict words) {
+    const raster_layer layer = *shared;
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t bits = 0;
+        memcpy(&bits, texels + i * stride + layer.offset, size);
+        words[i] = (bits >> layer.shift & layer.mask) | layer.fill;
+    }
+    for (int32_t i = 0; layer.swaps_red_and_blue && i < count; i++)
+        words[i] = swap_red_and_blue(words[i]);
+}
+
+/// Leaves the bits of other layers as they are. Spoils `words`.
+ASSAY_INLINE void write_words(const raster_layer *shared, size_t size, size_t stride,
+                              uint8_t *restrict texels, int32_t count, uint32_t *restrict words) {
+    const raster_layer layer = *shared;
+    for (int32_t i = 0; layer.swaps_red_and_blue && i < count; i++)
+        words[i] = swap_red_and_blue(words[i]);
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t bits = 0;
+        memcpy(&bits, texels + i * stride + layer.offset, size);
+        bits = (bits & ~(layer.mask << layer.shift)) | (words[i] & layer.mask) << layer.shift;
+        memcpy(texels + i * stride + layer.offset, &bits, size);
+    }
+}
+
+static void read_row(const raster_layer *layer, const uint8_t *texels, int32_t count,
+                     uint32_t *words) {
+    if (layer->texel_size == 4)
+        read_words(layer, 4, 4, texels, count, words);
+    else if (layer->texel_size == 2)
+        read_words(layer, 2, 2, texels, count, words);
+    else if (layer->texel_size == 1)
+        read_words(layer, 1, 1, texels, count, words);
+    else
+        read_words(layer, layer->size, layer->texel_size, texels, count, words);
+}
+
+static void write_row(const raster_layer *layer, uint8_t *texels, int32_t count, uint32_t *words) {
+    if (layer->texel_size == 4)
+        write_words(layer, 4, 4, texels, count, words);
+    else if (layer->texel_size == 2)
+        write_words(layer, 2, 2, texels, count, words);
+    else if (layer->texel_size == 1)
+        write_words(layer, 1, 1, texels, count, words);
+    else
+        write_words(layer, layer->size, layer->texel_size, texels, count, words);
+}
+
+static void rows_to_quads(const uint8_t *upper, const uint8_t *lower, uint32_t *quads) {
+    for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4) {
+        const raster_int4 a = raster_int4_load(upper + 4 * x), b = raster_int4_load(lower + 4 * x);
+        raster_int4_store(quads + 2 * x, raster_int4_low_halves(a, b));
+        raster_int4_store(quads + 2 * x + 4, raster_int4_high_halves(a, b));
+    }
+}
+
+/// One row at a time, which keeps the stores to an image in order.
+static void quads_to_rows(const uint32_t *quads, uint8_t *upper, uint8_t *lower) {
+    for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4)
+        raster_int4_store(upper + 4 * x, raster_int4_low_halves(raster_int4_load(quads + 2 * x),
+                                                                raster_int4_load(quads + 2 * x + 4)));
+    for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4)
+        raster_int4_store(lower + 4 * x, raster_int4_high_halves(raster_int4_load(quads + 2 * x),
+                                                                 raster_int4_load(quads + 2 * x + 4)));
+}
+
+/// Whether the rows from `y` are a whole pair, and are words already.
+static bool moves_directly(const raster_tile *tile, const raster_layer *layer, int32_t y) {
+    return layer->texel_size == sizeof(uint32_t) && (layer->mask | layer->fill) == UINT32_MAX &&
+           !layer->swaps_red_and_blue && tile->area.x1 - tile->area.x0 == RASTER_TILE_SIZE &&
+           y + 1 < tile->area.y1;
+}
+
+static void load_plane(const raster_tile *tile, const raster_layer *layer, uint32_t sample,
+                       uint32_t *quads) {
+    const raster_area area = tile->area;
+    const size_t pitch = layer->image.row_pitch;
+    row_pair rows = {0};
+    for (int32_t y = area.y0; y < area.y1; y += 2, quads += RASTER_QUAD_ROW_WORDS) {
+        const uint8_t *texels = texel_at(layer, sample, area.x0, y);
+        if (moves_directly(tile, layer, y)) {
+            rows_to_quads(texels, texels + pitch, quads);
+            continue;
+        }
+        for (int32_t row = 0; row < 2 && y + row < area.y1; row++)
+            read_row(layer, texels + row * pitch, area.x1 - area.x0, rows[row]);
+        rows_to_quads((const uint8_t *)rows[0], (const uint8_t *)rows[1], quads);
+    }
+}
+
+static void store_plane(const raster_tile *tile, const raster_layer *layer, uint32_t sample,
+                        const uint32_t *quads) {
+    const raster_area area = tile->area;
+    const size_t pitch = layer->image.row_pitch;
+    for (int32_t y = area.y0; y < area.y1; y += 2, quads += RASTER_QUAD_ROW_WORDS) {
+        uint8_t *texels = texel_at(layer, sample, area.x0, y);
+        if (moves_directly(tile, layer, y)) {
+            quads_to_rows(quads, texels, texels + pitch);
+            continue;
+        }
+        row_pair rows;
+        quads_to_rows(quads, (uint8_t *)rows[0], (uint8_t *)rows[1]);
+        for (int32_t row = 0; row < 2 && y + row < area.y1; row++)
+            write_row(layer, texels + row * pitch, area.x1 - area.x0, rows[row]);
+    }
+}
+
+void raster_tile_load(raster_tile *tile, uint32_t layers) {
+    const raster_layout *layout = tile->layout;
+    for (uint32_t left = layers & layout->cached & ~tile->loaded; left != 0; left &= left - 1) {
+        const uint32_t layer = (uint32_t)__builtin_ctz(left);
+        for (uint32_t sample = 0; sample < layout->samples; sample++)
+            load_plane(tile, &layout->layers[layer], sample, raster_tile_plane(tile, layer, sample));
+    }
+    tile->loaded |= layers;
+}
+
+void raster_tile_store(raster_tile *tile) {
+    const raster_layout *layout = tile->layout;
+    for (uint32_t left = tile->dirty & layout->cached; left != 0; left &= left - 1) {
+        const uint32_t layer = (uint32_t)__builtin_ctz(left);
+        for (uint32_t sample = 0; sample < layout->samples; sample++)
+            store_plane(tile, &layout->layers[layer], sample, raster_tile_plane(tile, layer, sample));
+    }
+}
+
+static void clear_in_place(const raster_layer *layer, uint32_t sample, raster_area area,
+                           const raster_layer_clear *clear) {
+    uint8_t value[RASTER_TILE_SIZE * RASTER_MAX_TEXEL_SIZE], kept[sizeof value];
+    const size_t size = (size_t)(area.x1 - area.x0) * layer->texel_size;
+    for (size_t i = 0, byte = 0; i < size; i++, byte = byte + 1 < layer->texel_size ? byte + 1 : 0) {
+        value[i] = clear->value.texel[byte] & clear->mask.texel[byte];
+        kept[i] = (uint8_t)~clear->mask.texel[byte];
+    }
+    for (int32_t y = area.y0; y < area.y1; y++) {
+        uint8_t *row = texel_at(layer, sample, area.x0, y);
+        for (size_t i = 0; i < size; i++)
+            row[i] = (row[i] & kept[i]) | value[i];
+    }
+}
+
+static void clear_part(const raster_tile *tile, uint32_t *plane, raster_area area,
+                       const raster_layer_clear *clear) {
+    const uint32_t kept = ~clear->mask.word, value = clear->value.word & clear->mask.word;
+    for (int32_t y = area.y0; y < area.y1; y++) {
+        for (int32_t x = area.x0; x < area.x1; x++) {
+            uint32_t *word = plane + raster_pixel_index(x - tile->area.x0, y - tile->area.y0);
+            *word = (*word & kept) | value;
+        }
+    }
+}
+
+static void clear_whole(uint32_t *plane, uint32_t value) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < RASTER_TILE_PIXELS; i++)
+        plane[i] = value;
+}
+
+void raster_tile_clear(raster_tile *tile, raster_area area) {
+    const bool covers = memcmp(&area, &tile->area, sizeof area) == 0;
+    for (uint32_t left = tile->command->layers_written; left != 0; left &= left - 1) {
+        const uint32_t number = (uint32_t)__builtin_ctz(left);
+        const raster_layer *layer = &tile->layout->layers[number];
+        const raster_layer_clear *clear = &tile->command->clear[number];
+        const bool replaces = covers && clear->mask.word == UINT32_MAX;
+        tile->loaded |= (uint32_t)replaces << number;
+        raster_tile_load(tile, 1u << number);
+        for (uint32_t sample = 0; sample < tile->layout->samples; sample++) {
+            if (!layer->cached)
+                clear_in_place(layer, sample, area, clear);
+            else if (replaces)
+                clear_whole(raster_tile_plane(tile, number, sample), clear->value.word);
+            else
+                clear_part(tile, raster_tile_plane(tile, number, sample), area, clear);
+        }
+    }
+}

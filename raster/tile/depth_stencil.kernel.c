@@ -1,0 +1,124 @@
+/// The stencil and depth tests.
+#include "tile/kernel.h"
+
+/// One vector of one sample, on its way through the tests.
+typedef struct fragments {
+    raster_quad *quads;
+    uint32_t sample;
+    vi32 covered;
+} fragments;
+
+/// Stored depths are not negative, so even as floats they compare as integers do.
+ASSAY_INLINE vi32 passes(raster_test test, vi32 incoming, vi32 stored) {
+    switch (test) {
+    case RASTER_TEST_NEVER: return vi32_splat(0);
+    case RASTER_TEST_LESS: return incoming < stored;
+    case RASTER_TEST_EQUAL: return incoming == stored;
+    case RASTER_TEST_LESS_EQUAL: return incoming <= stored;
+    case RASTER_TEST_GREATER: return incoming > stored;
+    case RASTER_TEST_NOT_EQUAL: return incoming != stored;
+    case RASTER_TEST_GREATER_EQUAL: return incoming >= stored;
+    default: return vi32_splat(-1);
+    }
+}
+
+ASSAY_INLINE vi32 depth_words(const raster_layout *layout, vf32 depth) {
+    const vf32 clamped = vf32_clamp(depth, 0.0f, 1.0f);
+    if (layout->depth_scale == 0.0f)
+        return (vi32)clamped;
+    const vf32 scale = vf32_splat(layout->depth_scale);
+    return vi32_truncate_in_range(vf32_min(clamped * scale + 0.5f, scale));
+}
+
+/// Returns the lanes that pass, and writes the depths of those that are also `allowed`.
+ASSAY_INLINE vi32 test_depth(raster_tile *tile, const fragments *at, vf32 depth, vi32 allowed) {
+    const raster_depth_state *state = &tile->command->draw.depth;
+    uint32_t *plane = raster_tile_plane(tile, RASTER_LAYER_DEPTH, at->sample);
+    const vi32 incoming = depth_words(tile->layout, depth);
+    const vi32 stored = (vi32)raster_load_quads(plane, at->quads);
+    const vi32 passed = passes(state->test, incoming, stored) & allowed;
+    if (state->write)
+        raster_store_quads(plane, at->quads, (vu32)vi32_select(passed, incoming, stored));
+    return passed;
+}
+
+ASSAY_INLINE vi32 operate(raster_stencil_op op, vi32 stored, uint8_t reference) {
+    switch (op) {
+    case RASTER_STENCIL_ZERO: return vi32_splat(0);
+    case RASTER_STENCIL_REPLACE: return vi32_splat(reference);
+    case RASTER_STENCIL_INCREMENT: return vi32_min(stored + 1, vi32_splat(UINT8_MAX));
+    case RASTER_STENCIL_DECREMENT: return vi32_max(stored - 1, vi32_splat(0));
+    case RASTER_STENCIL_INVERT: return ~stored;
+    case RASTER_STENCIL_INCREMENT_WRAP: return stored + 1;
+    case RASTER_STENCIL_DECREMENT_WRAP: return stored - 1;
+    default: return stored;
+    }
+}
+
+/// Marks for the probe the lanes that got as far as the depth test.
+static void mark_stencil_passed(const raster_tile *tile, const fragments *at, vi32 passed) {
+    raster_quad quads[RASTER_VECTOR_QUADS];
+    for (int i = 0; i < RASTER_VECTOR_QUADS; i++)
+        quads[i] = (at->quads[i] & RASTER_QUAD_INDEX_MASK) | 15u << RASTER_COVERAGE_SHIFT;
+    raster_uncover(quads, 0, ~passed);
+    raster_tile_mark(tile, quads, RASTER_VECTOR_QUADS, RASTER_OUTCOME_DEPTH_FAILED);
+}
+
+/// Runs both tests, and returns the lanes that pass them.
+ASSAY_INLINE vi32 test_stencil(raster_tile *tile, const fragments *at, vf32 depth, bool back) {
+    const raster_draw_state *draw = &tile->command->draw;
+    const raster_stencil_face face = back ? draw->stencil.back : draw->stencil.front;
+    uint32_t *plane = raster_tile_plane(tile, RASTER_LAYER_STENCIL, at->sample);
+    const vi32 stored = (vi32)raster_load_quads(plane, at->quads);
+    const vi32 stencil_passed =
+        passes(face.test, vi32_splat(face.reference & face.read_mask), stored & face.read_mask) &
+        at->covered;
+    if (ASSAY_UNLIKELY(draw->marks))
+        mark_stencil_passed(tile, at, stencil_passed);
+    const vi32 passed =
+        draw->depth.enabled ? test_depth(tile, at, depth, stencil_passed) : stencil_passed;
+
+    vi32 next = operate(face.on_fail, stored, face.reference);
+    next = vi32_select(stencil_passed, operate(face.on_depth_fail, stored, face.reference), next);
+    next = vi32_select(passed, operate(face.on_pass, stored, face.reference), next);
+    raster_store_quads(plane, at->quads,
+                       (vu32)vi32_select(at->covered & face.write_mask, next, stored));
+    return passed;
+}
+
+ASSAY_INLINE raster_places at_sample(raster_places centres, uint32_t sample) {
+    const int32_t *offset = raster_sample_offsets[sample];
+    return (raster_places){centres.x + (float)offset[0] / RASTER_SUBPIXELS,
+                           centres.y + (float)offset[1] / RASTER_SUBPIXELS};
+}
+
+ASSAY_INLINE void test_quads(raster_tile *tile, const raster_primitive *primitive,
+                             raster_quad *quads, uint32_t count, const raster_scalar *depths,
+                             uint32_t samples, bool stencil) {
+    const raster_frame frame = raster_frame_at(tile, primitive->origin_x, primitive->origin_y);
+    const bool back = (primitive->flags & RASTER_PRIMITIVE_BACK) != 0;
+    for (uint32_t i = 0; i < count; i += RASTER_VECTOR_QUADS) {
+        const vu32 spread = raster_spread(quads + i), lane_bits = raster_lane_bits(count - i);
+        const raster_places centres = raster_locate(spread, frame);
+        for (uint32_t sample = 0; sample < samples; sample++) {
+            const fragments at = {quads + i, sample, raster_covered(spread, lane_bits, sample)};
+            const raster_places places = samples > 1 ? at_sample(centres, sample) : centres;
+            const vf32 depth = depths ? vf32_load(depths + i * RASTER_QUAD_PIXELS)
+                                      : raster_evaluate(primitive, RASTER_CHANNEL_Z, places);
+            const vi32 passed = stencil ? test_stencil(tile, &at, depth, back)
+                                        : test_depth(tile, &at, depth, at.covered);
+            raster_uncover(at.quads, sample, at.covered & ~passed);
+        }
+    }
+}
+
+void ASSAY_KERNEL(raster_test_quads)(raster_tile *tile, const raster_primitive *primitive,
+                                     raster_quad *quads, uint32_t count,
+                                     const raster_scalar *depths) {
+    const uint32_t samples = tile->layout->samples;
+    const bool stencil = tile->command->draw.stencil.enabled;
+    if (samples == 1 && !stencil && !depths)
+        test_quads(tile, primitive, quads, count, NULL, 1, false);
+    else
+        test_quads(tile, primitive, quads, count, depths, samples, stencil);
+}

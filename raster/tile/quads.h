@@ -1,0 +1,132 @@
+/// Quads as lanes: a vector holds the pixels of one, two or four quads of a list. For kernels.
+#pragma once
+
+#include "base/lanes.h"
+#include "pipeline/group.h"
+#include "tile/tile.h"
+
+enum { RASTER_VECTOR_QUADS = ASSAY_LANES / RASTER_QUAD_PIXELS };
+
+/// The first quads of a list, each in the four lanes of its pixels.
+ASSAY_INLINE vu32 raster_spread(const raster_quad *quads) {
+#if defined(ASSAY_KERNEL_AVX512)
+    const __m512i four = _mm512_castsi128_si512((__m128i)raster_int4_load(quads));
+    return (vu32)_mm512_permutexvar_epi32((__m512i)(vi32_iota() >> 2), four);
+#elif defined(ASSAY_KERNEL_AVX2)
+    return (vu32)_mm256_blend_epi32(_mm256_set1_epi32((int)quads[0]),
+                                    _mm256_set1_epi32((int)quads[1]), 0xf0);
+#else
+    return vu32_splat(quads[0]);
+#endif
+}
+
+/// The words of the first quads of a list. Whatever lies past its end names some quad too.
+ASSAY_INLINE vu32 raster_load_quads(const uint32_t *plane, const raster_quad *quads) {
+    raster_int4 parts[RASTER_VECTOR_QUADS];
+    for (int i = 0; i < RASTER_VECTOR_QUADS; i++)
+        parts[i] = raster_int4_load(plane + (quads[i] & RASTER_QUAD_INDEX_MASK));
+#if defined(ASSAY_KERNEL_AVX512)
+    __m512i all = _mm512_castsi128_si512((__m128i)parts[0]);
+    all = _mm512_inserti32x4(all, (__m128i)parts[1], 1);
+    all = _mm512_inserti32x4(all, (__m128i)parts[2], 2);
+    return (vu32)_mm512_inserti32x4(all, (__m128i)parts[3], 3);
+#elif defined(ASSAY_KERNEL_AVX2)
+    return (vu32)_mm256_set_m128i((__m128i)parts[1], (__m128i)parts[0]);
+#else
+    return (vu32)parts[0];
+#endif
+}
+
+/// Stores them, last first: a quad past the end of the list puts back what was loaded, and must not
+/// undo a real quad at the same place.
+ASSAY_INLINE void raster_store_quads(uint32_t *plane, const raster_quad *quads, vu32 words) {
+    uint32_t *to[RASTER_VECTOR_QUADS];
+    for (int i = 0; i < RASTER_VECTOR_QUADS; i++)
+        to[i] = plane + (quads[i] & RASTER_QUAD_INDEX_MASK);
+#if defined(ASSAY_KERNEL_AVX512)
+    raster_int4_store(to[3], (raster_int4)_mm512_extracti32x4_epi32((__m512i)words, 3));
+    raster_int4_store(to[2], (raster_int4)_mm512_extracti32x4_epi32((__m512i)words, 2));
+    raster_int4_store(to[1], (raster_int4)_mm512_extracti32x4_epi32((__m512i)words, 1));
+    raster_int4_store(to[0], (raster_int4)_mm512_castsi512_si128((__m512i)words));
+#elif defined(ASSAY_KERNEL_AVX2)
+    raster_int4_store(to[1], (raster_int4)_mm256_extracti128_si256((__m256i)words, 1));
+    raster_int4_store(to[0], (raster_int4)_mm256_castsi256_si128((__m256i)words));
+#else
+    raster_int4_store(to[0], (raster_int4)words);
+#endif
+}
+
+/// Appends to a list the lanes that are covered at all, and returns its new end.
+ASSAY_INLINE raster_quad *raster_append_covered(raster_quad *end, vu32 quads) {
+    const uint32_t coverage = UINT32_MAX << RASTER_COVERAGE_SHIFT;
+#if defined(ASSAY_KERNEL_AVX512)
+    const __mmask16 kept = _mm512_test_epi32_mask((__m512i)quads, (__m512i)vu32_splat(coverage));
+    vu32_store(end, (vu32)_mm512_maskz_compress_epi32(kept, (__m512i)quads));
+    return end + __builtin_popcount(kept);
+#elif defined(ASSAY_KERNEL_AVX2)
+    // A byte a lane, all ones if it is kept, picks that lane's number out of 0, 1, 2, ...
+    const uint32_t kept = vi32_mask_bits((quads & coverage) != 0);
+    const uint64_t bytes = _pdep_u64(kept, 0x0101010101010101) * 0xff;
+    const __m128i order = _mm_cvtsi64_si128((long long)_pext_u64(0x0706050403020100, bytes));
+    vu32_store(end, (vu32)_mm256_permutevar8x32_epi32((__m256i)quads, _mm256_cvtepu8_epi32(order)));
+    return end + __builtin_popcount(kept);
+#else
+    for (int lane = 0; lane < ASSAY_LANES; lane++) {
+        *end = quads[lane];
+        end += (quads[lane] & coverage) != 0;
+    }
+    return end;
+#endif
+}
+
+/// The bit of each lane's pixel in the coverage of sample 0; none in the lanes past `quad_count`.
+ASSAY_INLINE vu32 raster_lane_bits(uint32_t quad_count) {
+    enum { A = 1 << RASTER_COVERAGE_SHIFT, B = A << 1, C = A << 2, D = A << 3 };
+    static const uint32_t bits[2 * ASSAY_MAX_LANES] = {A, B, C, D, A, B, C, D,
+                                                       A, B, C, D, A, B, C, D};
+    const uint32_t present = ASSAY_MIN(quad_count, (uint32_t)RASTER_VECTOR_QUADS);
+    return vu32_load(bits + ASSAY_MAX_LANES - present * RASTER_QUAD_PIXELS);
+}
+
+/// The lanes whose pixel has `sample` covered.
+ASSAY_INLINE vi32 raster_covered(vu32 spread, vu32 lane_bits, uint32_t sample) {
+    return (spread & lane_bits << (RASTER_QUAD_PIXELS * sample)) != 0;
+}
+
+/// Takes `sample` out of the coverage of the lanes in `lost`.
+ASSAY_INLINE void raster_uncover(raster_quad *quads, uint32_t sample, vi32 lost) {
+    const uint32_t bits = vi32_mask_bits(lost);
+    for (int i = 0; i < RASTER_VECTOR_QUADS; i++)
+        quads[i] &= ~((bits >> (RASTER_QUAD_PIXELS * i) & 15) * raster_coverage_bit(sample, 0));
+}
+
+/// A place for each lane, in pixels.
+typedef struct raster_places {
+    vf32 x, y;
+} raster_places;
+
+/// What turns the corner of a quad into a place: each lane's pixel, seen from some origin.
+typedef struct raster_frame {
+    vi32 x, y;
+} raster_frame;
+
+/// The frame whose origin is the window's pixel (x, y).
+ASSAY_INLINE raster_frame raster_frame_at(const raster_tile *tile, int32_t x, int32_t y) {
+    return (raster_frame){(vi32_iota() & 1) + (tile->area.x0 - x),
+                          (vi32_iota() >> 1 & 1) + (tile->area.y0 - y)};
+}
+
+/// Where the lanes' pixels lie in a frame.
+ASSAY_INLINE raster_places raster_locate(vu32 spread, raster_frame frame) {
+    const int32_t even = RASTER_TILE_SIZE - 2;
+    return (raster_places){vf32_from_int(((vi32)(spread >> 1) & even) + frame.x),
+                           vf32_from_int(((vi32)(spread >> RASTER_TILE_BITS) & even) + frame.y)};
+}
+
+/// A channel's plane at places from the primitive's origin.
+ASSAY_INLINE vf32 raster_evaluate(const raster_primitive *primitive, uint32_t channel,
+                                  raster_places places) {
+    const raster_planes *planes = &primitive->planes[channel / RASTER_GROUP_SIZE];
+    const uint32_t i = channel % RASTER_GROUP_SIZE;
+    return (planes->c[i] + planes->dy[i] * places.y) + planes->dx[i] * places.x;
+}

@@ -1,0 +1,123 @@
+/// Draws one tile: walks its bins, finds each primitive's quads, and sends them down a path.
+#include "tile/coverage.h"
+#include "tile/kernel.h"
+
+/// Primitives lie all over the batch's memory, so they are asked for this many in advance.
+enum { PREFETCH_DISTANCE = 4, CACHE_LINE = 64 };
+
+ASSAY_INLINE void drain(raster_tile *tile) {
+    if (tile->queue.quad_count > 0)
+        ASSAY_KERNEL(raster_drain)(tile);
+}
+
+static void end_command(raster_tile *tile) {
+    drain(tile);
+    raster_report_take_notes(&tile->command->report, tile->notes);
+    if (tile->samples_passed > 0)
+        atomic_fetch_add(&tile->command->report.samples_passed, tile->samples_passed);
+    tile->samples_passed = 0;
+}
+
+static void begin_command(raster_tile *tile, raster_command *command) {
+    if (tile->command)
+        end_command(tile);
+    tile->command = command;
+    if (command->layers_read & ~tile->loaded)
+        raster_tile_load(tile, command->layers_read);
+    tile->dirty |= command->layers_written;
+}
+
+/// Removes the samples that fail before the shader runs, and the quads that have none left.
+ASSAY_INLINE uint32_t test_early(raster_tile *tile, const raster_primitive *primitive,
+                                 uint32_t count) {
+    const raster_draw_state *draw = &tile->command->draw;
+    raster_quad *quads = tile->quads;
+    for (uint32_t i = 0; draw->dropped_coverage && i < count; i++)
+        quads[i] &= ~draw->dropped_coverage;
+    if (draw->depth.enabled || draw->stencil.enabled) {
+        ASSAY_KERNEL(raster_test_quads)(tile, primitive, quads, count, NULL);
+        raster_quad *end = quads;
+        for (uint32_t i = 0; i < count; i++) {
+            const raster_quad quad = quads[i];
+            *end = quad;
+            end += quad >> RASTER_COVERAGE_SHIFT != 0;
+        }
+        count = (uint32_t)(end - quads);
+    }
+    if (draw->counts_samples)
+        raster_count_passed(tile, quads, count);
+    return count;
+}
+
+static raster_coverage cover_samples(raster_tile *tile, const raster_primitive *primitive,
+                                     raster_area area) {
+    return raster_cover(tile, primitive, area, RASTER_MULTISAMPLE_COUNT);
+}
+
+ASSAY_INLINE void draw_primitive(raster_tile *tile, const raster_primitive *primitive,
+                                 raster_area area) {
+    const raster_draw_state *draw = &tile->command->draw;
+    const raster_coverage coverage = tile->layout->samples == 1
+                                         ? raster_cover(tile, primitive, area, 1)
+                                         : cover_samples(tile, primitive, area);
+    if (coverage.quad_count == 0)
+        return;
+    if (ASSAY_UNLIKELY(draw->only_marks)) {
+        raster_tile_mark(tile, tile->quads, coverage.quad_count, draw->only_marks);
+        return;
+    }
+    const uint32_t count =
+        draw->tests_early ? test_early(tile, primitive, coverage.quad_count) : coverage.quad_count;
+    if (primitive->flags & RASTER_PRIMITIVE_FUSED) {
+        tile->fused_fragments += coverage.sample_count;
+        drain(tile);
+        ASSAY_KERNEL(raster_draw_fused)(tile, primitive, count);
+    } else {
+        tile->general_fragments += coverage.sample_count;
+        if (draw->shades)
+            ASSAY_KERNEL(raster_enqueue)(tile, primitive, count);
+    }
+}
+
+static void draw_list(raster_tile *tile, raster_batch *batch, const uint32_t *entry,
+                      const uint32_t *end) {
+    for (; entry < end; entry++) {
+        if (end - entry > PREFETCH_DISTANCE) {
+            const uint8_t *later = batch->memory + entry[PREFETCH_DISTANCE];
+            for (int line = -1; line < 3; line++)
+                __builtin_prefetch(later + line * CACHE_LINE + RASTER_BATCH_ALIGNMENT);
+        }
+        const raster_primitive *primitive = (const raster_primitive *)(batch->memory + *entry);
+        raster_command *command = &batch->commands[primitive->command];
+        if (command != tile->command)
+            begin_command(tile, command);
+        const raster_area area = raster_area_intersect(
+            (raster_area){primitive->x0, primitive->y0, primitive->x1, primitive->y1}, tile->area);
+        if (ASSAY_UNLIKELY(command->is_clear))
+            raster_tile_clear(tile, area);
+        else
+            draw_primitive(tile, primitive, area);
+    }
+}
+
+static void draw_tile(raster_tile *tile, raster_batch *batch, const raster_bins *bins,
+                      uint32_t number) {
+    const raster_layout *layout = &batch->layout;
+    const int32_t x = (int32_t)(number % layout->columns) * RASTER_TILE_SIZE;
+    const int32_t y = (int32_t)(number / layout->columns) * RASTER_TILE_SIZE;
+    tile->layout = layout;
+    tile->area = raster_area_intersect(
+        (raster_area){x, y, x + RASTER_TILE_SIZE, y + RASTER_TILE_SIZE}, layout->area);
+    tile->loaded = tile->dirty = 0;
+    tile->command = NULL;
+    for (uint32_t slice = 0; slice < bins->slice_count; slice++) {
+        const uint32_t *starts = bins->starts[slice];
+        draw_list(tile, batch, bins->entries + starts[number], bins->entries + starts[number + 1]);
+    }
+    if (tile->command) {
+        end_command(tile);
+        raster_tile_store(tile);
+    }
+}
+
+const raster_tile_kernels ASSAY_KERNEL(raster_tile_kernels) = {draw_tile};
