@@ -68,7 +68,8 @@ static const raster_sampler *copy_sampler(raster_batch *batch, const raster_draw
     // A view that claims to be unwritten has its lookups noted, which is all that watching takes.
     wanted.view.unwritten |= (draw->watched_samplers >> slot & 1) != 0;
     if (!batch->samplers[slot] || memcmp(batch->samplers[slot], &wanted, sizeof wanted) != 0)
-        batch->samplers[slot] = memcpy(raster_batch_take(batch, sizeof wanted), &wanted, sizeof wanted);
+        batch->samplers[slot] =
+            memcpy(raster_batch_take(batch, sizeof wanted), &wanted, sizeof wanted);
     return batch->samplers[slot];
 }
 

@@ -2,7 +2,9 @@
 #include "batch/bins.h"
 
 /// Fewer items than this are sorted faster than another thread wakes.
-enum { ITEMS_PER_SLICE = 8192 };
+enum {
+    ITEMS_PER_SLICE = 8192
+};
 
 static uint32_t tiles_of(raster_item item) {
     return (uint32_t)(item.x1 - item.x0 + 1) * (uint32_t)(item.y1 - item.y0 + 1);

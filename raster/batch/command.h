@@ -29,7 +29,10 @@ typedef struct raster_bindings {
 } raster_bindings;
 
 /// How far each pixel of a probed region got: a raster_outcome, or one of these.
-enum { RASTER_MARK_UNTOUCHED = 0, RASTER_MARK_WRITTEN = UINT8_MAX };
+enum {
+    RASTER_MARK_UNTOUCHED = 0,
+    RASTER_MARK_WRITTEN = UINT8_MAX
+};
 
 /// The marks of a probed region, row by row. A mark only ever rises.
 typedef struct raster_marks {
@@ -51,8 +54,8 @@ typedef struct raster_draw_state {
     raster_stencil_state stencil; ///< Likewise.
     raster_blend_state blend;
     raster_byte_blend byte_blend;
-    uint32_t color_targets; ///< A bit for each that is written.
-    uint32_t channels;      ///< RASTER_CHANNEL_* bits that are written.
+    uint32_t color_targets;                         ///< A bit for each that is written.
+    uint32_t channels;                              ///< RASTER_CHANNEL_* bits that are written.
     uint32_t write_masks[RASTER_MAX_COLOR_TARGETS]; ///< The same as bytes, for cached layers.
     uint32_t dropped_coverage; ///< The bits of a raster_quad that sample coverage removes.
     bool alpha_to_coverage;

@@ -71,9 +71,9 @@ bool raster_layout_matches(const raster_layout *layout, const raster_target *tar
         const raster_image *ours = &layout->layers[i].image, *theirs = image_of(target, i);
         if (ours->texels != theirs->texels)
             return false;
-        if (ours->texels && (ours->format != theirs->format || ours->samples != theirs->samples ||
-                             ours->row_pitch != theirs->row_pitch ||
-                             ours->sample_pitch != theirs->sample_pitch))
+        if (ours->texels &&
+            (ours->format != theirs->format || ours->samples != theirs->samples ||
+             ours->row_pitch != theirs->row_pitch || ours->sample_pitch != theirs->sample_pitch))
             return false;
     }
     return true;

@@ -47,8 +47,8 @@ typedef struct raster_layout {
     raster_area area;
     uint32_t columns, rows; ///< Of tiles.
     uint32_t samples;
-    uint32_t present; ///< A bit for each layer that the target has.
-    uint32_t cached;  ///< Those of them that are cached.
+    uint32_t present;  ///< A bit for each layer that the target has.
+    uint32_t cached;   ///< Those of them that are cached.
     float depth_scale; ///< The stored value of depth 1, or 0 if depth is stored as a float.
     raster_layer layers[RASTER_LAYER_COUNT];
 } raster_layout;

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 /// More threads than this are started only if they are asked for.
-enum { MAX_DEFAULT_THREADS = 16 };
+enum {
+    MAX_DEFAULT_THREADS = 16
+};
 
 static assay_status read_number(const char *name, uint32_t low, uint32_t high, uint32_t *number,
                                 assay_error *error) {
@@ -97,6 +99,10 @@ void raster_context_destroy(raster_context *context) {
 
 assay_isa raster_context_isa(const raster_context *context) {
     return context->isa;
+}
+
+uint32_t raster_context_thread_count(const raster_context *context) {
+    return context->thread_count;
 }
 
 void raster_set_observer(raster_context *context, const raster_observer *observer) {

@@ -7,7 +7,9 @@
 #include "tile/tile.h"
 
 /// The most jobs of the geometry stage that run before their items join the batch.
-enum { RASTER_ROUND_JOBS = 128 };
+enum {
+    RASTER_ROUND_JOBS = 128
+};
 
 /// All that one thread writes to.
 typedef struct raster_thread {

@@ -19,7 +19,8 @@ static bool overlaps(const raster_image *image, const void *memory, size_t size)
 
 raster_image_span raster_view_images(const raster_texture_view *view) {
     const uint32_t faces = view->shape == RASTER_TEXTURE_CUBE ? RASTER_CUBE_FACES : 1;
-    return (raster_image_span){view->images, view->images ? (uint32_t)view->level_count * faces : 0};
+    return (raster_image_span){view->images,
+                               view->images ? (uint32_t)view->level_count * faces : 0};
 }
 
 bool raster_read_set_add(raster_read_set *set, raster_image_span view) {

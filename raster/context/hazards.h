@@ -3,7 +3,9 @@
 
 #include "batch/layout.h"
 
-enum { RASTER_MAX_PENDING_VIEWS = 1024 };
+enum {
+    RASTER_MAX_PENDING_VIEWS = 1024
+};
 
 /// The images of a texture view.
 typedef struct raster_image_span {

@@ -120,7 +120,8 @@ static void probe_primitive(probe *self, uint64_t number) {
     const raster_image colors = colors_of(&context->batch->layout, reach);
     raster_image before = colors;
     if (colors.texels) {
-        before = raster_image_crop(&self->before, (raster_box){0, 0, 0, colors.width, colors.height, 1});
+        before =
+            raster_image_crop(&self->before, (raster_box){0, 0, 0, colors.width, colors.height, 1});
         raster_image_copy(&before, &colors);
     }
     raster_submission_add(context, self->real, number, number + 1);

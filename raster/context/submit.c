@@ -89,9 +89,11 @@ void raster_submission_add(raster_context *context, raster_submission *submissio
         const uint32_t job_count = (uint32_t)ASSAY_MIN(wanted, ASSAY_CLAMP(room, 1, most));
         for (uint32_t i = 0; i < job_count; i++, first += RASTER_JOB_PRIMITIVES) {
             context->storage->jobs[i].first = first;
-            context->storage->jobs[i].count = (uint32_t)ASSAY_MIN(end - first, RASTER_JOB_PRIMITIVES);
+            context->storage->jobs[i].count =
+                (uint32_t)ASSAY_MIN(end - first, RASTER_JOB_PRIMITIVES);
         }
-        raster_workers_run(&context->workers, job_count, run_job, &(round_of_jobs){context, geometry});
+        raster_workers_run(&context->workers, job_count, run_job,
+                           &(round_of_jobs){context, geometry});
         const uint64_t planned = ASSAY_MIN(first, end);
         first = commit(context, geometry->report, job_count);
         if (first < planned && raster_batch_room(context->batch) == 0)

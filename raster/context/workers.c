@@ -8,7 +8,9 @@
 
 /// Rounds follow each other closely within a frame, and sleeping costs tens of microseconds. So a
 /// thread first looks this many times, giving way to any other that wants its processor.
-enum { POLLS_BEFORE_SLEEP = 256 };
+enum {
+    POLLS_BEFORE_SLEEP = 256
+};
 
 static void take_jobs(raster_workers *workers, uint32_t thread) {
     for (;;) {

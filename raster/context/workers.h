@@ -6,7 +6,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { RASTER_MAX_THREADS = 64 };
+enum {
+    RASTER_MAX_THREADS = 64
+};
 
 /// Runs one job. `thread` is 0 on the calling thread, and no two jobs run on one at the same time.
 typedef void raster_job_function(void *user, uint32_t job, uint32_t thread);

@@ -1,11 +1,14 @@
-/// Primitive assembly: which vertices a batch of lanes shades, and which lanes each primitive joins.
+/// Primitive assembly: which vertices a batch of lanes shades, and which lanes each primitive
+/// joins.
 #pragma once
 
 #include "base/memory.h"
 #include "raster/draw.h"
 
 /// The primitives that a thread takes at a time. Quads, indexed or not, fill whole plans with it.
-enum { RASTER_JOB_PRIMITIVES = 504 };
+enum {
+    RASTER_JOB_PRIMITIVES = 504
+};
 
 /// A draw's primitives, numbered through all instances so that any run of them can be found.
 typedef struct raster_source {

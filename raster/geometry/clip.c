@@ -6,7 +6,10 @@
 
 #include <math.h>
 
-enum { W = 3, CUT = -1 };
+enum {
+    W = 3,
+    CUT = -1
+};
 
 /// A point of the primitive.
 typedef struct clip_point {

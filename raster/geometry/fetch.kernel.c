@@ -2,7 +2,10 @@
 #include "geometry/kernel.h"
 #include "raster/filter8.h"
 
-enum { MAX_ELEMENT_WORDS = 4, PACKED_BITS = 10 };
+enum {
+    MAX_ELEMENT_WORDS = 4,
+    PACKED_BITS = 10
+};
 
 /// How the components of an attribute type are stored.
 typedef struct attribute_encoding {

@@ -1,4 +1,5 @@
-/// Writes the record of a primitive: its edges, its planes, and the choice of its path. For kernels.
+/// Writes the record of a primitive: its edges, its planes, and the choice of its path. For
+/// kernels.
 ///
 /// Planes are worked out in double precision, a group of channels at a time, and rounded once.
 #pragma once
@@ -141,15 +142,18 @@ ASSAY_INLINE uint8_t *raster_write_general(const raster_shape *shape,
     const double inverse = 1.0 / shape->divisor;
     for (uint32_t group = 0; group < group_count; group++)
         raster_write_planes(shape, group, perspective, inverse, &primitive->planes[group]);
-    uint8_t *end = raster_copy_groups((uint8_t *)(primitive->planes + group_count),
-                                      shape->provoking->values + channel_count, pipeline->flat_words);
+    uint8_t *end =
+        raster_copy_groups((uint8_t *)(primitive->planes + group_count),
+                           shape->provoking->values + channel_count, pipeline->flat_words);
     return perspective ? raster_copy_groups(end, shape->corners[0]->values, channel_count) : end;
 }
 
 /// Polygon offset.
 static inline void raster_offset_depth(const raster_geometry *geometry, const raster_shape *shape,
                                        raster_planes *planes) {
-    enum { FLOAT_EXPONENT = 0x7f800000 };
+    enum {
+        FLOAT_EXPONENT = 0x7f800000
+    };
     const float float_step = 0x1p-23f; // also the least that depth near 1 resolves in any format
     const float scale = geometry->batch->layout.depth_scale;
     float unit = scale > 0.0f ? ASSAY_MAX(1.0f / scale, float_step) : 0.0f;
@@ -173,8 +177,8 @@ ASSAY_INLINE uint8_t *raster_write_primitive(const raster_geometry *geometry,
     uint32_t flags = shape->flags | choice;
     uint8_t *end;
     if (choice != 0) {
-        const raster_scalar *after_values = (const raster_scalar *)shape->provoking +
-                                            geometry->vertex_words;
+        const raster_scalar *after_values =
+            (const raster_scalar *)shape->provoking + geometry->vertex_words;
         raster_write_planes(shape, 0, false, 1.0 / shape->divisor, primitive->planes);
         end = raster_copy_groups((uint8_t *)(primitive->planes + 1),
                                  after_values - RASTER_TINT_WORDS, RASTER_TINT_WORDS);
@@ -188,9 +192,9 @@ ASSAY_INLINE uint8_t *raster_write_primitive(const raster_geometry *geometry,
     if (geometry->offsets_depth)
         raster_offset_depth(geometry, shape, primitive->planes);
     *primitive = (raster_primitive){
-        (int16_t)shape->area.x0,  (int16_t)shape->area.y0,  (int16_t)shape->area.x1,
-        (int16_t)shape->area.y1,  (int16_t)shape->origin_x, (int16_t)shape->origin_y,
-        geometry->command,        (uint8_t)flags,           (uint8_t)(choice >> 8)};
+        (int16_t)shape->area.x0, (int16_t)shape->area.y0,  (int16_t)shape->area.x1,
+        (int16_t)shape->area.y1, (int16_t)shape->origin_x, (int16_t)shape->origin_y,
+        geometry->command,       (uint8_t)flags,           (uint8_t)(choice >> 8)};
     return end;
 }
 

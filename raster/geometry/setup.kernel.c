@@ -2,7 +2,9 @@
 #include "geometry/record.h"
 
 /// How much of the batch's memory a thread takes at a time.
-enum { SLAB_SIZE = 32 << 10 };
+enum {
+    SLAB_SIZE = 32 << 10
+};
 
 /// Makes room for all that one primitive can become.
 ASSAY_INLINE bool make_room(const raster_sink *sink) {
@@ -87,8 +89,8 @@ static bool set_up_rectangle(const raster_sink *sink, const raster_vertex *const
     for (int half = 0; half < 2; half++) {
         if (shape_triangle(sink->geometry, &shapes[half]) == 0)
             return false;
-        records[half + 1] =
-            raster_write_primitive(sink->geometry, &shapes[half], (raster_primitive *)records[half]);
+        records[half + 1] = raster_write_primitive(sink->geometry, &shapes[half],
+                                                   (raster_primitive *)records[half]);
     }
     // The headers hold the flags, so records of different sizes differ within the shorter one.
     raster_int4 differs = {0};

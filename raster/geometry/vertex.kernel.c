@@ -30,7 +30,7 @@ ASSAY_INLINE vi32 classify(const raster_geometry *geometry, vf32 x, vf32 y, vf32
     const vi32 in_reach = (vf32_abs(x) <= geometry->guard[0] * w) &
                           (vf32_abs(y) <= geometry->guard[1] * w) & (vf32_abs(z) <= w) &
                           (w > 0.0f) & (w < __builtin_inff());
-    const vi32 near = z < -w, far = z > w;
+    const vi32 near = z<-w, far = z> w;
     return ((x < -w) & RASTER_OUTSIDE_LEFT) | ((x > w) & RASTER_OUTSIDE_RIGHT) |
            ((y < -w) & RASTER_OUTSIDE_BOTTOM) | ((y > w) & RASTER_OUTSIDE_TOP) |
            (near & RASTER_OUTSIDE_NEAR) | (far & RASTER_OUTSIDE_FAR) |
@@ -92,7 +92,8 @@ static void run_slice(const raster_geometry *geometry, raster_scalar *registers,
 ASSAY_INLINE void try_form(const raster_geometry *geometry, uint32_t number, raster_scalar *at) {
     const raster_form *form = &geometry->pipeline->fusion.forms[number];
     vi32 holds = vi32_splat(-1);
-    for (const raster_guard *guard = form->guards; guard < form->guards + form->guard_count; guard++)
+    for (const raster_guard *guard = form->guards; guard < form->guards + form->guard_count;
+         guard++)
         holds &= vi32_load(at + guard->condition) ^ (guard->expected ? 0 : -1);
 
     vu32 choice = vu32_splat(RASTER_PRIMITIVE_FUSED | number << RASTER_PRIMITIVE_FORM_SHIFT);
@@ -147,7 +148,8 @@ static void transpose(const raster_geometry *geometry, raster_geometry_worker *w
 /// Takes a shaded batch as far as the job's items. Returns how many primitives there was room for.
 static uint32_t finish_batch(const raster_geometry *geometry, raster_geometry_worker *worker,
                              raster_job *job) {
-    const uint32_t lane_count = (uint32_t)assay_align_up(worker->plan.lane_count, RASTER_LANE_GROUP);
+    const uint32_t lane_count =
+        (uint32_t)assay_align_up(worker->plan.lane_count, RASTER_LANE_GROUP);
     fill_constants(worker->scratch, lane_count);
     if (job->first + job->done < geometry->feedback_capacity)
         raster_feedback_write(geometry, worker, job->first + job->done);

@@ -41,7 +41,9 @@ enum {
 };
 
 /// In place of a texel's channel: the number 1.
-enum { RASTER_TEXEL_ONE = 4 };
+enum {
+    RASTER_TEXEL_ONE = 4
+};
 
 /// A register that must hold a given truth value.
 typedef struct raster_guard {
@@ -75,7 +77,7 @@ typedef struct raster_fusion {
     bool textured;                       ///< Some form is.
     uint32_t coordinates[2];             ///< If so, the input slots that all of them sample at.
     uint32_t lookup_count;               ///< In the whole shader.
-    bool fetches; ///< One of those lookups is a texel fetch.
+    bool fetches;                        ///< One of those lookups is a texel fetch.
     /// The part of the shader that gives guards, samplers and tints. It runs once a vertex, which
     /// stands for the whole primitive if the slice's inputs are the same at every vertex.
     raster_shader *slice;

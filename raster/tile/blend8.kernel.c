@@ -38,8 +38,10 @@ ASSAY_INLINE vu32 solve(const operands *from, raster_blend_equation equation) {
         return least_bytes(from->source, from->target);
     if (equation.op == RASTER_BLEND_MAX)
         return ~least_bytes(~from->source, ~from->target);
-    const vu32 source = raster_scale(from->source, raster_split(find_factor(from, equation.source)));
-    const vu32 target = raster_scale(from->target, raster_split(find_factor(from, equation.target)));
+    const vu32 source =
+        raster_scale(from->source, raster_split(find_factor(from, equation.source)));
+    const vu32 target =
+        raster_scale(from->target, raster_split(find_factor(from, equation.target)));
     if (equation.op == RASTER_BLEND_SUBTRACT)
         return ~raster_add_saturating(~source, target);
     if (equation.op == RASTER_BLEND_REVERSE_SUBTRACT)

@@ -1,7 +1,9 @@
 /// Writes to the colour formats that are drawn in place, blending them in float32.
 #include "tile/tile.h"
 
-enum { ALPHA = 3 };
+enum {
+    ALPHA = 3
+};
 
 /// The covered pixels of one sample of some quads, side by side.
 typedef struct strip {
@@ -106,9 +108,9 @@ static void collect(strip *pixels, const raster_tile *tile, const raster_layer *
         const uint32_t pixel = lane % RASTER_QUAD_PIXELS;
         if (!(quad & raster_coverage_bit(sample, pixel)))
             continue;
-        pixels->addresses[found] = plane +
-                                   (size_t)raster_quad_y(tile, quad, pixel) * layer->image.row_pitch +
-                                   (size_t)raster_quad_x(tile, quad, pixel) * layer->texel_size;
+        pixels->addresses[found] =
+            plane + (size_t)raster_quad_y(tile, quad, pixel) * layer->image.row_pitch +
+            (size_t)raster_quad_x(tile, quad, pixel) * layer->texel_size;
         for (int channel = 0; channel < 4; channel++)
             pixels->source[channel][found] = colors[channel][lane];
         found++;

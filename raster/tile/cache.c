@@ -76,11 +76,13 @@ static void rows_to_quads(const uint8_t *upper, const uint8_t *lower, uint32_t *
 /// One row at a time, which keeps the stores to an image in order.
 static void quads_to_rows(const uint32_t *quads, uint8_t *upper, uint8_t *lower) {
     for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4)
-        raster_int4_store(upper + 4 * x, raster_int4_low_halves(raster_int4_load(quads + 2 * x),
-                                                                raster_int4_load(quads + 2 * x + 4)));
+        raster_int4_store(upper + 4 * x,
+                          raster_int4_low_halves(raster_int4_load(quads + 2 * x),
+                                                 raster_int4_load(quads + 2 * x + 4)));
     for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4)
-        raster_int4_store(lower + 4 * x, raster_int4_high_halves(raster_int4_load(quads + 2 * x),
-                                                                 raster_int4_load(quads + 2 * x + 4)));
+        raster_int4_store(lower + 4 * x,
+                          raster_int4_high_halves(raster_int4_load(quads + 2 * x),
+                                                  raster_int4_load(quads + 2 * x + 4)));
 }
 
 /// Whether the rows from `y` are a whole pair, and are words already.
@@ -129,7 +131,8 @@ void raster_tile_load(raster_tile *tile, uint32_t layers) {
     for (uint32_t left = layers & layout->cached & ~tile->loaded; left != 0; left &= left - 1) {
         const uint32_t layer = (uint32_t)__builtin_ctz(left);
         for (uint32_t sample = 0; sample < layout->samples; sample++)
-            load_plane(tile, &layout->layers[layer], sample, raster_tile_plane(tile, layer, sample));
+            load_plane(tile, &layout->layers[layer], sample,
+                       raster_tile_plane(tile, layer, sample));
     }
     tile->loaded |= layers;
 }
@@ -139,7 +142,8 @@ void raster_tile_store(raster_tile *tile) {
     for (uint32_t left = tile->dirty & layout->cached; left != 0; left &= left - 1) {
         const uint32_t layer = (uint32_t)__builtin_ctz(left);
         for (uint32_t sample = 0; sample < layout->samples; sample++)
-            store_plane(tile, &layout->layers[layer], sample, raster_tile_plane(tile, layer, sample));
+            store_plane(tile, &layout->layers[layer], sample,
+                        raster_tile_plane(tile, layer, sample));
     }
 }
 
@@ -147,7 +151,8 @@ static void clear_in_place(const raster_layer *layer, uint32_t sample, raster_ar
                            const raster_layer_clear *clear) {
     uint8_t value[RASTER_TILE_SIZE * RASTER_MAX_TEXEL_SIZE], kept[sizeof value];
     const size_t size = (size_t)(area.x1 - area.x0) * layer->texel_size;
-    for (size_t i = 0, byte = 0; i < size; i++, byte = byte + 1 < layer->texel_size ? byte + 1 : 0) {
+    for (size_t i = 0, byte = 0; i < size;
+         i++, byte = byte + 1 < layer->texel_size ? byte + 1 : 0) {
         value[i] = clear->value.texel[byte] & clear->mask.texel[byte];
         kept[i] = (uint8_t)~clear->mask.texel[byte];
     }

@@ -4,7 +4,10 @@
 #include "tile/quads.h"
 
 /// The quads that one vector tests against the edges, in pixels.
-enum { RASTER_BLOCK_WIDTH = 8, RASTER_BLOCK_HEIGHT = ASSAY_LANES / 2 };
+enum {
+    RASTER_BLOCK_WIDTH = 8,
+    RASTER_BLOCK_HEIGHT = ASSAY_LANES / 2
+};
 
 /// An edge function over a tile, in whole pixels: dropping the fraction does not change its sign.
 typedef struct raster_tile_edge {

@@ -32,7 +32,8 @@ ASSAY_INLINE void interpolate(const raster_pipeline *pipeline, const raster_prim
         const vf32 w = 1.0f / raster_evaluate(primitive, RASTER_CHANNEL_INVERSE_W, places);
         for (; route < end; route++)
             vf32_store(lanes + route->offset,
-                       starts[route->source].f + raster_evaluate(primitive, route->source, places) * w);
+                       starts[route->source].f +
+                           raster_evaluate(primitive, route->source, places) * w);
     } else {
         for (; route < end; route++)
             vf32_store(lanes + route->offset, raster_evaluate(primitive, route->source, places));
@@ -66,7 +67,8 @@ void ASSAY_KERNEL(raster_enqueue)(raster_tile *tile, const raster_primitive *pri
                                   uint32_t count) {
     for (uint32_t done = 0; done < count;) {
         const uint32_t free_quads = RASTER_BATCH_QUADS - tile->queue.quad_count;
-        const uint32_t taken = ASSAY_MIN(count - done, free_quads - free_quads % RASTER_VECTOR_QUADS);
+        const uint32_t taken =
+            ASSAY_MIN(count - done, free_quads - free_quads % RASTER_VECTOR_QUADS);
         add_run(tile, primitive, tile->quads + done, taken);
         done += taken;
         if (free_quads - taken < RASTER_VECTOR_QUADS)
@@ -151,15 +153,17 @@ static void test_late(raster_tile *tile) {
     for (uint32_t i = 0; draw->dropped_coverage && i < queue->quad_count; i++)
         queue->quads[i] &= ~draw->dropped_coverage;
 
-    mark_queue(tile, draw->stencil.enabled ? RASTER_OUTCOME_STENCIL_FAILED
-                                           : RASTER_OUTCOME_DEPTH_FAILED);
+    mark_queue(tile,
+               draw->stencil.enabled ? RASTER_OUTCOME_STENCIL_FAILED : RASTER_OUTCOME_DEPTH_FAILED);
     const bool tests = draw->depth.enabled || draw->stencil.enabled;
-    for (const raster_run *run = queue->runs; tests && run < queue->runs + queue->run_count; run++) {
+    for (const raster_run *run = queue->runs; tests && run < queue->runs + queue->run_count;
+         run++) {
         const raster_scalar *depths =
             ports->depth == RASTER_ABSENT
                 ? NULL
                 : output(tile, ports->depth) + run->first * RASTER_QUAD_PIXELS;
-        ASSAY_KERNEL(raster_test_quads)(tile, run->primitive, queue->quads + run->first, run->count, depths);
+        ASSAY_KERNEL(raster_test_quads)
+        (tile, run->primitive, queue->quads + run->first, run->count, depths);
     }
     mark_queue(tile, RASTER_MARK_WRITTEN);
     if (draw->counts_samples)
@@ -181,7 +185,8 @@ static void write_cached(raster_tile *tile, uint32_t layer, const raster_scalar 
     }
 }
 
-static void write_in_place(raster_tile *tile, uint32_t layer, const raster_scalar *const colors[4]) {
+static void write_in_place(raster_tile *tile, uint32_t layer,
+                           const raster_scalar *const colors[4]) {
     const raster_queue *queue = &tile->queue;
     for (const raster_run *run = queue->runs; run < queue->runs + queue->run_count; run++) {
         const uint32_t lane = run->first * RASTER_QUAD_PIXELS;

@@ -5,7 +5,9 @@
 #include "pipeline/group.h"
 #include "tile/tile.h"
 
-enum { RASTER_VECTOR_QUADS = ASSAY_LANES / RASTER_QUAD_PIXELS };
+enum {
+    RASTER_VECTOR_QUADS = ASSAY_LANES / RASTER_QUAD_PIXELS
+};
 
 /// The first quads of a list, each in the four lanes of its pixels.
 ASSAY_INLINE vu32 raster_spread(const raster_quad *quads) {
@@ -81,7 +83,12 @@ ASSAY_INLINE raster_quad *raster_append_covered(raster_quad *end, vu32 quads) {
 
 /// The bit of each lane's pixel in the coverage of sample 0; none in the lanes past `quad_count`.
 ASSAY_INLINE vu32 raster_lane_bits(uint32_t quad_count) {
-    enum { A = 1 << RASTER_COVERAGE_SHIFT, B = A << 1, C = A << 2, D = A << 3 };
+    enum {
+        A = 1 << RASTER_COVERAGE_SHIFT,
+        B = A << 1,
+        C = A << 2,
+        D = A << 3
+    };
     static const uint32_t bits[2 * ASSAY_MAX_LANES] = {A, B, C, D, A, B, C, D,
                                                        A, B, C, D, A, B, C, D};
     const uint32_t present = ASSAY_MIN(quad_count, (uint32_t)RASTER_VECTOR_QUADS);

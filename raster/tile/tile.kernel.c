@@ -3,7 +3,10 @@
 #include "tile/kernel.h"
 
 /// Primitives lie all over the batch's memory, so they are asked for this many in advance.
-enum { PREFETCH_DISTANCE = 4, CACHE_LINE = 64 };
+enum {
+    PREFETCH_DISTANCE = 4,
+    CACHE_LINE = 64
+};
 
 ASSAY_INLINE void drain(raster_tile *tile) {
     if (tile->queue.quad_count > 0)

@@ -114,6 +114,9 @@ void raster_context_destroy(raster_context *context);
 /// The instruction set that the context's kernels use.
 assay_isa raster_context_isa(const raster_context *context);
 
+/// How many threads the context draws on, the caller's included.
+uint32_t raster_context_thread_count(const raster_context *context);
+
 /// Sets where reports go, or with NULL nowhere.
 void raster_set_observer(raster_context *context, const raster_observer *observer);
 
