@@ -50,6 +50,8 @@ static void note_slots(const raster_instruction *instruction, raster_value value
         slots[value] = 1u << instruction->immediate;
     else if (instruction->op == RASTER_OP_SELECT)
         slots[value] = slots[instruction->operands[1]] | slots[instruction->operands[2]];
+    else if (instruction->op == RASTER_OP_PHI)
+        slots[value] = slots[instruction->operands[1]];
 }
 
 static void note_instruction(raster_shader_info *info, const raster_instruction *instruction) {
