@@ -43,10 +43,7 @@ void raster_reference_sample_lanes(const raster_sampler *sampler, const raster_l
 /// raster_sample and raster_fetch in plain C: the definition that the kernels must match.
 raster_lookup_function raster_reference_sample, raster_reference_fetch;
 
-/// One build of the kernels.
-typedef struct raster_lookup_kernels {
-    raster_lookup_function *sample;
-    raster_lookup_function *fetch;
-} raster_lookup_kernels;
-
-ASSAY_DECLARE_KERNELS(const raster_lookup_kernels, raster_lookups);
+/// The same in SIMD, for the paths of bytes and of channels.
+typedef raster_lookup_function *const raster_lookup_kernel;
+ASSAY_DECLARE_KERNELS(raster_lookup_kernel, raster_sample_kernel);
+ASSAY_DECLARE_KERNELS(raster_lookup_kernel, raster_fetch_kernel);

@@ -58,6 +58,11 @@ static void settle_state(raster_sampler *sampler) {
     state->compare = state->compare && sampler->format->depth;
 }
 
+static bool is_trilinear(const raster_sampler_state *state) {
+    return state->mag_filter == RASTER_FILTER_LINEAR && state->min_filter == RASTER_FILTER_LINEAR &&
+           state->mip_filter == RASTER_MIP_LINEAR && state->max_anisotropy == 1;
+}
+
 static raster_sample_path fastest_path(const raster_format_info *format) {
     if (format->kind == RASTER_KIND_SHARED_EXPONENT)
         return RASTER_PATH_REFERENCE;
@@ -86,15 +91,17 @@ void raster_sampler_prepare(raster_sampler *sampler, const raster_texture_view *
     }
     sampler->needs_lod = sampler->state.mip_filter != RASTER_MIP_NONE ||
                          sampler->state.min_filter != sampler->state.mag_filter;
-    sampler->plain_rgba8 = view->shape == RASTER_TEXTURE_2D && !is_swizzled &&
-                           !sampler->needs_lod &&
-                           (format == RASTER_FORMAT_RGBA8 || format == RASTER_FORMAT_RGBX8);
+    const bool is_rgba8 = view->shape == RASTER_TEXTURE_2D && !is_swizzled &&
+                          (format == RASTER_FORMAT_RGBA8 || format == RASTER_FORMAT_RGBX8);
+    sampler->plain_rgba8 = is_rgba8 && !sampler->needs_lod;
+    sampler->trilinear_rgba8 = is_rgba8 && is_trilinear(&sampler->state);
 
-    const raster_lookup_kernels *kernels = ASSAY_KERNELS_FOR(raster_lookups, isa);
     sampler->path = fast_paths ? fastest_path(sampler->format) : RASTER_PATH_REFERENCE;
     const bool is_reference = sampler->path == RASTER_PATH_REFERENCE;
-    sampler->sample = is_reference ? raster_reference_sample : kernels->sample;
-    sampler->fetch = is_reference ? raster_reference_fetch : kernels->fetch;
+    sampler->sample =
+        is_reference ? raster_reference_sample : *ASSAY_KERNELS_FOR(raster_sample_kernel, isa);
+    sampler->fetch =
+        is_reference ? raster_reference_fetch : *ASSAY_KERNELS_FOR(raster_fetch_kernel, isa);
 }
 
 void raster_texture_size(const raster_sampler *sampler, const raster_lookup *lookup) {

@@ -3,7 +3,7 @@
 // The sampling kernels and the fused paths are both made of these, so they give the same bits.
 #pragma once
 
-#include "base/lanes.h"
+#include "raster/gather.h"
 #include "raster/sample.h"
 
 /// One axis of an image, as a lookup sees it.
@@ -19,53 +19,10 @@ typedef struct raster_taps {
     vi32 weight; ///< Of `second`, in 256ths: 0 to 255.
 } raster_taps;
 
-/// Two words that are neighbours in memory.
-typedef struct raster_word_pair {
-    vu32 first, second;
-} raster_word_pair;
-
 /// The four bytes of each lane, widened to 16 bits: bytes 0 and 2, and bytes 1 and 3.
 typedef struct raster_split_bytes {
     vu16 even, odd;
 } raster_split_bytes;
-
-/// The 32 bits at each byte offset.
-ASSAY_INLINE vu32 raster_gather(const void *base, vi32 offsets) {
-#if defined(ASSAY_KERNEL_AVX512) && defined(__OPTIMIZE__)
-    return (vu32)_mm512_i32gather_epi32((__m512i)offsets, base, 1);
-#elif defined(ASSAY_KERNEL_AVX2) && defined(__OPTIMIZE__)
-    return (vu32)_mm256_i32gather_epi32(base, (__m256i)offsets, 1);
-#else
-    vu32 words = {0};
-    for (int lane = 0; lane < ASSAY_LANES; lane++) {
-        uint32_t word;
-        memcpy(&word, (const uint8_t *)base + offsets[lane], sizeof word);
-        words[lane] = word;
-    }
-    return words;
-#endif
-}
-
-/// The 64 bits at each byte offset: half the loads of two gathers.
-ASSAY_INLINE raster_word_pair raster_gather_pairs(const void *base, vi32 offsets) {
-#if defined(ASSAY_KERNEL_AVX512) && defined(__OPTIMIZE__)
-    const __m512i all = (__m512i)offsets;
-    const __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256(all), base, 1);
-    const __m512i high = _mm512_i32gather_epi64(_mm512_extracti64x4_epi64(all, 1), base, 1);
-    const vi32 even = 2 * vi32_iota();
-    return (raster_word_pair){(vu32)_mm512_permutex2var_epi32(low, (__m512i)even, high),
-                              (vu32)_mm512_permutex2var_epi32(low, (__m512i)(even + 1), high)};
-#elif defined(ASSAY_KERNEL_AVX2) && defined(__OPTIMIZE__)
-    // In this order, the shuffles need not cross the halves of a register.
-    const __m256i all = (__m256i)__builtin_shufflevector(offsets, offsets, 0, 1, 4, 5, 2, 3, 6, 7);
-    const vu32 low = (vu32)_mm256_i32gather_epi64(base, _mm256_castsi256_si128(all), 1);
-    const vu32 high = (vu32)_mm256_i32gather_epi64(base, _mm256_extracti128_si256(all, 1), 1);
-    return (raster_word_pair){__builtin_shufflevector(low, high, 0, 2, 8, 10, 4, 6, 12, 14),
-                              __builtin_shufflevector(low, high, 1, 3, 9, 11, 5, 7, 13, 15)};
-#else
-    return (raster_word_pair){raster_gather(base, offsets), raster_gather(base, offsets + 4)};
-#endif
-}
 
 /// Takes whole periods off a coordinate, or limits it, so that it fits fixed point. NaN gives the
 /// low end. The result is negative only if the axis has an offset.
@@ -165,16 +122,69 @@ ASSAY_INLINE raster_split_bytes raster_filter_row(const uint8_t *texels, vi32 ro
     return raster_lerp_bytes(raster_split(pair.first), raster_split(pair.second), x.weight);
 }
 
+/// Filters a 2D image of words without a gather, if the taps, which must be adjacent, all lie in
+/// three rows of one vector each. They do when quads in a row are drawn upright and not shrunk.
+ASSAY_INLINE bool raster_filter_window(const raster_image *image, raster_taps x, raster_taps y,
+                                       raster_split_bytes *filtered) {
+#if ASSAY_LANES >= 8
+    const int32_t left = ASSAY_MIN(x.first[0], x.first[ASSAY_LANES - 1]);
+    const int32_t bottom = ASSAY_MIN(y.first[0], y.first[3]);
+    const vi32 column = x.first - left;
+    const vi32 row = y.first - bottom;
+    if (vi32_mask_bits(column | (ASSAY_LANES - 2 - column) | row | (1 - row)))
+        return false;
+
+    const uint8_t *start = image->texels + (size_t)left * sizeof(uint32_t);
+    vu32 rows[3];
+#pragma GCC unroll 3
+    for (int32_t i = 0; i < 3; i++)
+        rows[i] =
+            vu32_load(start + (size_t)ASSAY_MIN(bottom + i, image->height - 1) * image->row_pitch);
+    const vi32 index = column + row * ASSAY_LANES;
+    *filtered = raster_split(raster_pick_words(rows[0], rows[1], index));
+    // Lookups on the centres of texels, as a blur's or a copy's are, need no arithmetic.
+    if (!vi32_mask_bits(-(x.weight | y.weight)))
+        return true;
+    *filtered = raster_lerp_bytes(
+        raster_lerp_bytes(*filtered, raster_split(raster_pick_words(rows[0], rows[1], index + 1)),
+                          x.weight),
+        raster_lerp_bytes(raster_split(raster_pick_words(rows[1], rows[2], index)),
+                          raster_split(raster_pick_words(rows[1], rows[2], index + 1)), x.weight),
+        y.weight);
+    return true;
+#else
+    (void)image, (void)x, (void)y, (void)filtered;
+    return false;
+#endif
+}
+
+/// Whether each lane's second tap follows its first, or has no weight.
+ASSAY_INLINE bool raster_taps_are_adjacent(raster_taps taps, raster_wrap wrap) {
+    return wrap == RASTER_WRAP_CLAMP || !vi32_mask_bits(taps.second != taps.first + 1);
+}
+
 /// Filters along x, then y, in the layers at the byte offsets `layers`.
 ASSAY_INLINE raster_split_bytes raster_filter_layer(const raster_image *image, vi32 layers,
                                                     raster_taps x, raster_taps y,
                                                     raster_wrap wrap_x, int size_shift) {
-    const bool adjacent = wrap_x == RASTER_WRAP_CLAMP || !vi32_mask_bits(x.second != x.first + 1);
+    const bool adjacent = raster_taps_are_adjacent(x, wrap_x);
     const int32_t pitch = (int32_t)image->row_pitch;
     return raster_lerp_bytes(
         raster_filter_row(image->texels, layers + y.first * pitch, x, adjacent, size_shift),
         raster_filter_row(image->texels, layers + y.second * pitch, x, adjacent, size_shift),
         y.weight);
+}
+
+/// Filters a 2D image of four bytes a texel; raster_join packs the result.
+ASSAY_INLINE raster_split_bytes raster_filter_rgba8(const raster_image *image, raster_axis along_x,
+                                                    raster_axis along_y, vf32 u, vf32 v) {
+    const raster_taps x = raster_linear_taps(u, along_x);
+    const raster_taps y = raster_linear_taps(v, along_y);
+    raster_split_bytes filtered;
+    if (raster_taps_are_adjacent(x, along_x.wrap) && raster_taps_are_adjacent(y, along_y.wrap) &&
+        raster_filter_window(image, x, y, &filtered))
+        return filtered;
+    return raster_filter_layer(image, vi32_splat(0), x, y, along_x.wrap, 2);
 }
 
 /// The nearest texels of a 2D image of four bytes a texel, packed as in memory.
@@ -188,9 +198,8 @@ ASSAY_INLINE vu32 raster_nearest_rgba8(const raster_image *image, raster_wrap wr
 /// The same, filtered; raster_join packs the result.
 ASSAY_INLINE raster_split_bytes raster_bilinear_rgba8(const raster_image *image, raster_wrap wrap_x,
                                                       raster_wrap wrap_y, vf32 u, vf32 v) {
-    const raster_taps x = raster_linear_taps(u, (raster_axis){image->width, wrap_x, 0});
-    const raster_taps y = raster_linear_taps(v, (raster_axis){image->height, wrap_y, 0});
-    return raster_filter_layer(image, vi32_splat(0), x, y, wrap_x, 2);
+    return raster_filter_rgba8(image, (raster_axis){image->width, wrap_x, 0},
+                               (raster_axis){image->height, wrap_y, 0}, u, v);
 }
 
 /// What a shader sees of the byte at bit `shift` of each lane.

@@ -146,6 +146,7 @@ struct raster_sampler {
     raster_sampler_state state;
     bool needs_lod;   ///< False when the level of detail cannot change a result.
     bool plain_rgba8; ///< 2D, RGBA8 or RGBX8, unswizzled, `mag_filter` on level 0: see filter8.h.
+    bool trilinear_rgba8; ///< The same, but linear within and between levels, and isotropic.
     raster_sample_path path;
     const raster_format_info *format;
     raster_lookup_function *sample;

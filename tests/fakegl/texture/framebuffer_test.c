@@ -26,7 +26,8 @@ static GLuint attach_counting_texture(void) {
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 2, 2);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE, (uint32_t[]){1, 2, 3, 4});
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE,
+                    (uint32_t[]){1, 2, 3, 4});
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
     return texture;
 }
@@ -109,7 +110,8 @@ static void a_blit_mirrors_within_the_scissor(void **state) {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glEnable(GL_SCISSOR_TEST);
     glScissor(1, 0, INT32_MAX, INT32_MAX);
-    glBlitFramebuffer(0, 0, 2, 2, 0, 4, 4, 0, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, 2, 2, 0, 4, 4, 0, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT,
+                      GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     assert_int_equal(client_pixel(0, 0), 0);
     assert_int_equal(client_pixel(1, 0), 3 << 24);
@@ -138,18 +140,21 @@ static void a_copy_may_replace_the_image_that_it_reads(void **state) {
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, "\1\2\3\4\5\6\7\10");
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 "\1\2\3\4\5\6\7\10");
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
     glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 1, 0, 1, 1, 0);
     assert_int_equal(client_pixel(0, 0), 0x050607ff);
-    assert_gl_error(GL_INVALID_OPERATION, glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 0, 0, 1, 1, 0));
+    assert_gl_error(GL_INVALID_OPERATION,
+                    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 0, 0, 1, 1, 0));
 }
 
 static void sampling_the_target_is_a_finding(void **state) {
     bound_framebuffer(GL_FRAMEBUFFER);
     attach_counting_texture();
-    client_program(client_cover_shader, GLSL_300 "uniform sampler2D image; in vec2 uv; out vec4 c;\n"
-                                                 "void main() { c = texture(image, uv); }");
+    client_program(client_cover_shader,
+                   GLSL_300 "uniform sampler2D image; in vec2 uv; out vec4 c;\n"
+                            "void main() { c = texture(image, uv); }");
     client_cover();
     assert_string_equal(client_take_findings(*state), "feedback-loop");
 }

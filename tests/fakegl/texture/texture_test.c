@@ -14,7 +14,8 @@ static void set_filters(GLenum target, GLint min, GLint mag) {
 }
 
 static void specify_rgba(GLint level, GLsizei width, GLsizei height, const void *pixels) {
-    glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 pixels);
 }
 
 /// Uses a program that paints `expression`, in which `image` is a sampler of this type.
@@ -78,7 +79,8 @@ static void the_unpack_modes_pick_a_box_out_of_a_buffer(void **state) {
     assert_gl_error(GL_INVALID_OPERATION, glTexImage3D(GL_TEXTURE_3D, 0, GL_R8, 2, 2, 2, 0, GL_RED,
                                                        GL_UNSIGNED_BYTE, (void *)38));
     glTexImage3D(GL_TEXTURE_3D, 0, GL_R8, 2, 2, 2, 0, GL_RED, GL_UNSIGNED_BYTE, (void *)37);
-    use_lookup("sampler3D", "texelFetch(image, ivec3(0), 0).r, texelFetch(image, ivec3(1), 0).r, 0, 1");
+    use_lookup("sampler3D",
+               "texelFetch(image, ivec3(0), 0).r, texelFetch(image, ivec3(1), 0).r, 0, 1");
     assert_int_equal(paint(), 0x567f00ff);
 }
 
@@ -140,8 +142,8 @@ static void storage_and_uploads_are_counted_in_bytes(void **state) {
     const fakegl_counters before = fakegl_driver_counters(opened->driver);
     bound_texture(GL_TEXTURE_CUBE_MAP);
     glTexStorage2D(GL_TEXTURE_CUBE_MAP, 2, GL_COMPRESSED_RGB8_ETC2, 8, 8);
-    glCompressedTexSubImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_Y, 0, 4, 0, 4, 8, GL_COMPRESSED_RGB8_ETC2,
-                              16, (uint8_t[16]){0});
+    glCompressedTexSubImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_Y, 0, 4, 0, 4, 8,
+                              GL_COMPRESSED_RGB8_ETC2, 16, (uint8_t[16]){0});
     const fakegl_counters after = fakegl_driver_counters(opened->driver);
     assert_int_equal(after.live_bytes - before.live_bytes, 6 * (4 + 1) * 8);
     assert_int_equal(after.allocations - before.allocations, 1);
@@ -190,8 +192,8 @@ static void an_es2_context_lacks_what_es3_added(void **unused) {
     client opened = client_open(2, NULL);
     assert_gl_error(GL_INVALID_ENUM, glBindTexture(GL_TEXTURE_3D, 0));
     assert_gl_error(GL_INVALID_ENUM, glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1));
-    assert_gl_error(GL_INVALID_VALUE,
-                    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, 0));
+    assert_gl_error(GL_INVALID_VALUE, glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA,
+                                                   GL_UNSIGNED_BYTE, 0));
     assert_int_equal(client_integer(GL_NUM_COMPRESSED_TEXTURE_FORMATS), 1);
     client_close(&opened);
 }

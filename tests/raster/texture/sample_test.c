@@ -203,9 +203,10 @@ static int32_t below(assay_random *random, int32_t bound) {
 }
 
 static void make_random_texture(assay_random *random, texture *made) {
+    static const raster_format rarer[] = {RASTER_FORMAT_D24_S8, RASTER_FORMAT_RGBA32F};
     raster_format format = (raster_format)(1 + below(random, RASTER_FORMAT_S8 - 1));
     if (below(random, 3) == 0 || format == RASTER_FORMAT_D32)
-        format = below(random, 4) ? RASTER_FORMAT_RGBA8 : RASTER_FORMAT_D24_S8;
+        format = below(random, 4) ? RASTER_FORMAT_RGBA8 : rarer[below(random, 2)];
     const raster_texture_shape shape = (raster_texture_shape)ASSAY_MAX(below(random, 6) - 2, 0);
     raster_box size = {.width = 1 + below(random, 24), .height = 1 + below(random, 24)};
     if (shape == RASTER_TEXTURE_CUBE)
@@ -262,7 +263,7 @@ static void fill_lanes(assay_random *random, bool is_fetch, lanes *data) {
             data->at[axis][i] = random_float(random, centre, spread);
             data->along_x[axis][i] = random_float(random, 0, spread);
             data->along_y[axis][i] = random_float(random, 0, spread);
-            if (is_fetch && below(random, 40))
+            if (is_fetch && below(random, 100))
                 data->at[axis][i].i = below(random, axis == 2 ? 2 : 6);
         }
     }
@@ -338,6 +339,57 @@ static void every_kernel_gives_the_bits_of_the_reference(void **unused) {
     assert_true(plain_runs > 300);
 }
 
+/// Quads in a row, upright or mirrored, at about a texel a pixel: what the kernels filter without a
+/// gather, and on texel centres without arithmetic.
+static void fill_upright(assay_random *random, const raster_image *image, lanes *data) {
+    const int32_t size[2] = {image->width, image->height};
+    const bool on_centres = below(random, 2);
+    for (int axis = 0; axis < 2; axis++) {
+        const float start = (float)(below(random, size[axis] + 8) - 4) +
+                            (on_centres ? 0.5f : assay_random_range(random, 0, 1));
+        const float step = (below(random, 2) ? 1.0f : -1.0f) *
+                           (on_centres ? 1 : assay_random_range(random, 0.2f, 2.4f));
+        for (int i = 0; i < LANES; i++) {
+            const int pixel = axis == 0 ? i / 4 * 2 + i % 2 : i / 2 % 2;
+            data->at[axis][i].f = (start + (float)pixel * step) / (float)size[axis];
+        }
+    }
+}
+
+static void upright_rgba8_lookups_give_the_bits_of_the_reference(void **unused) {
+    (void)unused;
+    assay_random random = {7};
+    texture made;
+    make_texture(&made, RASTER_TEXTURE_2D, RASTER_FORMAT_RGBA8,
+                 (raster_box){.width = 61, .height = 7}, 4);
+    for (int level = 0; level < 4; level++) {
+        for (size_t at = 0; at < raster_image_size(&made.images[level]); at++)
+            made.images[level].texels[at] = (uint8_t)assay_random_next(&random);
+    }
+    for (uint64_t round = 0; round < 6000; round++) {
+        const assay_isa isa = (assay_isa)(1 + round % (ASSAY_ISA_COUNT - 1));
+        raster_sampler_state state = bilinear;
+        state.mip_filter = below(&random, 2) ? RASTER_MIP_LINEAR : RASTER_MIP_NONE;
+        state.wrap[0] = (raster_wrap)below(&random, 3);
+        state.wrap[1] = (raster_wrap)below(&random, 3);
+        lanes results[2] = {0};
+        fill_upright(&random, made.images, &results[0]);
+        results[1] = results[0];
+        raster_sampler sampler;
+        for (int fast = 0; fast < 2; fast++) {
+            raster_lookup lookup = lookup_of(&results[fast], LANES, RASTER_LOD_IMPLICIT);
+            lookup.lod = NULL;
+            raster_sampler_prepare(&sampler, &made.view, &state,
+                                   assay_isa_available(isa) ? isa : ASSAY_ISA_PORTABLE, fast);
+            raster_sample(&sampler, &lookup);
+        }
+        assert_true(sampler.path == RASTER_PATH_BYTES &&
+                    (sampler.plain_rgba8 || sampler.trilinear_rgba8));
+        assert_same_results(&sampler, round, &results[0], &results[1]);
+    }
+    free_texture(&made);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bytes_filter_in_256ths_and_wrap_three_ways),
@@ -346,6 +398,7 @@ int main(void) {
         cmocka_unit_test(a_shadow_lookup_compares_before_it_filters),
         cmocka_unit_test(only_live_lanes_make_notes),
         cmocka_unit_test(every_kernel_gives_the_bits_of_the_reference),
+        cmocka_unit_test(upright_rgba8_lookups_give_the_bits_of_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,61 +1,13 @@
-// Sampling and fetching, a vector of lanes at a time, with the bits of reference.c.
+// Sampling, a vector of lanes at a time, with the bits of reference.c.
 //
 // Lanes may want different images: levels, cube faces. A vector takes one pass for each distinct
 // image, so within a pass the size and the address are scalars. Most vectors need one or two.
-#include "texture/texel_lanes.h"
+#include "texture/filter_lanes.h"
 
 /// The gradients of a vector's coordinates along x, then y.
 typedef struct gradients {
     vf32 along[2][3];
 } gradients;
-
-static job job_for(const raster_sampler *sampler, const raster_lookup *lookup) {
-    job work = {
-        .sampler = sampler, .lookup = lookup, .is_bytes = sampler->path == RASTER_PATH_BYTES};
-    for (int c = 0; c < 4; c++) {
-        if (lookup->results[c] && sampler->view.swizzle[c] < RASTER_SWIZZLE_ZERO)
-            work.channel_set |= 1U << (sampler->view.swizzle[c] - RASTER_SWIZZLE_RED);
-    }
-    work.word_set = work.is_bytes ? 1 : work.channel_set;
-    work.compares = sampler->state.compare && lookup->reference && work.word_set;
-    return work;
-}
-
-ASSAY_INLINE vi32 lanes_before(size_t end, size_t first) {
-    return vi32_iota() < (int32_t)(end - first);
-}
-
-ASSAY_INLINE void merge(const job *work, vi32 mask, const texels *from, texels *into) {
-    FOR_EACH_CHANNEL(work->word_set) {
-        into->words[c] = vu32_select(mask, from->words[c], into->words[c]);
-    }
-}
-
-/// Makes every needed channel a word of its own, as a shader sees it.
-ASSAY_INLINE void unpack(const job *work, texels *value) {
-    if (!work->is_bytes)
-        return;
-    const vu32 packed = value->words[0];
-    FOR_EACH_CHANNEL(work->channel_set) {
-        value->words[c] =
-            (vu32)raster_byte_to_unit(packed, work->sampler->format->channels[c].shift);
-    }
-}
-
-/// Swizzles and stores a vector's results; those outside `kept` are zero.
-ASSAY_INLINE void store_results(const job *work, size_t first, const texels *value, vi32 kept) {
-    for (int c = 0; c < 4; c++) {
-        const raster_swizzle swizzle = work->sampler->view.swizzle[c];
-        if (!work->lookup->results[c])
-            continue;
-        vu32 result = {0};
-        if (swizzle == RASTER_SWIZZLE_ONE)
-            result = vu32_splat(format_one(work->sampler->format).u);
-        else if (swizzle != RASTER_SWIZZLE_ZERO)
-            result = value->words[swizzle - RASTER_SWIZZLE_RED];
-        vu32_store(work->lookup->results[c] + first, result & (vu32)kept);
-    }
-}
 
 // Cube faces
 
@@ -176,15 +128,7 @@ static void filter_along(const job *work, const probes *lanes, vi32 lod, const v
 // Level of detail
 
 /// Gives every lane of a quad the value of its lane `n`.
-#if ASSAY_LANES == 16
-#define QUAD_INDICES(n) FOUR(n), FOUR((n) + 4), FOUR((n) + 8), FOUR((n) + 12)
-#elif ASSAY_LANES == 8
-#define QUAD_INDICES(n) FOUR(n), FOUR((n) + 4)
-#else
-#define QUAD_INDICES(n) FOUR(n)
-#endif
-#define FOUR(n) n, n, n, n
-#define QUAD_LANE(lanes, n) __builtin_shufflevector(lanes, lanes, QUAD_INDICES(n))
+#define QUAD_LANE(lanes, n) __builtin_shufflevector(lanes, lanes, RASTER_IN_BLOCKS(n, n, n, n))
 
 ASSAY_INLINE void read_gradients(const job *work, size_t first, const probes *lanes,
                                  gradients *slopes) {
@@ -283,96 +227,100 @@ static void sample_vector(const job *work, size_t first) {
     store_results(work, first, &value, vi32_splat(-1));
 }
 
-/// The commonest lookup, in a loop with nothing else in it. `linear` is a constant.
-ASSAY_INLINE void sample_plain_rgba8(const raster_sampler *sampler, const raster_lookup *given,
-                                     bool linear) {
+/// Stores the four bytes of each lane as results.
+ASSAY_INLINE void store_bytes(raster_scalar *const results[4], size_t first, vu32 packed) {
+#pragma GCC unroll 4
+    for (int c = 0; c < 4; c++) {
+        if (results[c])
+            vf32_store(results[c] + first, raster_byte_to_unit(packed, 8 * c));
+    }
+}
+
+/// The commonest lookups, in a loop with nothing else in it. Constant arguments specialise it.
+ASSAY_INLINE void sample_plain_with(const raster_sampler *sampler, const raster_lookup *given,
+                                    bool linear, raster_axis x, raster_axis y) {
     // Copies, which the compiler can see that no store changes.
     const raster_image image = *sampler->view.images;
     const raster_lookup lookup = *given;
-    const raster_wrap wrap_x = sampler->state.wrap[0];
-    const raster_wrap wrap_y = sampler->state.wrap[1];
     for (size_t first = 0; first < lookup.count; first += ASSAY_LANES) {
         const vf32 u = vf32_load(lookup.coordinates[0] + first);
         const vf32 v = vf32_load(lookup.coordinates[1] + first);
-        const vu32 packed = linear
-                                ? raster_join(raster_bilinear_rgba8(&image, wrap_x, wrap_y, u, v))
-                                : raster_nearest_rgba8(&image, wrap_x, wrap_y, u, v);
-#pragma GCC unroll 4
-        for (int c = 0; c < 4; c++) {
-            if (lookup.results[c])
-                vf32_store(lookup.results[c] + first, raster_byte_to_unit(packed, 8 * c));
+        if (linear) {
+            store_bytes(lookup.results, first,
+                        raster_join(raster_filter_rgba8(&image, x, y, u, v)));
+        } else {
+            const vi32 rows = raster_nearest_index(v, y) * (int32_t)image.row_pitch;
+            store_bytes(lookup.results, first,
+                        raster_gather(image.texels, rows + 4 * raster_nearest_index(u, x)));
         }
+    }
+}
+
+static void sample_plain(const raster_sampler *sampler, const raster_lookup *lookup) {
+    const raster_axis x = {sampler->view.images->width, sampler->state.wrap[0], lookup->offset[0]};
+    const raster_axis y = {sampler->view.images->height, sampler->state.wrap[1], lookup->offset[1]};
+    if (sampler->state.mag_filter == RASTER_FILTER_NEAREST) {
+        sample_plain_with(sampler, lookup, false, x, y);
+    } else if (x.wrap == RASTER_WRAP_CLAMP && y.wrap == RASTER_WRAP_CLAMP && !x.offset &&
+               !y.offset) {
+        sample_plain_with(sampler, lookup, true, (raster_axis){x.size, RASTER_WRAP_CLAMP, 0},
+                          (raster_axis){y.size, RASTER_WRAP_CLAMP, 0});
+    } else {
+        sample_plain_with(sampler, lookup, true, x, y);
+    }
+}
+
+/// Trilinear RGBA8 with implicit gradients, as on a mesh: sample_vector without its choices.
+static void sample_trilinear(const raster_sampler *sampler, const raster_lookup *lookup) {
+    const raster_texture_view flat = {.shape = RASTER_TEXTURE_2D, .images = sampler->view.images};
+    const raster_sampler_state state = sampler->state;
+    const vi32 last = vi32_splat((sampler->view.level_count - 1) * RASTER_SUBTEXELS);
+    for (size_t first = 0; first < lookup->count; first += ASSAY_LANES) {
+        const vf32 u = vf32_load(lookup->coordinates[0] + first);
+        const vf32 v = vf32_load(lookup->coordinates[1] + first);
+        const vf32 along_x[3] = {QUAD_LANE(u, 1) - QUAD_LANE(u, 0),
+                                 QUAD_LANE(v, 1) - QUAD_LANE(v, 0)};
+        const vf32 along_y[3] = {QUAD_LANE(u, 2) - QUAD_LANE(u, 0),
+                                 QUAD_LANE(v, 2) - QUAD_LANE(v, 0)};
+        const vf32 length =
+            vf32_max(squared_texels(&flat, along_x), squared_texels(&flat, along_y));
+        const vi32 lod = vi32_min(quantize_lod(&state, 0.5f * log2_of(length)), last);
+        const vi32 fine_levels = lod >> RASTER_SUBTEXEL_BITS;
+        const vi32 coarse_levels = (lod + (RASTER_SUBTEXELS - 1)) >> RASTER_SUBTEXEL_BITS;
+
+        // Quads are four lanes wide, so their first lanes name every level that is needed.
+        uint32_t levels = 0;
+        for (size_t lane = 0; lane < ASSAY_LANES && first + lane < lookup->count; lane += 4)
+            levels |= 1U << fine_levels[lane] | 1U << coarse_levels[lane];
+        vu32 fine = {0};
+        vu32 coarse = {0};
+        for (; levels; levels &= levels - 1) {
+            const int32_t level = __builtin_ctz(levels);
+            const vu32 value = raster_join(
+                raster_bilinear_rgba8(&flat.images[level], state.wrap[0], state.wrap[1], u, v));
+            fine = vu32_select(fine_levels == level, value, fine);
+            coarse = vu32_select(coarse_levels == level, value, coarse);
+        }
+        store_bytes(lookup->results, first,
+                    raster_join(raster_lerp_bytes(raster_split(fine), raster_split(coarse),
+                                                  lod & (RASTER_SUBTEXELS - 1))));
     }
 }
 
 static unsigned sample(const raster_sampler *sampler, const raster_lookup *lookup) {
     const unsigned notes =
         sampler->view.unwritten ? raster_note_if_live(lookup, RASTER_NOTE_UNWRITTEN) : 0;
-    if (!sampler->plain_rgba8 || lookup->offset[0] || lookup->offset[1]) {
+    if (sampler->plain_rgba8) {
+        sample_plain(sampler, lookup);
+    } else if (sampler->trilinear_rgba8 && lookup->lod_source == RASTER_LOD_IMPLICIT &&
+               !lookup->lod && !lookup->offset[0] && !lookup->offset[1]) {
+        sample_trilinear(sampler, lookup);
+    } else {
         const job work = job_for(sampler, lookup);
         for (size_t first = 0; first < lookup->count; first += ASSAY_LANES)
             sample_vector(&work, first);
-    } else if (sampler->state.mag_filter == RASTER_FILTER_LINEAR) {
-        sample_plain_rgba8(sampler, lookup, true);
-    } else {
-        sample_plain_rgba8(sampler, lookup, false);
     }
     return notes;
 }
 
-/// Fetches from one image, and returns the lanes that hit it.
-ASSAY_INLINE vi32 fetch_image(const job *work, size_t first, const raster_image *image,
-                              texels *out) {
-    const int32_t size[3] = {image->width, image->height, image->layers};
-    const size_t pitch[3] = {work->sampler->format->size, image->row_pitch, image->layer_pitch};
-    vi32 inside = vi32_splat(-1);
-    vu32 offsets = {0};
-    for (int axis = 0; axis < coordinates_of(work->sampler); axis++) {
-        const vu32 at = vu32_load(work->lookup->coordinates[axis] + first) +
-                        (uint32_t)work->lookup->offset[axis];
-        inside &= at < (uint32_t)size[axis];
-        offsets += at * (uint32_t)pitch[axis];
-    }
-    read_texels(work, image, (vi32)offsets & inside, out);
-    return inside;
-}
-
-/// Fetches for a vector whose lanes name levels, and returns the lanes that hit a texel.
-static vi32 fetch_levels(const job *work, size_t first, texels *out) {
-    const raster_texture_view *view = &work->sampler->view;
-    const vu32 levels = vu32_load(work->lookup->lod + first);
-    vi32 found = {0};
-    *out = (texels){0};
-    for (uint32_t left = vi32_mask_bits(levels < (uint32_t)view->level_count); left;) {
-        const size_t level = levels[__builtin_ctz(left)];
-        const vi32 here = levels == (uint32_t)level;
-        const raster_image *image = &view->images[level * (size_t)faces_of(work->sampler)];
-        texels value;
-        found |= here & fetch_image(work, first, image, &value);
-        merge(work, here, &value, out);
-        left &= ~vi32_mask_bits(here);
-    }
-    return found;
-}
-
-static unsigned fetch(const raster_sampler *sampler, const raster_lookup *lookup) {
-    const job work = job_for(sampler, lookup);
-    const unsigned notes =
-        sampler->view.unwritten ? raster_note_if_live(lookup, RASTER_NOTE_UNWRITTEN) : 0;
-    vi32 missed = {0};
-    for (size_t first = 0; first < lookup->count; first += ASSAY_LANES) {
-        vi32 live = lanes_before(lookup->count, first);
-        if (lookup->live)
-            live &= vi32_load(lookup->live + first) != 0;
-        const bool is_base = !lookup->lod || !vi32_mask_bits(vi32_load(lookup->lod + first) != 0);
-        texels value;
-        const vi32 found = is_base ? fetch_image(&work, first, sampler->view.images, &value)
-                                   : fetch_levels(&work, first, &value);
-        missed |= live & ~found;
-        unpack(&work, &value);
-        store_results(&work, first, &value, found);
-    }
-    return vi32_mask_bits(missed) ? notes | RASTER_NOTE_OUT_OF_RANGE : notes;
-}
-
-const raster_lookup_kernels ASSAY_KERNEL(raster_lookups) = {.sample = sample, .fetch = fetch};
+raster_lookup_function *const ASSAY_KERNEL(raster_sample_kernel) = sample;
