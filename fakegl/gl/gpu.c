@@ -85,7 +85,7 @@ static assay_status start(fakegl_gpu *gpu, const fakegl_driver_desc *options) {
     raster_set_observer(gpu->raster, &(raster_observer){on_event, on_probe_hit, gpu});
 
     gpu->isa = raster_context_isa(gpu->raster);
-    gpu->threads = desc.thread_count;
+    gpu->threads = raster_context_thread_count(gpu->raster);
     gpu->fast_paths = !desc.general_only;
     gpu->limits = options->minimum_limits ? &fakegl_minimum_limits : &fakegl_default_limits;
     gpu->pending = ASSAY_NEW(fakegl_pending);
