@@ -17,6 +17,33 @@ typedef struct assay_pixel_rect {
     int32_t x, y, width, height;
 } assay_pixel_rect;
 
+/// The type of each component of a vertex attribute.
+typedef enum assay_component {
+    ASSAY_COMPONENT_FLOAT,
+    ASSAY_COMPONENT_UNORM8,  ///< Read as a float from 0 to 1.
+    ASSAY_COMPONENT_UNORM16, ///< Read as a float from 0 to 1.
+    ASSAY_COMPONENT_UINT8,   ///< Read as a uint.
+    ASSAY_COMPONENT_UINT16,  ///< Read as a uint.
+    ASSAY_COMPONENT_UINT32,  ///< Read as a uint.
+    ASSAY_COMPONENT_INT16,   ///< Read as an int.
+} assay_component;
+
+/// The most attributes of a vertex or an instance.
+enum {
+    ASSAY_MAX_ATTRIBUTES = 8
+};
+
+/// One input of a vertex shader. A `count` of 0 ends a list of them.
+typedef struct assay_attribute {
+    /// As in `layout(location = ...)`: 1 to 15. Location 0 is the engine's.
+    uint32_t location;
+    assay_component component;
+    /// Components, 1 to 4.
+    uint32_t count;
+    /// In bytes, from the start of the vertex or instance.
+    uint32_t offset;
+} assay_attribute;
+
 /// What an upload ring does with storage that the GPU may still read.
 typedef enum assay_upload_policy {
     ASSAY_UPLOAD_FENCED, ///< Rotate through slots, and write to those whose fence has passed.

@@ -48,6 +48,23 @@ ASSAY_API void assay_device_bind_vertex_array(assay_device *device, GLuint verte
 /// Binds a buffer to GL_ARRAY_BUFFER.
 ASSAY_API void assay_device_bind_array_buffer(assay_device *device, GLuint buffer);
 
+/// Attributes that are interleaved in one buffer.
+typedef struct assay_vertex_stream {
+    GLuint buffer;
+    /// In bytes.
+    size_t offset;
+    uint32_t stride;
+    bool per_instance;
+    /// Up to ASSAY_MAX_ATTRIBUTES, ended by a `count` of 0 if there are fewer.
+    const assay_attribute *attributes;
+} assay_vertex_stream;
+
+/// Feeds the next draws from these streams and indices, through the device's own vertex array.
+/// A location that no stream has reads (1, 1, 1, 1).
+ASSAY_API void assay_device_set_vertex_input(assay_device *device,
+                                             const assay_vertex_stream *streams, uint32_t count,
+                                             GLuint index_buffer);
+
 /// How premultiplied fragments are written.
 typedef enum assay_blend_function {
     ASSAY_BLEND_FUNCTION_NORMAL,

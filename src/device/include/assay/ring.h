@@ -20,8 +20,6 @@ typedef struct assay_ring_desc {
     const char *label;
     /// In bytes.
     uint32_t element_size;
-    /// Whether it will be bound to GL_ELEMENT_ARRAY_BUFFER.
-    bool holds_indices;
 } assay_ring_desc;
 
 /// All of the data, and how it differs from the previous snapshot.
@@ -38,7 +36,7 @@ typedef struct assay_snapshot {
 ASSAY_API assay_status assay_ring_create(assay_device *device, const assay_ring_desc *desc,
                                          assay_ring **ring);
 
-/// Deletes the ring's buffers and the ring. Accepts NULL.
+/// Destroys a ring. It touches no GL: its buffers go with the next frame. Accepts NULL.
 ASSAY_API void assay_ring_destroy(assay_ring *ring);
 
 /// Makes a snapshot the current one. If nothing changed, it stays in its slot and costs no call.
