@@ -25,11 +25,14 @@ ASSAY_API void assay_frame_destroy(assay_frame *frame);
 /// Empties the frame, for the next extraction.
 ASSAY_API void assay_frame_reset(assay_frame *frame);
 
+/// A number that is new at every reset, among all frames of the backend.
+ASSAY_API uint64_t assay_frame_serial(const assay_frame *frame);
+
 /// The backend that the frame was made for.
 ASSAY_API assay_backend *assay_frame_backend(const assay_frame *frame);
 
-/// Describes a view. Views of one target are drawn in the order in which they were added, and
-/// before any view that samples that target.
+/// Describes a view. Views of one target are drawn in the order in which they were added. A
+/// view that samples a target sees the views of it that were added earlier, or else all of them.
 typedef struct assay_view_desc {
     const char *label;
     /// Zero is the backbuffer.
@@ -68,6 +71,9 @@ ASSAY_API assay_status assay_list_draw_many(assay_draw_list *list,
 /// Sets the matrix from group space to the world for the draws that follow; NULL is the identity.
 /// It is applied as a replay's is, so both give the same bits. It spoils a recording.
 ASSAY_API assay_status assay_list_set_group(assay_draw_list *list, const assay_affine *matrix);
+
+/// The matrix that was last set.
+ASSAY_API assay_affine assay_list_group(const assay_draw_list *list);
 
 /// Sets the high bits of the sort key of the draws and replays that follow; it starts at 0. Lower
 /// orders are painted first, and equal ones as they were added. Nothing is sorted across the

@@ -5,6 +5,7 @@
 /// drawable into instances. `flush` runs inside a pass, and draws a batch of those instances.
 #pragma once
 
+#include "assay/backend.h"
 #include "assay/bundle.h"
 #include "assay/coordinator.h"
 
@@ -131,6 +132,8 @@ typedef struct assay_shader assay_shader;
 typedef struct assay_shader_desc {
     const char *label;
     const char *vertex_source, *fragment_source;
+    /// Lines that go first in both stages, such as `#define`s.
+    const char *preamble;
     /// How many textures <assay/textures.glsl> chooses from. 0 is 1.
     uint32_t texture_slots;
     /// The outputs that transform feedback writes, interleaved.
@@ -159,7 +162,7 @@ ASSAY_API assay_status assay_shader_use_batch(assay_shader *shader, const assay_
 ASSAY_API assay_status assay_texture_bind(assay_resources *resources, assay_texture texture,
                                           uint32_t unit);
 
-/// Finds a target's framebuffer, for a child pass. Bind textures after this call, not before.
+/// Finds a target's framebuffer, for a child pass.
 ASSAY_API assay_status assay_target_framebuffer(assay_resources *resources, assay_target target,
                                                 bool with_depth_stencil,
                                                 assay_framebuffer *framebuffer);
@@ -191,10 +194,12 @@ typedef struct assay_batched_desc {
     /// NULL gives `assay_sample(v_slot, v_uv) * v_color`, from <assay/varyings.glsl>.
     const char *fragment_source;
     assay_geometry geometry;
+    /// Whether `v_color` varies across a quad. It always does across other geometry.
+    bool smooth_color;
     /// The members of an instance after its first word.
     assay_attribute attributes[ASSAY_MAX_ATTRIBUTES];
     /// Runs just before each draw, to set uniforms, bind textures or change `state`. It must keep
-    /// the device's cache true, and upload no texture: that would displace the batch's.
+    /// the device's cache true.
     assay_status (*prepare)(assay_renderer *renderer, const assay_batch *batch,
                             assay_program *program, assay_draw_state *state);
 } assay_batched_desc;
@@ -242,7 +247,8 @@ struct assay_renderer_type {
                                 const assay_nodes *nodes);
     /// Draws a batch. It does nothing if the batch is empty or the renderer is not connected.
     assay_status (*flush)(assay_renderer *renderer, const assay_batch *batch);
-    /// Whether `flush` leaves the device's cache true, which spares restoring all state after it.
+    /// Whether `flush` and the bundle's methods leave the device's cache true, which spares
+    /// restoring all state after each.
     bool keeps_state_cache;
 
     /// Whether drawables without a material may be recorded.

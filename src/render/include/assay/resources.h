@@ -51,14 +51,14 @@ ASSAY_API assay_revision assay_resources_revision(const assay_resources *resourc
 // Textures
 
 /// The layout of a texel.
-typedef enum assay_format {
+typedef enum assay_texel_format {
     ASSAY_FORMAT_RGBA8,
     ASSAY_FORMAT_R8,      ///< Sampled as (r, 0, 0, 1).
     ASSAY_FORMAT_ALPHA8,  ///< Coverage: one byte, sampled as premultiplied white.
     ASSAY_FORMAT_RGBA16F, ///< As a target, needs EXT_color_buffer_half_float.
     ASSAY_FORMAT_R32F,    ///< Data: always sampled nearest.
     ASSAY_FORMAT_RGBA32F, ///< Data: always sampled nearest.
-} assay_format;
+} assay_texel_format;
 
 /// How a texture is sampled between its texels.
 typedef enum assay_texture_filter {
@@ -82,7 +82,7 @@ enum {
 typedef struct assay_texture_desc {
     const char *label;
     uint32_t width, height;
-    assay_format format;
+    assay_texel_format format;
     /// Tightly packed rows, top first; copied. NULL is all zero.
     const void *pixels;
     /// Of RGBA8 `pixels`, here and in updates. Straight ones are premultiplied as they are copied;
@@ -122,7 +122,7 @@ ASSAY_API void assay_texture_destroy(assay_resources *resources, assay_texture t
 typedef struct assay_texture_info {
     /// As it was last described, without `pixels`.
     assay_texture_desc desc;
-    /// For a target's texture, `content` also ticks whenever it is drawn to.
+    /// For a target's texture `content` is UINT64_MAX, since any frame may draw to it.
     assay_revision revision;
     /// The target whose texture this is, if any.
     assay_target target;
@@ -132,13 +132,17 @@ typedef struct assay_texture_info {
 ASSAY_API const assay_texture_info *assay_texture_query(const assay_resources *resources,
                                                         assay_texture texture);
 
+/// A texture's revision, for a class's `revision`: 0 for the zero handle, UINT64_MAX if it is gone.
+ASSAY_API assay_revision assay_texture_revision(const assay_resources *resources,
+                                                assay_texture texture);
+
 // Targets
 
 /// Describes a render target. Depth and stencil are added when a pass first needs them.
 typedef struct assay_target_desc {
     const char *label;
     uint32_t width, height;
-    assay_format format;
+    assay_texel_format format;
     assay_texture_filter filter;
     assay_wrap wrap_x, wrap_y;
 } assay_target_desc;
@@ -166,33 +170,6 @@ ASSAY_API assay_status assay_target_read_pixels(assay_resources *resources, assa
                                                 assay_alpha alpha, uint8_t *pixels, size_t size);
 
 // Meshes
-
-/// The type of each component of a vertex attribute.
-typedef enum assay_component {
-    ASSAY_COMPONENT_FLOAT,
-    ASSAY_COMPONENT_UNORM8,  ///< Read as a float from 0 to 1.
-    ASSAY_COMPONENT_UNORM16, ///< Read as a float from 0 to 1.
-    ASSAY_COMPONENT_UINT8,   ///< Read as a uint.
-    ASSAY_COMPONENT_UINT16,  ///< Read as a uint.
-    ASSAY_COMPONENT_UINT32,  ///< Read as a uint.
-    ASSAY_COMPONENT_INT16,   ///< Read as an int.
-} assay_component;
-
-/// The most attributes of a vertex or an instance.
-enum {
-    ASSAY_MAX_ATTRIBUTES = 8
-};
-
-/// One input of a vertex shader. A `count` of 0 ends a list of them.
-typedef struct assay_attribute {
-    /// As in `layout(location = ...)`: 1 to 15. Location 0 is the engine's.
-    uint32_t location;
-    assay_component component;
-    /// Components, 1 to 4.
-    uint32_t count;
-    /// In bytes, from the start of the vertex or instance.
-    uint32_t offset;
-} assay_attribute;
 
 /// Describes a list of triangles. The data is copied.
 typedef struct assay_mesh_desc {

@@ -20,8 +20,8 @@ typedef struct assay_row_store_desc {
     /// Must outlive the store.
     const char *label;
     /// ASSAY_FORMAT_RGBA8 or ASSAY_FORMAT_RGBA32F.
-    assay_format format;
-    /// 1, 2, 4, 8 or 16.
+    assay_texel_format format;
+    /// From 1 to ASSAY_MAX_ROW_TEXELS.
     uint32_t texels_per_row;
 } assay_row_store_desc;
 

@@ -1,0 +1,209 @@
+// Shaders: a program for each material that they meet, and the uniforms of the engine's includes.
+#include "backend/backend.h"
+#include "base/text.h"
+#include "frame/storage.h"
+
+#include "filter.glsl.h"
+#include "instance.glsl.h"
+#include "layer.glsl.h"
+#include "rows.glsl.h"
+#include "textures.glsl.h"
+#include "transform.glsl.h"
+#include "varyings.glsl.h"
+#include "view.glsl.h"
+
+static const assay_shader_include includes[] = {
+    {"assay/filter.glsl", filter_glsl},       {"assay/instance.glsl", instance_glsl},
+    {"assay/rows.glsl", rows_glsl},           {"assay/textures.glsl", textures_glsl},
+    {"assay/transform.glsl", transform_glsl}, {"assay/varyings.glsl", varyings_glsl},
+    {"assay/view.glsl", view_glsl},  {"private/layer.glsl", layer_glsl},
+};
+
+/// Most batches have one texture, and they get a program with no choice of sampler to make.
+typedef struct variant {
+    assay_material material;
+    uint32_t slots;
+    assay_program *program;
+} variant;
+
+struct assay_shader {
+    assay_backend *backend;
+    assay_shader_desc desc;
+    ASSAY_ARRAY(variant) variants;
+    uint32_t epoch;  ///< of the programs' context
+    uint64_t layout; ///< the registry's revision when the materials were last found alive
+};
+
+assay_status assay_shader_create(assay_backend *backend, const assay_shader_desc *desc,
+                                 assay_shader **shader) {
+    *shader = ASSAY_NEW(assay_shader);
+    if (!*shader)
+        return assay_fail_memory(backend->error);
+    **shader = (assay_shader){backend, *desc};
+    return ASSAY_OK;
+}
+
+void assay_shader_destroy(assay_shader *shader) {
+    if (!shader)
+        return;
+    for (size_t i = 0; i < shader->variants.count; i++)
+        assay_program_destroy(shader->variants.items[i].program);
+    ASSAY_ARRAY_FREE(&shader->variants);
+    assay_free(shader);
+}
+
+/// Drops the programs of a lost context, and those of destroyed materials.
+static void prune(assay_shader *shader) {
+    const assay_resources *resources = shader->backend->resources;
+    const uint32_t epoch = assay_device_epoch(resources->device);
+    if (shader->epoch == epoch && shader->layout == resources->revision.layout)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < shader->variants.count; i++) {
+        const variant each = shader->variants.items[i];
+        if (shader->epoch == epoch &&
+            (!each.material.id || assay_material_query(resources, each.material)))
+            shader->variants.items[kept++] = each;
+        else
+            assay_program_destroy(each.program);
+    }
+    shader->variants.count = kept;
+    shader->epoch = epoch;
+    shader->layout = resources->revision.layout;
+}
+
+static void assign_units(assay_program *program, const assay_material_desc *material) {
+    float units[ASSAY_MAX_TEXTURE_SLOTS];
+    for (int i = 0; i < ASSAY_MAX_TEXTURE_SLOTS; i++)
+        units[i] = (float)i;
+    assay_program_use(program);
+    assay_program_set(program, "assay_u_textures", units, ASSAY_MAX_TEXTURE_SLOTS);
+    assay_program_set_scalar(program, "assay_u_transforms", ASSAY_TRANSFORM_UNIT);
+    assay_program_set_scalar(program, "assay_u_tints", ASSAY_TINT_UNIT);
+    for (int i = 0; material && i < ASSAY_MAX_MATERIAL_TEXTURES && material->textures[i].name; i++)
+        assay_program_set_scalar(program, material->textures[i].name,
+                                 (float)(ASSAY_FIRST_RESERVED_UNIT + i));
+}
+
+static assay_status compile(const assay_shader *shader, const assay_material_desc *material,
+                            uint32_t slots, assay_program **program) {
+    const assay_backend *backend = shader->backend;
+    const assay_shader_desc *own = &shader->desc;
+    char *preamble = assay_format(
+        "#define ASSAY_TEXTURE_SLOTS %u\n#define ASSAY_ROW_LINE_SHIFT %u\n%s%s", slots,
+        assay_row_line_shift(backend),
+        backend->options.alternate_row_packing ? "#define ASSAY_ALTERNATE_PACKING\n" : "",
+        own->preamble ? own->preamble : "");
+    if (!preamble)
+        return assay_fail_memory(backend->error);
+    const assay_program_desc desc = {
+        .label = own->label,
+        .vertex_source =
+            material && material->vertex_source ? material->vertex_source : own->vertex_source,
+        .fragment_source =
+            material && material->fragment_source ? material->fragment_source : own->fragment_source,
+        .preamble = preamble,
+        .includes = includes,
+        .include_count = ASSAY_COUNT(includes),
+        .feedback_varyings = own->feedback_varyings,
+        .feedback_varying_count = own->feedback_varying_count,
+    };
+    const assay_status status = assay_program_create(backend->device, &desc, program);
+    assay_free(preamble);
+    if (status == ASSAY_OK)
+        assign_units(*program, material);
+    return material ? assay_fail_within(backend->error, status, "material \"%s\"", material->label)
+                    : status;
+}
+
+static assay_status find_program(assay_shader *shader, variant wanted,
+                                 const assay_material_desc *material, assay_program **program) {
+    prune(shader);
+    for (size_t i = 0; i < shader->variants.count; i++) {
+        const variant *each = &shader->variants.items[i];
+        if (each->material.id == wanted.material.id && each->slots == wanted.slots) {
+            *program = each->program;
+            return ASSAY_OK;
+        }
+    }
+    if (!ASSAY_RESERVE(&shader->variants, shader->variants.count + 1))
+        return assay_fail_memory(shader->backend->error);
+    ASSAY_TRY(compile(shader, material, wanted.slots, &wanted.program));
+    shader->variants.items[shader->variants.count++] = wanted;
+    *program = wanted.program;
+    return ASSAY_OK;
+}
+
+static assay_status apply_material(assay_resources *resources, const assay_material_desc *material,
+                                   assay_program *program) {
+    for (int i = 0; i < ASSAY_MAX_MATERIAL_UNIFORMS && material->uniforms[i].name; i++) {
+        const assay_uniform *uniform = &material->uniforms[i];
+        assay_program_set(program, uniform->name, uniform->values, ASSAY_COUNT(uniform->values));
+    }
+    for (uint32_t i = 0; i < ASSAY_MAX_MATERIAL_TEXTURES && material->textures[i].name; i++)
+        ASSAY_TRY(assay_texture_bind(resources, material->textures[i].texture,
+                                     ASSAY_FIRST_RESERVED_UNIT + i));
+    return ASSAY_OK;
+}
+
+/// The group matrix joins the view here, and nowhere else, so live and replayed draws are equal.
+static void apply_view(const assay_pass *pass, assay_affine group, assay_program *program) {
+    const assay_affine t = assay_affine_multiply(pass->world_to_pixels, group);
+    const float view[] = {
+        t.a,  t.b,  t.c,  t.d, //
+        t.tx, t.ty, (float)pass->origin_x, (float)pass->origin_y, //
+        2 / (float)pass->viewport.width, -2 / (float)pass->viewport.height, 0, 0};
+    assay_program_set(program, "assay_u_view", view, ASSAY_COUNT(view));
+    const assay_mat4 to_world = assay_mat4_from_affine(group);
+    const assay_mat4 to_clip = assay_mat4_multiply(&pass->view_projection, &to_world);
+    assay_program_set(program, "assay_u_view_projection", to_clip.m, ASSAY_COUNT(to_clip.m));
+}
+
+static assay_status use(assay_shader *shader, variant wanted, assay_affine group,
+                        assay_program **program) {
+    assay_resources *resources = shader->backend->resources;
+    const assay_material_desc *material = NULL;
+    if (wanted.material.id) {
+        const assay_material_entry *entry = assay_material_find(resources, wanted.material);
+        if (!entry)
+            return ASSAY_ERROR_HANDLE;
+        material = &entry->info.desc;
+    }
+    ASSAY_TRY(find_program(shader, wanted, material, program));
+    assay_program_use(*program);
+    const assay_pass *pass = assay_device_pass(resources->device);
+    if (pass)
+        apply_view(pass, group, *program);
+    return material ? apply_material(resources, material, *program) : ASSAY_OK;
+}
+
+assay_status assay_shader_use(assay_shader *shader, assay_material material,
+                              assay_program **program) {
+    const variant wanted = {material, assay_slots_for(shader->desc.texture_slots, material)};
+    return use(shader, wanted, assay_affine_identity(), program);
+}
+
+assay_status assay_shader_use_batch(assay_shader *shader, const assay_batch *batch,
+                                    assay_program **program) {
+    assay_resources *resources = shader->backend->resources;
+    const uint32_t slots =
+        batch->texture_count > 1 ? assay_slots_for(shader->desc.texture_slots, batch->material) : 1;
+    ASSAY_TRY(use(shader, (variant){batch->material, slots}, batch->group, program));
+
+    float layouts[ASSAY_MAX_TEXTURE_SLOTS][4];
+    const uint32_t count = ASSAY_MIN(batch->texture_count, slots);
+    for (uint32_t slot = 0; slot < count; slot++) {
+        ASSAY_TRY(assay_texture_bind(resources, batch->textures[slot], slot));
+        const assay_texture_entry *entry = assay_texture_find(resources, batch->textures[slot]);
+        const bool flipped = assay_texture_is_flipped(entry);
+        const float layout[] = {(float)entry->info.desc.width, (float)entry->info.desc.height,
+                                flipped ? -1 : 1, flipped ? 1 : 0};
+        memcpy(layouts[slot], layout, sizeof layout);
+    }
+    assay_program_set(*program, "assay_u_texture_layouts", layouts[0], 4 * count);
+    if (batch->storage) {
+        assay_row_store_bind(batch->storage->transforms, ASSAY_TRANSFORM_UNIT);
+        assay_row_store_bind(batch->storage->tints, ASSAY_TINT_UNIT);
+    }
+    return ASSAY_OK;
+}

@@ -1,0 +1,5 @@
+#include <private/layer.glsl>
+
+void main() {
+    o_color = layer_color();
+}
