@@ -253,9 +253,9 @@ assay_status assay_coordinator_guard(assay_coordinator *coordinator, const char 
 
     assay_status status = body(user);
     if (coordinator->unbalanced)
-        status = assay_fail(error, ASSAY_ERROR_STATE,
-                            "%s \"%s\" is unbalanced: it ended a pass or clip that it had not begun",
-                            kind, name);
+        status = assay_fail(
+            error, ASSAY_ERROR_STATE,
+            "%s \"%s\" is unbalanced: it ended a pass or clip that it had not begun", kind, name);
     else if (status == ASSAY_OK && coordinator->stack.count > floor)
         status = assay_fail(error, ASSAY_ERROR_STATE, "%s \"%s\" is unbalanced: it left a %s open",
                             kind, name, entry_names[coordinator->stack.items[floor].kind]);

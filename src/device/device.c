@@ -10,7 +10,8 @@ assay_status assay_fail_egl(assay_device *device, const char *call) {
     const EGLint code = device->egl.GetError();
     if (code == EGL_CONTEXT_LOST)
         return assay_fail_lost(device);
-    return assay_fail(device->error, code == EGL_BAD_ALLOC ? ASSAY_ERROR_MEMORY : ASSAY_ERROR_DEVICE,
+    return assay_fail(device->error,
+                      code == EGL_BAD_ALLOC ? ASSAY_ERROR_MEMORY : ASSAY_ERROR_DEVICE,
                       "%s failed with EGL error 0x%04x", call, (unsigned)code);
 }
 
@@ -179,9 +180,9 @@ assay_status assay_device_acquire(assay_device *device, bool *acquired) {
 void assay_device_wait_for_frame(assay_device *device) {
     while (device->first_in_flight < device->frame) {
         const bool must = device->frame - device->first_in_flight == ASSAY_FRAMES_IN_FLIGHT;
-        const GLenum result = device->gl.ClientWaitSync(*fence_of(device, device->first_in_flight),
-                                                        must ? GL_SYNC_FLUSH_COMMANDS_BIT : 0,
-                                                        must ? INT64_MAX : 0);
+        const GLenum result =
+            device->gl.ClientWaitSync(*fence_of(device, device->first_in_flight),
+                                      must ? GL_SYNC_FLUSH_COMMANDS_BIT : 0, must ? INT64_MAX : 0);
         if (result == GL_TIMEOUT_EXPIRED && !must)
             return;
         retire_frame(device);

@@ -72,8 +72,8 @@ static assay_status expand(expansion *out, const char *source, uint32_t source_n
             ASSAY_TRY(expand_include(out, include, line));
             assay_text_format(&out->text, "#line %u %u", line + 1, source_number);
         } else if (version && strncmp(version, "300", 3) != 0) {
-            return assay_fail(out->error, ASSAY_ERROR_SHADER,
-                              "line %u: the version must be 300 es", line);
+            return assay_fail(out->error, ASSAY_ERROR_SHADER, "line %u: the version must be 300 es",
+                              line);
         } else if (!version) {
             assay_text_append(&out->text, source, length);
         }
@@ -127,7 +127,8 @@ static assay_status add_stage(assay_program *program, const assay_program_desc *
                       vertex ? "VERTEX" : "FRAGMENT", desc->preamble ? desc->preamble : "");
     assay_status status = expand(&out, source, 0);
     if (status == ASSAY_OK)
-        status = out.text.failed ? assay_fail_memory(error) : compile(program, stage, out.text.data);
+        status =
+            out.text.failed ? assay_fail_memory(error) : compile(program, stage, out.text.data);
     assay_text_free(&out.text);
     return assay_fail_within(error, status, "%s stage", vertex ? "vertex" : "fragment");
 }
@@ -255,7 +256,8 @@ static GLint to_integer(float value) {
 /// The elements of an array need not have consecutive locations, so they go in one call.
 static void send_integers(const assay_gl *gl, const uniform *target, GLsizei elements) {
     GLint integers[256];
-    const uint32_t count = ASSAY_MIN((uint32_t)elements * target->components, ASSAY_COUNT(integers));
+    const uint32_t count =
+        ASSAY_MIN((uint32_t)elements * target->components, ASSAY_COUNT(integers));
     for (uint32_t i = 0; i < count; i++)
         integers[i] = to_integer(target->values[i]);
     const PFNGLUNIFORM1IVPROC calls[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv,

@@ -220,6 +220,7 @@ void assay_gl_name_discard(assay_device *device, assay_gl_object kind, assay_gl_
 
 void assay_device_collect(assay_device *device) {
     for (size_t i = 0; i < device->garbage.count; i++)
-        assay_gl_name_delete(device, device->garbage.items[i].kind, &device->garbage.items[i].object);
+        assay_gl_name_delete(device, device->garbage.items[i].kind,
+                             &device->garbage.items[i].object);
     device->garbage.count = 0;
 }

@@ -22,7 +22,8 @@ static assay_status read_coverage(assay_graph *graph, void *data) {
 static assay_status run_probe(const picking *job, assay_probe *probe, bool *covered) {
     assay_graph *graph = job->backend->graph;
     assay_graph_reset(graph);
-    const assay_graph_image image = assay_graph_create_image(graph, &(assay_target_desc){"pick", 1, 1});
+    const assay_graph_image image =
+        assay_graph_create_image(graph, &(assay_target_desc){"pick", 1, 1});
     ASSAY_TRY(assay_view_declare_probe(graph, job->view, image, job->x, job->y, probe));
     ASSAY_TRY(assay_graph_add_pass(graph, &(assay_graph_pass){.setup.label = "read pick",
                                                               .image = image,
@@ -76,7 +77,8 @@ assay_status assay_backend_pick(assay_backend *backend, assay_draw_list *view, i
             assay_pixel_rect_intersection(viewport, (assay_pixel_rect){x, y, 1, 1})))
         return ASSAY_OK;
     const assay_backend_counters counting = backend->counting;
-    const assay_status status = pick_in(&(picking){backend, view, x - viewport.x, y - viewport.y}, pick);
+    const assay_status status =
+        pick_in(&(picking){backend, view, x - viewport.x, y - viewport.y}, pick);
     backend->counting = counting;
     if (status != ASSAY_OK)
         *pick = (assay_pick){0};

@@ -162,9 +162,10 @@ static assay_status call_flush(void *user) {
     const flush_call *call = user;
     assay_renderer *renderer = call->renderer;
     const assay_renderer_type *type = renderer->type;
-    return assay_fail_within(renderer->backend->error,
-                             (type->flush ? type->flush : assay_batched_flush)(renderer, call->batch),
-                             "renderer \"%s\"", type->name);
+    return assay_fail_within(
+        renderer->backend->error,
+        (type->flush ? type->flush : assay_batched_flush)(renderer, call->batch), "renderer \"%s\"",
+        type->name);
 }
 
 assay_status assay_renderer_flush(assay_renderer *renderer, const assay_batch *batch) {

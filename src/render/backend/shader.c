@@ -16,7 +16,7 @@ static const assay_shader_include includes[] = {
     {"assay/filter.glsl", filter_glsl},       {"assay/instance.glsl", instance_glsl},
     {"assay/rows.glsl", rows_glsl},           {"assay/textures.glsl", textures_glsl},
     {"assay/transform.glsl", transform_glsl}, {"assay/varyings.glsl", varyings_glsl},
-    {"assay/view.glsl", view_glsl},  {"private/layer.glsl", layer_glsl},
+    {"assay/view.glsl", view_glsl},           {"private/layer.glsl", layer_glsl},
 };
 
 /// Most batches have one texture, and they get a program with no choice of sampler to make.
@@ -100,8 +100,8 @@ static assay_status compile(const assay_shader *shader, const assay_material_des
         .label = own->label,
         .vertex_source =
             material && material->vertex_source ? material->vertex_source : own->vertex_source,
-        .fragment_source =
-            material && material->fragment_source ? material->fragment_source : own->fragment_source,
+        .fragment_source = material && material->fragment_source ? material->fragment_source
+                                                                 : own->fragment_source,
         .preamble = preamble,
         .includes = includes,
         .include_count = ASSAY_COUNT(includes),
@@ -149,10 +149,18 @@ static assay_status apply_material(assay_resources *resources, const assay_mater
 /// The group matrix joins the view here, and nowhere else, so live and replayed draws are equal.
 static void apply_view(const assay_pass *pass, assay_affine group, assay_program *program) {
     const assay_affine t = assay_affine_multiply(pass->world_to_pixels, group);
-    const float view[] = {
-        t.a,  t.b,  t.c,  t.d, //
-        t.tx, t.ty, (float)pass->origin_x, (float)pass->origin_y, //
-        2 / (float)pass->viewport.width, -2 / (float)pass->viewport.height, 0, 0};
+    const float view[] = {t.a,
+                          t.b,
+                          t.c,
+                          t.d, //
+                          t.tx,
+                          t.ty,
+                          (float)pass->origin_x,
+                          (float)pass->origin_y, //
+                          2 / (float)pass->viewport.width,
+                          -2 / (float)pass->viewport.height,
+                          0,
+                          0};
     assay_program_set(program, "assay_u_view", view, ASSAY_COUNT(view));
     const assay_mat4 to_world = assay_mat4_from_affine(group);
     const assay_mat4 to_clip = assay_mat4_multiply(&pass->view_projection, &to_world);

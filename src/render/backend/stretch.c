@@ -81,7 +81,8 @@ static assay_status flush(assay_storage *storage, const assay_merged_draw *merge
     return ASSAY_OK;
 }
 
-static assay_status replay(assay_backend *backend, const assay_command *command, assay_probe *probe) {
+static assay_status replay(assay_backend *backend, const assay_command *command,
+                           assay_probe *probe) {
     assay_bundle_entry *bundle = assay_bundle_to_replay(backend, command);
     if (!bundle)
         return assay_fail(backend->error, ASSAY_ERROR_STATE,

@@ -202,7 +202,8 @@ static assay_status declare_layer(const surface *parent, layer_span span,
         assay_pixel_rect behind = space->region;
         behind.x += parent->setup.viewport.x - parent->setup.origin_x;
         behind.y += parent->setup.viewport.y - parent->setup.origin_y;
-        composite->backdrop = assay_graph_copy_image(parent->graph, "backdrop", parent->image, behind);
+        composite->backdrop =
+            assay_graph_copy_image(parent->graph, "backdrop", parent->image, behind);
     }
     return ASSAY_OK;
 }
@@ -266,7 +267,8 @@ assay_status assay_view_declare_probe(assay_graph *graph, const assay_draw_list 
                                       assay_graph_image image, int32_t x, int32_t y,
                                       assay_probe *probe) {
     const assay_pixel_rect pixel = {x, y, 1, 1};
-    surface target = {graph, list, image, setup_for(&list->view, "pick", pixel), pixel, true, probe};
+    surface target = {graph, list, image, setup_for(&list->view, "pick", pixel),
+                      pixel, true, probe};
     return declare_commands(&target, 0, list->commands.count);
 }
 
@@ -279,8 +281,8 @@ assay_status assay_view_upload(const assay_draw_list *list, uint64_t *nodes, boo
             continue;
         assay_bundle_entry *bundle = assay_bundle_to_replay(backend, command);
         if (bundle) {
-            ASSAY_TRY(assay_fail_within(backend->error, assay_storage_upload(&bundle->storage), "%s",
-                                        bundle->label));
+            ASSAY_TRY(assay_fail_within(backend->error, assay_storage_upload(&bundle->storage),
+                                        "%s", bundle->label));
             *nodes += bundle->storage.node_count;
         }
         *stale = !bundle || !assay_storage_is_current(&bundle->storage);

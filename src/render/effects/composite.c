@@ -44,7 +44,8 @@ assay_status assay_effect_use(assay_graph *graph, assay_effect_shader effect,
     assay_shader **shader = &backend->effect_shaders[effect];
     if (!*shader)
         ASSAY_TRY(assay_shader_create(
-            backend, &(assay_shader_desc){effects[effect].label, effect_vert, effects[effect].source},
+            backend,
+            &(assay_shader_desc){effects[effect].label, effect_vert, effects[effect].source},
             shader));
     ASSAY_TRY(assay_shader_use(*shader, material, program));
     ASSAY_TRY(bind_image(graph, input, INPUT_UNIT));
@@ -72,9 +73,9 @@ void assay_effect_draw(assay_graph *graph, assay_blend_function blend) {
 assay_status assay_composite_draw(assay_graph *graph, const assay_composite *composite) {
     const bool reads_backdrop = composite->backdrop.id != 0;
     assay_program *program;
-    ASSAY_TRY(assay_effect_use(graph, reads_backdrop ? ASSAY_EFFECT_BACKDROP : ASSAY_EFFECT_COMPOSITE,
-                               (assay_material){0}, &composite->space, composite->content,
-                               &program));
+    ASSAY_TRY(
+        assay_effect_use(graph, reads_backdrop ? ASSAY_EFFECT_BACKDROP : ASSAY_EFFECT_COMPOSITE,
+                         (assay_material){0}, &composite->space, composite->content, &program));
     ASSAY_TRY(bind_image(graph, composite->mask, MASK_UNIT));
     assay_program_set_scalar(program, "u_mask", MASK_UNIT);
     assay_program_set_scalar(program, "u_masked", composite->mask.id != 0);

@@ -60,10 +60,11 @@ assay_revision assay_filters_revision(const assay_resources *resources, const as
     assay_revision newest = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (filters[i].kind == ASSAY_FILTER_LUT)
-            newest = assay_revision_newest(newest, assay_texture_revision(resources, filters[i].lut));
-        if (filters[i].kind == ASSAY_FILTER_SHADER)
             newest =
-                assay_revision_newest(newest, assay_material_revision(resources, filters[i].material));
+                assay_revision_newest(newest, assay_texture_revision(resources, filters[i].lut));
+        if (filters[i].kind == ASSAY_FILTER_SHADER)
+            newest = assay_revision_newest(newest,
+                                           assay_material_revision(resources, filters[i].material));
     }
     return newest;
 }
@@ -123,8 +124,8 @@ static assay_status run_step(assay_graph *graph, void *data) {
     const assay_material material =
         filter->kind == ASSAY_FILTER_SHADER ? filter->material : (assay_material){0};
     assay_program *program;
-    ASSAY_TRY(
-        assay_effect_use(graph, shaders[filter->kind], material, &job->space, job->input, &program));
+    ASSAY_TRY(assay_effect_use(graph, shaders[filter->kind], material, &job->space, job->input,
+                               &program));
     if (filter->kind == ASSAY_FILTER_BLUR)
         set_blur(program, job);
     if (filter->kind == ASSAY_FILTER_COLOR_MATRIX)
@@ -137,8 +138,9 @@ static assay_status run_step(assay_graph *graph, void *data) {
 
 assay_graph_image assay_layer_image(assay_graph *graph, const char *label,
                                     const assay_layer_space *space) {
-    return assay_graph_create_image(graph, &(assay_target_desc){label, (uint32_t)space->region.width,
-                                                                (uint32_t)space->region.height});
+    return assay_graph_create_image(
+        graph,
+        &(assay_target_desc){label, (uint32_t)space->region.width, (uint32_t)space->region.height});
 }
 
 /// Declares `job`, and leaves it with the result as its input.
@@ -167,8 +169,8 @@ static assay_status declare_step(assay_graph *graph, const char *label, step *jo
 /// Variances add, so a wide blur is a narrow one followed by sparser ones. Taps are never further
 /// apart than the blur so far is wide, and so cannot be told from dense ones.
 static assay_status declare_blur(assay_graph *graph, const char *label, step *job) {
-    const float sigma =
-        ASSAY_MIN(job->filter->sigma * job->space.scale, (float)ASSAY_MAX_FILTER_REACH / BLUR_REACH);
+    const float sigma = ASSAY_MIN(job->filter->sigma * job->space.scale,
+                                  (float)ASSAY_MAX_FILTER_REACH / BLUR_REACH);
     for (float done = 0; sigma * sigma - done * done > least_sigma * least_sigma;) {
         const float left = sqrtf(sigma * sigma - done * done);
         const float stride = ASSAY_MAX(ASSAY_MIN(ceilf(left / BLUR_SIGMA_TAPS), floorf(done)), 1);

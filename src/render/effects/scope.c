@@ -63,9 +63,8 @@ static assay_status check_layer(const assay_resources *resources, const assay_la
         return assay_fail(resources->error, ASSAY_ERROR_ARGUMENT, "unknown blend mode %d",
                           (int)layer->blend);
     for (uint32_t i = 0; i < layer->filter_count; i++)
-        ASSAY_TRY(assay_fail_within(resources->error,
-                                    assay_filter_check(resources, &layer->filters[i]), "filter %u",
-                                    i));
+        ASSAY_TRY(assay_fail_within(
+            resources->error, assay_filter_check(resources, &layer->filters[i]), "filter %u", i));
     return ASSAY_OK;
 }
 

@@ -13,7 +13,8 @@ static bool precedes(const assay_command *a, const assay_command *b) {
 
 static void merge_runs(const assay_command *from, assay_command *to, size_t middle, size_t end) {
     for (size_t left = 0, right = middle, out = 0; out < end; out++) {
-        const bool take_right = left == middle || (right < end && precedes(&from[right], &from[left]));
+        const bool take_right =
+            left == middle || (right < end && precedes(&from[right], &from[left]));
         to[out] = from[take_right ? right++ : left++];
     }
 }
@@ -126,8 +127,8 @@ assay_status assay_lists_compile(assay_draw_list *const *lists, uint32_t count) 
         assay_draw_list *list = lists[i];
         assay_error *error = list->frame->backend->error;
         if (list->scope_depth || list->unordered_depth)
-            return assay_fail(error, ASSAY_ERROR_STATE, "view \"%s\" is unbalanced: %s is left open",
-                              list->view.label,
+            return assay_fail(error, ASSAY_ERROR_STATE,
+                              "view \"%s\" is unbalanced: %s is left open", list->view.label,
                               list->scope_depth ? "a clip or layer" : "an unordered run");
         if (list->out_of_order && !sort(&list->commands, &list->frame->sort_room))
             return assay_fail_memory(error);

@@ -177,15 +177,17 @@ assay_status assay_list_replay(assay_draw_list *list, assay_bundle bundle, uint3
         return assay_frame_note(
             frame, assay_fail_handle(&backend->bundles, "bundle", bundle.id, backend->error));
     assay_list_poison(list, "another bundle was replayed");
-    const assay_affine *group = matrix ? assay_arena_copy(&frame->arena, matrix, sizeof *matrix) : NULL;
+    const assay_affine *group =
+        matrix ? assay_arena_copy(&frame->arena, matrix, sizeof *matrix) : NULL;
     if (matrix && !group)
         return assay_frame_note(frame, assay_fail_memory(backend->error));
     if (!list->recording)
         entry->named_in = frame->serial;
     // It has no material bits to be sorted by, so in an unordered run nothing crosses it.
     list->span += list->unordered_depth > 0;
-    const assay_status status = assay_list_append(
-        list, (assay_command){ASSAY_COMMAND_REPLAY, .group = group, .replay = {bundle, generation}});
+    const assay_status status =
+        assay_list_append(list, (assay_command){ASSAY_COMMAND_REPLAY, .group = group,
+                                                .replay = {bundle, generation}});
     list->span += list->unordered_depth > 0;
     return status;
 }

@@ -90,14 +90,16 @@ static assay_status fill_defaults(assay_frame *frame, assay_view_desc *view) {
     if (view->target.id) {
         const assay_texture_entry *target = assay_target_find(backend->resources, view->target);
         if (!target)
-            return assay_fail_within(backend->error, ASSAY_ERROR_HANDLE, "view \"%s\"", view->label);
+            return assay_fail_within(backend->error, ASSAY_ERROR_HANDLE, "view \"%s\"",
+                                     view->label);
         pass.target.width = target->info.desc.width;
         pass.target.height = target->info.desc.height;
     }
     const assay_pixel_rect reach = {-2 * ASSAY_MAX_TEXTURE_SIZE, -2 * ASSAY_MAX_TEXTURE_SIZE,
                                     4 * ASSAY_MAX_TEXTURE_SIZE, 4 * ASSAY_MAX_TEXTURE_SIZE};
     if (!assay_pixel_rect_is_empty(view->viewport) &&
-        !assay_pixel_rect_equal(assay_pixel_rect_intersection(view->viewport, reach), view->viewport))
+        !assay_pixel_rect_equal(assay_pixel_rect_intersection(view->viewport, reach),
+                                view->viewport))
         return assay_fail(backend->error, ASSAY_ERROR_LIMIT,
                           "view \"%s\": its viewport reaches more than %d pixels from the origin",
                           view->label, 2 * ASSAY_MAX_TEXTURE_SIZE);
@@ -143,9 +145,9 @@ void assay_list_free(assay_draw_list *list) {
 assay_status assay_list_check_open(assay_draw_list *list) {
     assay_frame *frame = list->frame;
     if (list->storage->retained && !list->recording)
-        return assay_frame_note(frame, assay_fail(frame->backend->error, ASSAY_ERROR_STATE,
-                                                  "the recording of %s has ended",
-                                                  list->storage->label));
+        return assay_frame_note(frame,
+                                assay_fail(frame->backend->error, ASSAY_ERROR_STATE,
+                                           "the recording of %s has ended", list->storage->label));
     return check_open(frame);
 }
 

@@ -156,7 +156,8 @@ static void send_dirty(assay_row_store *store) {
     uint32_t first = 0, end = 0;
     for (uint32_t summary = 0; summary < store->dirty_words.count; summary++) {
         while (store->dirty_words.items[summary]) {
-            const uint32_t word = summary * WORD_BITS + take_bit(&store->dirty_words.items[summary]);
+            const uint32_t word =
+                summary * WORD_BITS + take_bit(&store->dirty_words.items[summary]);
             while (store->dirty_rows.items[word]) {
                 const uint32_t row = word * WORD_BITS + take_bit(&store->dirty_rows.items[word]);
                 if (end == 0 || row - end >= MERGED_GAP) {

@@ -103,7 +103,8 @@ ASSAY_INLINE void pack_rows(const assay_placement *restrict placements, uint32_t
 static assay_status add_shared_rows(assay_storage *storage, const assay_nodes *nodes) {
     const uint32_t gap = nodes->first_row - assay_row_store_count(storage->tints);
     transform_row *transforms = assay_row_store_append(storage->transforms, gap + nodes->count);
-    assay_color *tints = transforms ? assay_row_store_append(storage->tints, gap + nodes->count) : NULL;
+    assay_color *tints =
+        transforms ? assay_row_store_append(storage->tints, gap + nodes->count) : NULL;
     if (!tints)
         return ASSAY_ERROR_MEMORY;
     memset(transforms, 0, gap * sizeof *transforms);

@@ -180,8 +180,8 @@ static assay_status add_pass(assay_graph *graph, const assay_graph_pass *pass, c
     node.end_read = (uint32_t)graph->reads.count;
 
     node.desc.setup.label = assay_arena_string(&graph->arena, label);
-    node.desc.data = pass->data_size ? assay_arena_copy(&graph->arena, pass->data, pass->data_size)
-                                     : NULL;
+    node.desc.data =
+        pass->data_size ? assay_arena_copy(&graph->arena, pass->data, pass->data_size) : NULL;
     if (!node.desc.setup.label || (pass->data_size && !node.desc.data) ||
         !ASSAY_PUSH(&graph->passes, node))
         return assay_fail_memory(error);
@@ -217,8 +217,9 @@ static assay_status run_copy(assay_graph *graph, void *data) {
     const GLint to_x = inside.x - job->region.x;
     const GLint to_y = job->region.y + job->region.height - inside.y - inside.height;
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, source.name);
-    gl->BlitFramebuffer(inside.x, from_y, inside.x + inside.width, from_y + inside.height, to_x, to_y,
-                        to_x + inside.width, to_y + inside.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    gl->BlitFramebuffer(inside.x, from_y, inside.x + inside.width, from_y + inside.height, to_x,
+                        to_y, to_x + inside.width, to_y + inside.height, GL_COLOR_BUFFER_BIT,
+                        GL_NEAREST);
     return ASSAY_OK;
 }
 
@@ -227,9 +228,9 @@ assay_graph_image assay_graph_copy_image(assay_graph *graph, const char *label,
     const assay_target_desc from = assay_graph_image_desc(graph, source);
     if (assay_is_zero(&region, sizeof region))
         region = (assay_pixel_rect){0, 0, (int32_t)from.width, (int32_t)from.height};
-    const assay_graph_image image = assay_graph_create_image(
-        graph,
-        &(assay_target_desc){label, (uint32_t)region.width, (uint32_t)region.height, from.format});
+    const assay_graph_image image =
+        assay_graph_create_image(graph, &(assay_target_desc){label, (uint32_t)region.width,
+                                                             (uint32_t)region.height, from.format});
     assay_graph_add_pass(graph, &(assay_graph_pass){
                                     .setup.label = label,
                                     .image = image,

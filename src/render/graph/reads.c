@@ -39,8 +39,9 @@ assay_status assay_read_set_add_material(assay_graph *graph, assay_read_set *set
         return ASSAY_ERROR_HANDLE;
     const assay_material_desc *desc = &entry->info.desc;
     for (int i = 0; i < ASSAY_MAX_MATERIAL_TEXTURES && desc->textures[i].name; i++)
-        ASSAY_TRY(assay_fail_within(graph->backend->error,
-                                    assay_read_set_add_texture(graph, set, desc->textures[i].texture),
-                                    "material \"%s\"", desc->label));
+        ASSAY_TRY(
+            assay_fail_within(graph->backend->error,
+                              assay_read_set_add_texture(graph, set, desc->textures[i].texture),
+                              "material \"%s\"", desc->label));
     return ASSAY_OK;
 }

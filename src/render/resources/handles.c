@@ -1,7 +1,8 @@
 // Adding and removing handles, and saying what is wrong with one.
 #include "resources/handles.h"
 
-assay_status assay_handle_add(assay_pool *pool, const void *item, uint64_t *id, assay_error *error) {
+assay_status assay_handle_add(assay_pool *pool, const void *item, uint64_t *id,
+                              assay_error *error) {
     if (pool->live == 1u << ASSAY_HANDLE_INDEX_BITS)
         return assay_fail(error, ASSAY_ERROR_LIMIT, "there are %u of its kind already", pool->live);
     assay_slot slot;

@@ -116,8 +116,8 @@ assay_status assay_mesh_upload(assay_resources *resources, assay_mesh_entry *ent
     if (entry->uploaded && assay_gl_name_get(device, entry->vertices))
         return ASSAY_OK;
     entry->uploaded = false;
-    ASSAY_TRY(
-        assay_fill_buffer(device, &entry->vertices, desc->label, desc->vertices, vertex_bytes(desc)));
+    ASSAY_TRY(assay_fill_buffer(device, &entry->vertices, desc->label, desc->vertices,
+                                vertex_bytes(desc)));
     if (desc->indices)
         ASSAY_TRY(assay_fill_buffer(device, &entry->indices, desc->label, desc->indices,
                                     index_bytes(desc)));

@@ -62,7 +62,8 @@ assay_texture_entry *assay_target_find(const assay_resources *resources, assay_t
 /// The same for a mesh.
 assay_mesh_entry *assay_mesh_find(const assay_resources *resources, assay_mesh mesh);
 /// The same for a material.
-assay_material_entry *assay_material_find(const assay_resources *resources, assay_material material);
+assay_material_entry *assay_material_find(const assay_resources *resources,
+                                          assay_material material);
 
 /// Checks a descriptor, and adds its entry: a target's if `is_target`.
 assay_status assay_texture_add(assay_resources *resources, const assay_texture_desc *desc,

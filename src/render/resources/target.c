@@ -18,7 +18,8 @@ assay_status assay_target_create(assay_resources *resources, const assay_target_
     *target = (assay_target){0};
     if (desc->format == ASSAY_FORMAT_ALPHA8)
         return assay_fail(resources->error, ASSAY_ERROR_UNSUPPORTED,
-                          "target \"%s\": ALPHA8 cannot be drawn to", desc->label ? desc->label : "");
+                          "target \"%s\": ALPHA8 cannot be drawn to",
+                          desc->label ? desc->label : "");
     const assay_texture_desc texture = {.label = desc->label,
                                         .width = desc->width,
                                         .height = desc->height,

@@ -69,8 +69,9 @@ assay_status assay_texture_check_size(const assay_resources *resources, const ch
 
 static assay_status check(const assay_resources *resources, const assay_texture_desc *desc) {
     const char *label = desc->label ? desc->label : "";
-    if ((size_t)desc->format >= ASSAY_COUNT(formats) || (size_t)desc->wrap_x >= ASSAY_COUNT(wraps) ||
-        (size_t)desc->wrap_y >= ASSAY_COUNT(wraps) || (size_t)desc->filter > ASSAY_FILTER_NEAREST)
+    if ((size_t)desc->format >= ASSAY_COUNT(formats) ||
+        (size_t)desc->wrap_x >= ASSAY_COUNT(wraps) || (size_t)desc->wrap_y >= ASSAY_COUNT(wraps) ||
+        (size_t)desc->filter > ASSAY_FILTER_NEAREST)
         return assay_fail(resources->error, ASSAY_ERROR_ARGUMENT,
                           "texture \"%s\": unknown format, filter or wrap mode", label);
     if (desc->mipmaps && formats[desc->format].type != GL_UNSIGNED_BYTE)
@@ -93,8 +94,8 @@ static void store(assay_texture_entry *entry, assay_pixel_rect region, const uin
     const size_t row_size = (size_t)region.width * formats[desc->format].size;
     const bool straight = desc->format == ASSAY_FORMAT_RGBA8 && desc->alpha == ASSAY_ALPHA_STRAIGHT;
     for (int32_t y = 0; y < region.height; y++) {
-        assay_color *row =
-            memcpy(texel_at(entry, region.x, region.y + y), pixels + (size_t)y * row_size, row_size);
+        assay_color *row = memcpy(texel_at(entry, region.x, region.y + y),
+                                  pixels + (size_t)y * row_size, row_size);
         for (int32_t x = 0; straight && x < region.width; x++)
             row[x] = assay_color_premultiply(row[x]);
     }
@@ -128,7 +129,8 @@ assay_status assay_texture_add(assay_resources *resources, const assay_texture_d
     *id = 0;
     assay_texture_entry entry;
     ASSAY_TRY(build_entry(resources, desc, is_target, &entry));
-    const assay_status status = assay_handle_add(&resources->textures, &entry, id, resources->error);
+    const assay_status status =
+        assay_handle_add(&resources->textures, &entry, id, resources->error);
     if (status != ASSAY_OK)
         free_copies(&entry);
     return status;
@@ -202,7 +204,8 @@ assay_status assay_texture_update(assay_resources *resources, assay_texture text
     const assay_texture_desc *desc = &entry->info.desc;
     if (region.width == 0 || region.height == 0)
         return ASSAY_OK;
-    if (!pixels || !assay_pixel_rect_equal(assay_pixel_rect_intersection(region, whole(desc)), region))
+    if (!pixels ||
+        !assay_pixel_rect_equal(assay_pixel_rect_intersection(region, whole(desc)), region))
         return assay_fail(resources->error, ASSAY_ERROR_ARGUMENT,
                           "texture \"%s\": an update of %dx%d at (%d, %d) needs pixels, and must "
                           "lie inside its %ux%u",

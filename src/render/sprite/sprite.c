@@ -22,7 +22,8 @@ static bool shows_whole_texture(const assay_sprite *sprite) {
     return frame.width == 0 && frame.height == 0 && frame.x == 0 && frame.y == 0;
 }
 
-static assay_bounds sprite_bounds(const assay_drawable *drawable, const assay_resources *resources) {
+static assay_bounds sprite_bounds(const assay_drawable *drawable,
+                                  const assay_resources *resources) {
     const assay_sprite *sprite = (const assay_sprite *)drawable;
     const assay_rect frame =
         shows_whole_texture(sprite) ? whole_texture(resources, sprite->texture) : sprite->frame;
@@ -60,7 +61,8 @@ static assay_status render_sprites(assay_renderer *renderer, assay_draw_list *li
     const assay_resources *resources = assay_backend_resources(assay_renderer_backend(renderer));
     const assay_nodes run = *nodes; // a local, which the stores below cannot alias
     for (uint32_t first = 0, end; first < run.count; first = end) {
-        const assay_item item = assay_item_for(run.drawables[first], sprite_at(&run, first)->texture);
+        const assay_item item =
+            assay_item_for(run.drawables[first], sprite_at(&run, first)->texture);
         for (end = first + 1; end < run.count && shares_item(sprite_at(&run, end), &item);)
             end++;
         instance *next = assay_list_emit(list, &item, end - first);
@@ -69,8 +71,9 @@ static assay_status render_sprites(assay_renderer *renderer, assay_draw_list *li
         const assay_rect whole = whole_texture(resources, item.texture);
         for (uint32_t i = first; i < end; i++) {
             const assay_sprite *sprite = sprite_at(&run, i);
-            *next++ = (instance){run.first_row + i,
-                                 shows_whole_texture(sprite) ? whole : sprite->frame, sprite->anchor};
+            *next++ =
+                (instance){run.first_row + i, shows_whole_texture(sprite) ? whole : sprite->frame,
+                           sprite->anchor};
         }
     }
     return ASSAY_OK;
