@@ -65,6 +65,18 @@ ASSAY_INLINE vi32 vi32_iota(void) {
     return vi32_load(counting);
 }
 
+/// `values[indices[lane]]` in each lane.
+ASSAY_INLINE vf32 vf32_gather(const float *values, vi32 indices) {
+#if defined(ASSAY_KERNEL_AVX2)
+    return _mm256_i32gather_ps(values, (__m256i)indices, sizeof *values);
+#else
+    vf32 lanes;
+    for (int lane = 0; lane < ASSAY_LANES; lane++)
+        lanes[lane] = values[indices[lane]];
+    return lanes;
+#endif
+}
+
 /// `mask ? a : b`, lane by lane.
 ASSAY_INLINE vi32 vi32_select(vi32 mask, vi32 a, vi32 b) {
     return (mask & a) | (~mask & b);

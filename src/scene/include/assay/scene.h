@@ -4,7 +4,8 @@
 /// assay/scene_view.h. Units are pixels, y points down, and rotation is clockwise in degrees.
 ///
 /// A call that is given a stale or null node fails with ASSAY_ERROR_HANDLE; a getter returns
-/// zero instead. Setting the value that a node already has is no change and costs no tier.
+/// zero instead. Setting the value that a node already has is no change and costs no tier; setting
+/// a drawable or effects always is one.
 #pragma once
 
 #include "assay/frame.h"

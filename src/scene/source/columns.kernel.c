@@ -1,0 +1,126 @@
+// World transforms, bounds and culling, a vector of nodes at a time.
+#include "base/lanes.h"
+#include "source/kernels.h"
+
+static const uint32_t all_lanes = (1u << ASSAY_LANES) - 1;
+
+ASSAY_INLINE bool lanes_equal(vi32 a, vi32 b) {
+    return vi32_mask_bits(a == b) == all_lanes;
+}
+
+// Nodes that were made one after the other, as siblings mostly are, are read with plain loads.
+ASSAY_INLINE void load_locals(vf32 *lanes, scene_columns locals, const uint32_t *slots) {
+    const vi32 rows = vi32_load(slots);
+    if (lanes_equal(rows, vi32_iota() + (int32_t)slots[0])) {
+        for (int column = 0; column < LOCAL_COLUMNS; column++)
+            lanes[column] = vf32_load(column_at(locals, column, slots[0]));
+    } else {
+        for (int column = 0; column < LOCAL_COLUMNS; column++)
+            lanes[column] = vf32_gather(column_at(locals, column, 0), rows);
+    }
+}
+
+ASSAY_INLINE void load_parents(vf32 *lanes, scene_columns transforms, const uint32_t *parents) {
+    const vi32 rows = vi32_load(parents);
+    if (lanes_equal(rows, vi32_splat((int32_t)parents[0]))) {
+        for (int column = 0; column < TRANSFORM_COLUMNS; column++)
+            lanes[column] = vf32_splat(*column_at(transforms, column, parents[0]));
+    } else {
+        for (int column = 0; column < TRANSFORM_COLUMNS; column++)
+            lanes[column] = vf32_gather(column_at(transforms, column, 0), rows);
+    }
+}
+
+ASSAY_INLINE void multiply(vf32 *product, const vf32 *outer, const vf32 *inner) {
+    const vf32 a = outer[COLUMN_A], b = outer[COLUMN_B], c = outer[COLUMN_C], d = outer[COLUMN_D];
+    product[COLUMN_A] = a * inner[COLUMN_A] + c * inner[COLUMN_B];
+    product[COLUMN_B] = b * inner[COLUMN_A] + d * inner[COLUMN_B];
+    product[COLUMN_C] = a * inner[COLUMN_C] + c * inner[COLUMN_D];
+    product[COLUMN_D] = b * inner[COLUMN_C] + d * inner[COLUMN_D];
+    product[COLUMN_TX] = a * inner[COLUMN_TX] + c * inner[COLUMN_TY] + outer[COLUMN_TX];
+    product[COLUMN_TY] = b * inner[COLUMN_TX] + d * inner[COLUMN_TY] + outer[COLUMN_TY];
+}
+
+ASSAY_INLINE void store_bounds(scene_columns bounds, uint32_t row, const vf32 *to,
+                               const vf32 *local) {
+    const vf32 x = local[COLUMN_CENTER_X], y = local[COLUMN_CENTER_Y];
+    const vf32 half_width = local[COLUMN_HALF_WIDTH], half_height = local[COLUMN_HALF_HEIGHT];
+    vf32 center_x = to[COLUMN_A] * x + to[COLUMN_C] * y + to[COLUMN_TX];
+    vf32 center_y = to[COLUMN_B] * x + to[COLUMN_D] * y + to[COLUMN_TY];
+    vf32 across = vf32_abs(to[COLUMN_A]) * half_width + vf32_abs(to[COLUMN_C]) * half_height;
+    vf32 down = vf32_abs(to[COLUMN_B]) * half_width + vf32_abs(to[COLUMN_D]) * half_height;
+
+    // About the origin, a reach of infinity is everything and one of minus infinity is nothing.
+    const vi32 empty = half_width < 0;
+    const vi32 usual = (vf32_abs(center_x) + vf32_abs(center_y) + across + down < FLT_MAX) & ~empty;
+    const vf32 unusual = vf32_select(empty, vf32_splat(-INFINITY), vf32_splat(INFINITY));
+    center_x = (vf32)((vi32)center_x & usual);
+    center_y = (vf32)((vi32)center_y & usual);
+    across = vf32_select(usual, across, unusual);
+    down = vf32_select(usual, down, unusual);
+
+    vf32_store(column_at(bounds, COLUMN_MIN_X, row), center_x - across);
+    vf32_store(column_at(bounds, COLUMN_MIN_Y, row), center_y - down);
+    vf32_store(column_at(bounds, COLUMN_MAX_X, row), center_x + across);
+    vf32_store(column_at(bounds, COLUMN_MAX_Y, row), center_y + down);
+}
+
+static uint32_t place(const scene_placing *placing, uint32_t begin, uint32_t end) {
+    const scene_placing arrays = *placing;
+    for (; end - begin >= ASSAY_LANES; begin += ASSAY_LANES) {
+        vf32 local[LOCAL_COLUMNS], parent[TRANSFORM_COLUMNS], placed[TRANSFORM_COLUMNS];
+        load_locals(local, arrays.locals, arrays.slots + begin);
+        load_parents(parent, arrays.transforms, arrays.parents + begin);
+        multiply(placed, parent, local);
+        for (int column = 0; column < TRANSFORM_COLUMNS; column++)
+            vf32_store(column_at(arrays.transforms, column, begin), placed[column]);
+        store_bounds(arrays.bounds, begin, placed, local);
+    }
+    return begin;
+}
+
+static uint32_t cull(scene_columns bounds, uint32_t count, assay_bounds rect, uint32_t *rows) {
+    uint32_t kept = 0;
+    for (uint32_t row = 0; row < count; row += ASSAY_LANES) {
+        uint32_t meeting =
+            vi32_mask_bits((vf32_load(column_at(bounds, COLUMN_MIN_X, row)) < rect.max_x) &
+                           (vf32_load(column_at(bounds, COLUMN_MAX_X, row)) > rect.min_x) &
+                           (vf32_load(column_at(bounds, COLUMN_MIN_Y, row)) < rect.max_y) &
+                           (vf32_load(column_at(bounds, COLUMN_MAX_Y, row)) > rect.min_y));
+        if (meeting == all_lanes) {
+            vi32_store(rows + kept, vi32_iota() + (int32_t)row);
+            kept += ASSAY_LANES;
+            continue;
+        }
+        for (; meeting; meeting &= meeting - 1)
+            rows[kept++] = row + (uint32_t)__builtin_ctz(meeting);
+    }
+    return kept;
+}
+
+ASSAY_INLINE float block_extreme(const float *values, bool largest) {
+    vf32 best = vf32_load(values);
+    for (int row = ASSAY_LANES; row < BOUNDS_BLOCK; row += ASSAY_LANES) {
+        const vf32 next = vf32_load(values + row);
+        best = largest ? vf32_max(best, next) : vf32_min(best, next);
+    }
+    for (int distance = ASSAY_LANES / 2; distance > 0; distance /= 2) {
+        vf32 swapped;
+        for (int lane = 0; lane < ASSAY_LANES; lane++)
+            swapped[lane] = best[lane ^ distance];
+        best = largest ? vf32_max(best, swapped) : vf32_min(best, swapped);
+    }
+    // Which of two zeros wins depends on the width, so the sign is dropped.
+    return best[0] + 0.0f;
+}
+
+static void unite(scene_columns bounds, size_t first, size_t into) {
+    set_bounds_at(bounds, into,
+                  (assay_bounds){block_extreme(column_at(bounds, COLUMN_MIN_X, first), false),
+                                 block_extreme(column_at(bounds, COLUMN_MIN_Y, first), false),
+                                 block_extreme(column_at(bounds, COLUMN_MAX_X, first), true),
+                                 block_extreme(column_at(bounds, COLUMN_MAX_Y, first), true)});
+}
+
+const scene_kernels ASSAY_KERNEL(assay_scene_kernels) = {
+    .isa = ASSAY_KERNEL_ISA, .place = place, .cull = cull, .unite = unite};

@@ -1,0 +1,172 @@
+/// Fragments: the parts into which barriers cut the graph, and how changes reach them.
+///
+/// A render root, a retained container and every other barrier heads a fragment, which holds the
+/// nodes below it down to the next barriers. A node is in one fragment at most and knows its entry
+/// there, so a change finds its row in O(1). A changed fragment marks its own entry in the one that
+/// holds it, so a frame goes down only the paths that lead to changes.
+#pragma once
+
+#include "graph/scene.h"
+#include "source/source.h"
+#include "tiers/capture.h"
+#include "tiers/report.h"
+
+/// What holds of a fragment together with those inside it.
+typedef struct scene_summary {
+    /// How far filters carry colour beyond the bounds. It is kept apart from them because it is in
+    /// world units, whatever the space.
+    float reach;
+    uint32_t drawables;
+    /// NODE_SNAP and NODE_MASKED, as far as any node has them.
+    uint32_t flags;
+} scene_summary;
+
+/// A cached texture, and what it was drawn from.
+typedef struct scene_cache {
+    assay_target target;
+    uint64_t stamp, frame;
+    /// The fragment's revision, and the registry's content revision when that was last looked at.
+    uint64_t revision, content;
+    /// For a subtree with masks, which may lie anywhere: the scene's edits, and the way in.
+    uint64_t edits;
+    assay_affine from_world;
+    /// It samples a target, which may be drawn to later in any frame.
+    bool samples_target;
+    bool warned_of_size;
+} scene_cache;
+
+/// What an entry is marked for. Entry e is marked as number `2 * e + kind`.
+typedef enum scene_mark {
+    MARK_MOVED,   ///< it and its descendants need placing
+    MARK_TOUCHED, ///< its tint changed or, for a barrier, something inside did
+} scene_mark;
+
+/// One fragment.
+typedef struct scene_fragment {
+    /// The slot of its head, and its index in the scene.
+    uint32_t head, index;
+
+    /// Structure or content changed, so the source is void: its slots may be dead.
+    bool stale;
+    scene_reason why_stale;
+    /// Whether the holder has been told that there is work here.
+    bool queued;
+    scene_marks marks;
+    /// Counts the refreshes that changed anything.
+    uint64_t revision;
+    /// For a root, a hash of its chain of parents.
+    uint64_t ancestry;
+    /// The last frames in which it was collected, and in which an item moved.
+    uint64_t collected_frame, moved_frame;
+
+    scene_source source;
+    /// Without the head's effects and with them; and the latter as the holder last saw it.
+    scene_summary inner, outer, outer_seen;
+    /// With the head's effects, in the space of the source.
+    assay_bounds bounds;
+
+    scene_captures captures;
+    /// The entries that were picked for a live draw.
+    ASSAY_ARRAY(uint32_t) selection;
+    scene_cache cache;
+    scene_account account;
+
+    /// For a disengaged container, an effect that lies too deep.
+    uint32_t deep_effect;
+    bool warned_of_depth;
+} scene_fragment;
+
+/// Sets one of NODE_BOUNDARY on a node, and makes its fragment if it has none.
+assay_status assay_fragment_add_role(assay_scene *scene, uint32_t slot, uint32_t role);
+
+/// Clears some of NODE_BOUNDARY, and destroys the fragment with the last of them.
+void assay_fragment_drop_role(assay_scene *scene, uint32_t slot, uint32_t roles);
+
+/// Destroys a fragment with its bundles and its cached texture.
+void assay_fragment_destroy(assay_scene *scene, scene_fragment *fragment);
+
+/// Destroys the fragment's captures and their bundles.
+void assay_fragment_forget_captures(assay_scene *scene, scene_fragment *fragment);
+
+/// Destroys the fragment's cached texture, if it has one.
+void assay_fragment_drop_cache(assay_scene *scene, scene_fragment *fragment);
+
+/// Finds the texels of a cached fragment's texture, in its own space times its resolution. False if
+/// it is not cached, or cannot be: it is empty, unbounded or too large.
+bool assay_fragment_cache_region(const assay_scene *scene, const scene_fragment *fragment,
+                                 assay_bounds *texels);
+
+/// Voids the fragment that has the drawable and the children of `slot`. Slot 0 is ignored.
+void assay_scene_changed_within(assay_scene *scene, uint32_t slot, assay_cause cause,
+                                uint32_t culprit);
+
+/// Voids the fragments on both sides of a node whose roles or effects have changed.
+void assay_scene_changed_role(assay_scene *scene, uint32_t slot, assay_cause cause);
+
+/// Marks a node whose local transform has changed.
+void assay_scene_moved(assay_scene *scene, uint32_t slot);
+
+/// Marks a node whose tint has changed.
+void assay_scene_tinted(assay_scene *scene, uint32_t slot);
+
+/// What a refresh passes down.
+typedef struct scene_refresh {
+    assay_scene *scene;
+    const assay_frame *frame;
+    bool forced;
+    /// The nearest root or retained container, on whose account the work goes.
+    scene_fragment *reporter;
+    uint32_t depth;
+} scene_refresh;
+
+/// Brings a fragment and those inside it up to date, by Patch or by Collect. `origin` takes the
+/// head's coordinates to the space around it.
+assay_status assay_fragment_refresh(const scene_refresh *outer, scene_fragment *fragment,
+                                    const assay_affine *origin);
+
+/// Refuses barriers that lie too deep in each other for the stack.
+assay_status assay_fragment_check_depth(const assay_scene *scene, const scene_fragment *fragment,
+                                        uint32_t depth);
+
+/// The fragment that has the node as an entry, other than its own; or NULL. Nothing is erased
+/// when a node leaves a fragment: its claim holds only if the source points back at it.
+static inline scene_fragment *fragment_holding(const assay_scene *scene, uint32_t slot) {
+    const scene_node *node = &scene->nodes.records[slot];
+    scene_fragment *holder = scene->fragments.items[node->holder];
+    return holder && node->entry < holder->source.count && holder->source.slots[node->entry] == slot
+               ? holder
+               : NULL;
+}
+
+/// The record of a fragment's head.
+static inline const scene_node *fragment_head(const assay_scene *scene,
+                                              const scene_fragment *fragment) {
+    return &scene->nodes.records[fragment->head];
+}
+
+/// The fragment that an entry heads, if it is a barrier; otherwise NULL.
+static inline scene_fragment *barrier_fragment(const scene_node *node, uint32_t entry) {
+    return ASSAY_UNLIKELY(node->flags & NODE_BOUNDARY) && entry ? node->details->fragment : NULL;
+}
+
+/// The fragment on whose account the work of this one goes.
+static inline scene_fragment *fragment_reporter(const assay_scene *scene, scene_fragment *fragment,
+                                                scene_fragment *outer) {
+    return fragment_head(scene, fragment)->flags & (NODE_ROOT | NODE_RETAINED) ? fragment : outer;
+}
+
+/// Writes an entry's row. A cached node's tint goes to its texture, and not to its drawable too.
+ASSAY_INLINE void place_row(assay_placement *row, scene_columns transforms, uint32_t entry,
+                            uint32_t slot, const scene_node *node) {
+    row->transform = transform_at(transforms, entry);
+    row->tint = node->tint;
+    row->user_data = slot;
+    row->snap = node_snap(node);
+    if (ASSAY_UNLIKELY(node->flags & NODE_CACHED))
+        row->tint = (assay_color){255, 255, 255, 255};
+}
+
+/// The texels of a cached texture to a unit of its node.
+static inline float cache_resolution(const assay_effects *effects) {
+    return effects->cache_resolution > 0 ? effects->cache_resolution : 1;
+}
