@@ -103,21 +103,61 @@ static bool generate(assay_arena *arena, glslang_shader_t *shader, glslang_stage
     return translation->words || translation->link_log;
 }
 
+/// Whether a log's first error is a `defined` that came out of a macro. GLSL ES leaves that
+/// undefined, and other drivers take it as C compilers do.
+static bool complains_of_defined(const char *log) {
+    static const char complaint[] = "when expanded from macros";
+    const char *line = strstr(log, "ERROR: ");
+    return line && memmem(line, strcspn(line, "\n"), complaint, strlen(complaint));
+}
+
+/// Replaces `shader` by one whose macros are expanded from `input`. Returns whether that worked.
+static bool preprocess(glslang_shader_t **shader, const glslang_input_t *input) {
+    if (*shader)
+        glslang_shader_delete(*shader);
+    *shader = glslang_shader_create(input);
+    return glslang_shader_preprocess(*shader, input);
+}
+
+static bool preprocess_leniently(glslang_shader_t **shader, const glslang_input_t *input) {
+    glslang_input_t relaxed = *input;
+    relaxed.messages |= GLSLANG_MSG_RELAXED_ERRORS_BIT;
+    return preprocess(shader, input) ||
+           (complains_of_defined(glslang_shader_get_info_log(*shader)) &&
+            preprocess(shader, &relaxed));
+}
+
+/// The C interface parses only text that it has preprocessed, so a revision goes through again.
+static bool parse(glslang_shader_t **shader, glslang_input_t input,
+                  const fakegl_glsl_revision *revision) {
+    input.code = revision->text.data;
+    if (revision->refusal || revision->text.failed || (input.code && !preprocess(shader, &input)))
+        return false;
+    if (revision->has_computed_globals)
+        glslang_shader_set_preamble(
+            *shader, "#extension GL_EXT_shader_non_constant_global_initializers : enable\n");
+    return glslang_shader_parse(*shader, &input);
+}
+
 static bool compile(assay_arena *arena, const glslang_input_t *input,
                     fakegl_glsl_translation *translation) {
-    glslang_shader_t *shader = glslang_shader_create(input);
-    bool is_valid = glslang_shader_preprocess(shader, input);
-    const char *refusal =
-        is_valid ? fakegl_glsl_check_expanded(glslang_shader_get_preprocessed_code(shader)) : NULL;
-    is_valid = is_valid && !refusal && glslang_shader_parse(shader, input);
-
-    translation->log = refusal ? refusal : copy_log(arena, glslang_shader_get_info_log(shader));
-    bool has_memory = translation->log != NULL;
+    glslang_shader_t *shader = NULL;
+    fakegl_glsl_revision revision = {0};
+    bool is_valid = preprocess_leniently(&shader, input);
+    if (is_valid) {
+        revision = fakegl_glsl_revise(glslang_shader_get_preprocessed_code(shader));
+        is_valid = parse(&shader, *input, &revision);
+    }
+    translation->is_all_invariant = revision.is_all_invariant;
+    translation->log =
+        revision.refusal ? revision.refusal : copy_log(arena, glslang_shader_get_info_log(shader));
+    bool has_memory = translation->log && !revision.text.failed;
     if (is_valid && has_memory)
         has_memory =
             read_signatures(arena, glslang_shader_get_info_debug_log(shader), translation) &&
             generate(arena, shader, input->stage, translation);
     glslang_shader_delete(shader);
+    assay_text_free(&revision.text);
     return has_memory;
 }
 

@@ -23,6 +23,7 @@ typedef struct fakegl_glsl_translation {
     const fakegl_glsl_signature *signatures;
     uint32_t version;
     bool enables_draw_buffers; ///< GL_EXT_draw_buffers
+    bool is_all_invariant;     ///< #pragma STDGL invariant(all)
 } fakegl_glsl_translation;
 
 /// Translates one shader, into `arena`. Fails only for want of memory.

@@ -68,6 +68,20 @@ static bool is_foreign_macro(fakegl_glsl_token token, uint32_t version) {
            !(version == 100 && fakegl_glsl_token_is_one_of(token, EXTENSIONS_100));
 }
 
+/// Where a name has two underscores in a row, which glslang alone takes for an error; or NULL.
+static const char *find_double_underscore(fakegl_glsl_token token) {
+    if (fakegl_glsl_token_is_one_of(token, "__LINE__ __FILE__ __VERSION__"))
+        return NULL;
+    return memmem(token.start, (size_t)(token.end - token.start), "__", 2);
+}
+
+/// Copies the text up to `place`, and adds the disguise there.
+static void disguise_at(fakegl_glsl_source *adapted, const char **copied, const char *place) {
+    assay_text_append(&adapted->text, *copied, (size_t)(place - *copied));
+    assay_text_add(&adapted->text, DISGUISE);
+    *copied = place;
+}
+
 static void disguise_names(const char *source, fakegl_glsl_source *adapted) {
     const char *copied = source;
     bool in_layout = false, after_extension = false;
@@ -80,9 +94,10 @@ static void disguise_names(const char *source, fakegl_glsl_source *adapted) {
             copied = token.end;
         } else if (is_foreign_macro(token, adapted->version) ||
                    (!in_layout && fakegl_glsl_token_is_one_of(token, "shared"))) {
-            assay_text_append(&adapted->text, copied, (size_t)(token.end - copied));
-            assay_text_add(&adapted->text, DISGUISE);
-            copied = token.end;
+            disguise_at(adapted, &copied, token.end);
+        } else if (adapted->version == 100) {
+            for (fakegl_glsl_token rest = token; (rest.start = find_double_underscore(rest));)
+                disguise_at(adapted, &copied, ++rest.start);
         }
         in_layout = in_layout ? *token.start != ')' : fakegl_glsl_token_is_one_of(token, "layout");
         after_extension = fakegl_glsl_token_is_one_of(token, "extension");
@@ -102,6 +117,8 @@ fakegl_glsl_source fakegl_glsl_adapt_source(const char *source, uint32_t highest
         adapted.refusal = "ERROR: #version: only 100 and 300 es are supported\n";
     else if (adapted.version > highest_version)
         adapted.refusal = "ERROR: #version: 300 es needs an OpenGL ES 3 context\n";
+    else if (fakegl_glsl_macros_may_explode(source, &adapted.text.failed))
+        adapted.refusal = "ERROR: the shader's macros may expand to more than a million tokens\n";
     else
         disguise_names(source, &adapted);
     return adapted;
@@ -116,9 +133,4 @@ void fakegl_glsl_restore_names(char *text) {
             *kept++ = *text++;
     }
     *kept = '\0';
-}
-
-const char *fakegl_glsl_check_expanded(const char *text) {
-    (void)text;
-    return NULL;
 }

@@ -29,5 +29,17 @@ fakegl_glsl_source fakegl_glsl_adapt_source(const char *source, uint32_t highest
 /// Takes the disguise off the names in a log or a symbol.
 void fakegl_glsl_restore_names(char *text);
 
-/// Looks at a shader after its macros are expanded. Gives the log if it is refused, or NULL.
-const char *fakegl_glsl_check_expanded(const char *text);
+/// A shader whose macros are expanded, as glslang is to parse it. The caller frees the text.
+typedef struct fakegl_glsl_revision {
+    assay_text text;           ///< Empty if nothing needs to change.
+    const char *refusal;       ///< The log, if the shader is refused; or NULL.
+    bool has_computed_globals; ///< A global's initializer is one that glslang cannot fold.
+    bool is_all_invariant;     ///< #pragma STDGL invariant(all), which glslang garbles.
+} fakegl_glsl_revision;
+
+/// Checks the rules that glslang does not, and works around what it gets wrong.
+fakegl_glsl_revision fakegl_glsl_revise(const char *expanded);
+
+/// Whether expanding the macros of a shader could give more text than we are ready to hold.
+/// False too if there is no memory to find out, which sets `failed`.
+bool fakegl_glsl_macros_may_explode(const char *source, bool *failed);

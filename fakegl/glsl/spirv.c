@@ -275,5 +275,7 @@ bool fakegl_spirv_read(assay_arena *arena, const fakegl_glsl_translation *transl
     for (uint32_t *words = first; words < end; words += fakegl_spirv_length(words))
         if (fakegl_spirv_op(words) == SpvOpTypeStruct)
             fakegl_spirv_lay_out(in.structures[words[1]]);
+    for (uint32_t id = 0; translation->is_all_invariant && id < bound; id++)
+        in.ids[id].is_invariant |= in.ids[id].storage == SpvStorageClassOutput;
     return attach_signatures(&in, translation->signatures);
 }

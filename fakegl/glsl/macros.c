@@ -1,0 +1,143 @@
+// Bounds the size of a shader's expansion beforehand. glslang's preprocessor cannot be stopped, and
+// forty short macros can ask it for a terabyte.
+//
+// A macro's size is taken as `fixed + copies * (the size of its arguments)`. Conditionals are
+// ignored, and a macro with several definitions counts as the largest.
+#include "base/map.h"
+#include "glsl/source.h"
+
+enum {
+    MAX_TOKENS = 1 << 20,
+    MAX_NESTING = 256, ///< Of macros in macros, and of calls in their arguments.
+};
+
+/// A number of tokens, and a number of copies of the arguments of the macro being measured.
+typedef struct size {
+    uint64_t fixed, copies;
+} size;
+
+typedef struct definition {
+    const char *parameters; ///< Just past the name.
+    const char *body, *end;
+    uint32_t earlier; ///< Another definition of the name, plus one; or 0.
+    bool is_measured;
+    size total; ///< With the earlier ones.
+} definition;
+
+typedef struct estimate {
+    ASSAY_ARRAY(definition) definitions;
+    assay_map latest; ///< From a name to the index of its last definition.
+    uint32_t nesting;
+    bool is_too_deep;
+} estimate;
+
+static const char *line_end(const char *text) {
+    for (text += strcspn(text, "\n"); *text; text += 1 + strcspn(text + 1, "\n"))
+        if (text[text[-1] == '\r' ? -2 : -1] != '\\')
+            break;
+    return text;
+}
+
+/// The end of the directive that starts with `hash`, if it is a #define; or NULL.
+static const char *define_end(fakegl_glsl_token hash) {
+    if (*hash.start != '#' ||
+        !fakegl_glsl_token_is_one_of(fakegl_glsl_next_token(hash.end), "define"))
+        return NULL;
+    return line_end(hash.end);
+}
+
+static bool find_definitions(estimate *pass, const char *source) {
+    for (fakegl_glsl_token token = fakegl_glsl_next_token(source); *token.start;
+         token = fakegl_glsl_next_token(token.end)) {
+        const char *end = define_end(token);
+        if (!end)
+            continue;
+        const fakegl_glsl_token name =
+            fakegl_glsl_next_token(fakegl_glsl_next_token(token.end).end);
+        const size_t length = (size_t)(name.end - name.start);
+        const uint64_t *earlier = assay_map_find(&pass->latest, name.start, length);
+        const char *body = *name.end == '(' ? name.end + strcspn(name.end, ")") : name.end;
+        const definition found = {name.end, body + (*body == ')'), end,
+                                  earlier ? (uint32_t)*earlier + 1 : 0};
+        if (!assay_map_put(&pass->latest, name.start, length, pass->definitions.count) ||
+            !ASSAY_PUSH(&pass->definitions, found))
+            return false;
+        token.end = end;
+    }
+    return true;
+}
+
+static bool is_parameter(const definition *macro, fakegl_glsl_token token) {
+    const size_t length = (size_t)(token.end - token.start);
+    for (fakegl_glsl_token name = fakegl_glsl_next_token(macro->parameters); name.end < macro->body;
+         name = fakegl_glsl_next_token(name.end))
+        if ((size_t)(name.end - name.start) == length && !memcmp(name.start, token.start, length))
+            return *token.start != ',' && *token.start != '(';
+    return false;
+}
+
+static size plus(size a, size b, uint64_t times) {
+    return (size){ASSAY_MIN(a.fixed + b.fixed * times, MAX_TOKENS),
+                  ASSAY_MIN(a.copies + b.copies * times, MAX_TOKENS)};
+}
+
+static size measure_macro(estimate *pass, definition *macro);
+
+/// Measures from `*text` to the end of `within`, or to the bracket that closes a call.
+static size measure(estimate *pass, const definition *within, const char **text, bool is_call) {
+    size total = {0};
+    pass->is_too_deep |= ++pass->nesting > MAX_NESTING;
+    for (int brackets = 0; !pass->is_too_deep;) {
+        const fakegl_glsl_token token = fakegl_glsl_next_token(*text);
+        if (token.start >= within->end)
+            break;
+        const char *skipped = define_end(token);
+        *text = skipped ? skipped : token.end;
+        brackets += (*token.start == '(') - (*token.start == ')');
+        if (is_call && brackets <= 0)
+            break;
+
+        const uint64_t *index =
+            assay_map_find(&pass->latest, token.start, (size_t)(token.end - token.start));
+        if (is_parameter(within, token)) {
+            total = plus(total, (size){.copies = 1}, 1);
+            continue;
+        }
+        const size macro =
+            index ? measure_macro(pass, &pass->definitions.items[*index]) : (size){0};
+        total = plus(total, (size){macro.fixed + 1}, 1);
+        if (macro.copies > 0 && *fakegl_glsl_next_token(*text).start == '(')
+            total = plus(total, measure(pass, within, text, true), macro.copies);
+    }
+    pass->nesting--;
+    return total;
+}
+
+static size measure_macro(estimate *pass, definition *macro) {
+    if (macro->is_measured) // Or it is being measured, and does not expand within itself.
+        return macro->total;
+    macro->is_measured = true;
+    for (const definition *each = macro;; each = &pass->definitions.items[each->earlier - 1]) {
+        const char *text = each->body;
+        const size one = measure(pass, each, &text, false);
+        macro->total = (size){ASSAY_MAX(macro->total.fixed, one.fixed),
+                              ASSAY_MAX(macro->total.copies, one.copies)};
+        if (!each->earlier)
+            return macro->total;
+    }
+}
+
+bool fakegl_glsl_macros_may_explode(const char *source, bool *failed) {
+    estimate pass = {0};
+    bool may_explode = false;
+    if (!find_definitions(&pass, source)) {
+        *failed = true;
+    } else if (pass.definitions.count > 0) {
+        const definition whole = {source, source, source + strlen(source)};
+        may_explode =
+            measure(&pass, &whole, &source, false).fixed >= MAX_TOKENS || pass.is_too_deep;
+    }
+    ASSAY_ARRAY_FREE(&pass.definitions);
+    assay_map_free(&pass.latest);
+    return may_explode;
+}
