@@ -291,7 +291,8 @@ static float log2_of(float value) {
 }
 
 static int32_t quantize_lod(const raster_sampler_state *state, float lod) {
-    return (int32_t)(clamp_float(lod, state->min_lod, state->max_lod) * RASTER_SUBTEXELS + 0.5f);
+    const float clamped = clamp_float(lod, state->min_lod, state->max_lod);
+    return clamped > state->magnify_up_to ? (int32_t)(clamped * RASTER_SUBTEXELS + 0.5f) : 0;
 }
 
 static texel filter_footprint(const probe *lane, float bias) {

@@ -51,8 +51,10 @@ const raster_image *fakegl_storage_write(fakegl_gpu *gpu, fakegl_storage *storag
 }
 
 bool fakegl_storage_is_renderable(const fakegl_context *context, const fakegl_storage *storage) {
-    return storage->format && fakegl_format_is_renderable(context, storage->format) &&
-           !(storage->is_unsized && storage->format->types[0] == GL_FLOAT);
+    const fakegl_format *format = storage->format;
+    if (!format || !fakegl_format_is_renderable(context, format))
+        return false;
+    return !storage->is_unsized || (format->types[0] != GL_FLOAT && format->name != GL_RGB16F);
 }
 
 GLint fakegl_storage_samples(const fakegl_storage *storage) {

@@ -298,6 +298,15 @@ static void describe_view(const fakegl_context *context, const fakegl_texture *t
     }
 }
 
+/// ES 2 does not filter across a cube's edges. It also magnifies half a level longer where the
+/// minified texture would otherwise look sharper than the magnified one (section 3.7.8).
+static void follow_es2(raster_sampler_state *state) {
+    state->separate_faces = true;
+    if (state->mag_filter == RASTER_FILTER_LINEAR && state->min_filter == RASTER_FILTER_NEAREST &&
+        state->mip_filter != RASTER_MIP_NONE)
+        state->magnify_up_to = 0.5f;
+}
+
 void fakegl_resolve_sampler(fakegl_context *context, GLuint unit, GLenum type,
                             raster_sampler *sampler, fakegl_watch *watch) {
     const fakegl_texture_unit *bound = &context->textures->units[unit];
@@ -306,7 +315,8 @@ void fakegl_resolve_sampler(fakegl_context *context, GLuint unit, GLenum type,
     fakegl_texture *texture = bound->textures[view.shape];
     raster_sampler_state state = fakegl_parameters_sampler_state(
         bound->sampler ? bound->sampler->parameters : texture->parameters);
-    state.separate_faces = context->version < 3;
+    if (context->version < 3)
+        follow_es2(&state);
 
     fakegl_level_range levels;
     *watch = (fakegl_watch){FAKEGL_FINDING_INCOMPLETE_TEXTURE, &texture->object,

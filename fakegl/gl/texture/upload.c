@@ -56,8 +56,8 @@ static const fakegl_format *choose_format(fakegl_context *context, GLenum name, 
     const bool is_unsized = fakegl_format_is_unsized(name);
     const fakegl_format *format = is_unsized ? fakegl_format_find_unsized(name, given.type)
                                              : fakegl_format_find(context, name);
-    const bool may_be_sized = context->version >= 3 || name == GL_BGRA8_EXT;
-    if (!is_unsized && (!format || format->format == GL_NONE || !may_be_sized)) {
+    const bool is_sized = format && format->format != GL_NONE && (context->version >= 3 || format->uses & FAKEGL_USE_SIZED_ES2);
+    if (!is_unsized && !is_sized) {
         fakegl_error(context, GL_INVALID_VALUE,
                      "%s is not an uncompressed internal format of ES %d", fakegl_enum_text(name),
                      context->version);
@@ -182,6 +182,10 @@ static void compressed_tex_sub_image(fakegl_context *context, const fakegl_image
     if (!fakegl_find_image(context, call, &image))
         return;
     const fakegl_format *format = find_compressed(context, given.format);
+    if (format && image.texture->shape == RASTER_TEXTURE_3D) {
+        fakegl_error(context, GL_INVALID_OPERATION, "a 3D texture cannot be compressed");
+        return;
+    }
     fakegl_storage *storage = format ? fakegl_find_region(context, image, call->box) : NULL;
     const uint8_t *blocks;
     if (storage && check_block_region(context, storage, format, call->box) &&

@@ -90,6 +90,7 @@ typedef struct raster_sampler_state {
     raster_wrap wrap[3];
     float min_lod;
     float max_lod;
+    float magnify_up_to; ///< A level of detail up to this one counts as 0.
     float max_anisotropy; ///< Up to 1: isotropic.
     bool compare;         ///< Depth texels become 1 or 0 before they are filtered.
     uint8_t compare_set;  ///< The RASTER_SHADOW_* orderings that give 1.

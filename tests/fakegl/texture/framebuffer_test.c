@@ -68,6 +68,19 @@ static void es2_wants_one_size_and_allows_separate_stencil(void **unused) {
     client_close(&opened);
 }
 
+static void of_the_unsized_floats_only_some_halves_are_renderable(void **state) {
+    (void)state;
+    bound_framebuffer(GL_FRAMEBUFFER);
+    glBindTexture(GL_TEXTURE_2D, 1);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 1, 0);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_HALF_FLOAT_OES, NULL);
+    assert_status(GL_FRAMEBUFFER_COMPLETE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 1, 1, 0, GL_RGB, GL_HALF_FLOAT_OES, NULL);
+    assert_status(GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_FLOAT, NULL);
+    assert_status(GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
+}
+
 static void a_read_leaves_alone_what_lies_outside(void **state) {
     (void)state;
     bound_framebuffer(GL_FRAMEBUFFER);
@@ -184,6 +197,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         client_test(completeness_follows_the_attachments),
         cmocka_unit_test(es2_wants_one_size_and_allows_separate_stencil),
+        client_test(of_the_unsized_floats_only_some_halves_are_renderable),
         client_test(a_read_leaves_alone_what_lies_outside),
         client_test(draw_buffers_reach_targets_of_different_formats),
         client_test(a_blit_mirrors_within_the_scissor),

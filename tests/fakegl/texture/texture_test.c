@@ -181,6 +181,8 @@ static void bad_calls_raise_the_errors_of_the_specification(void **state) {
                                                       GL_RGBA_INTEGER, GL_UNSIGNED_BYTE, ""));
     assert_gl_error(GL_INVALID_ENUM, glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_LINEAR));
     assert_gl_error(GL_INVALID_VALUE, glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, -1));
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_R8, 1, 1, 1, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
+    assert_gl_error(GL_INVALID_OPERATION, glCompressedTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, 4, 4, 1, GL_COMPRESSED_R11_EAC, 8, NULL));
     glPixelStorei(GL_UNPACK_ROW_LENGTH, INT32_MAX);
     glPixelStorei(GL_UNPACK_IMAGE_HEIGHT, INT32_MAX);
     assert_gl_error(GL_INVALID_OPERATION,
@@ -194,8 +196,26 @@ static void an_es2_context_lacks_what_es3_added(void **unused) {
     assert_gl_error(GL_INVALID_ENUM, glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1));
     assert_gl_error(GL_INVALID_VALUE, glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA,
                                                    GL_UNSIGNED_BYTE, 0));
+    assert_gl_error(GL_NO_ERROR, glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, 1, 1, 0, GL_RED, GL_UNSIGNED_BYTE, 0));
     assert_int_equal(client_integer(GL_NUM_COMPRESSED_TEXTURE_FORMATS), 1);
     client_close(&opened);
+}
+
+static void es2_magnifies_half_a_level_longer_before_nearest_mipmaps(void **unused) {
+    (void)unused;
+    for (int version = 2; version <= 3; version++) {
+        client opened = client_open(version, NULL);
+        client_program("uniform sampler2D image; varying vec4 color;\n"
+                       "void main() { color = texture2DLod(image, vec2(0.5), 0.25);\n"
+                       "  gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 64.0; }",
+                       "varying lowp vec4 color; void main() { gl_FragColor = color; }");
+        specify_rgba(0, 2, 1, "\0\0\0\0\x80\0\0\0");
+        glGenerateMipmap(GL_TEXTURE_2D);
+        set_filters(GL_TEXTURE_2D, GL_NEAREST_MIPMAP_NEAREST, GL_LINEAR);
+        glDrawArrays(GL_POINTS, 0, 1);
+        assert_int_equal(client_pixel(0, 0), version == 2 ? 0x40000000 : 0x80000000);
+        client_close(&opened);
+    }
 }
 
 int main(void) {
@@ -210,6 +230,7 @@ int main(void) {
         client_test(storage_that_runs_out_of_memory_changes_nothing),
         client_test(bad_calls_raise_the_errors_of_the_specification),
         cmocka_unit_test(an_es2_context_lacks_what_es3_added),
+        cmocka_unit_test(es2_magnifies_half_a_level_longer_before_nearest_mipmaps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
