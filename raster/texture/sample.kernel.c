@@ -163,7 +163,8 @@ ASSAY_INLINE vf32 log2_of(vf32 value) {
 
 ASSAY_INLINE vi32 quantize_lod(const raster_sampler_state *state, vf32 lod) {
     const vf32 clamped = vf32_clamp(lod, state->min_lod, state->max_lod);
-    return vi32_truncate_in_range(clamped * RASTER_SUBTEXELS + 0.5f) & (clamped > state->magnify_up_to);
+    return vi32_truncate_in_range(clamped * RASTER_SUBTEXELS + 0.5f) &
+           (clamped > state->magnify_up_to);
 }
 
 static void filter_anisotropic(const job *work, const probes *lanes, const gradients *slopes,

@@ -1,4 +1,5 @@
 // Prepares a sampler: settles what is constant for a draw, and chooses the code that serves it.
+#include "base/common.h"
 #include "texture/channel.h"
 #include "texture/lookup.h"
 
@@ -105,13 +106,16 @@ void raster_sampler_prepare(raster_sampler *sampler, const raster_texture_view *
 }
 
 void raster_texture_size(const raster_sampler *sampler, const raster_lookup *lookup) {
-    static const raster_image missing = {.texels = NULL};
+    const raster_image *base = sampler->view.images;
     for (size_t lane = 0; lane < lookup->count; lane++) {
         const uint32_t level = lookup->lod ? lookup->lod[lane].u : 0;
-        const raster_image *image = level < (uint32_t)sampler->view.level_count
-                                        ? &sampler->view.images[level * (size_t)faces_of(sampler)]
-                                        : &missing;
-        const int32_t size[3] = {image->width, image->height, image->layers};
+        int32_t size[3] = {0};
+        if (base && level < RASTER_MAX_LEVELS) {
+            size[0] = ASSAY_MAX(base->width >> level, 1);
+            size[1] = ASSAY_MAX(base->height >> level, 1);
+            size[2] = sampler->view.shape == RASTER_TEXTURE_3D ? ASSAY_MAX(base->layers >> level, 1)
+                                                               : base->layers;
+        }
         for (int axis = 0; axis < 3; axis++) {
             if (lookup->results[axis])
                 lookup->results[axis][lane].i = size[axis];

@@ -10,7 +10,7 @@ typedef enum fakegl_format_use {
     FAKEGL_USE_RENDER_ES2 = 1 << 2, ///< The same in ES 2.
     FAKEGL_USE_ES2 = 1 << 3,        ///< ES 2, with our extensions, knows the format.
     FAKEGL_USE_UNSIZED = 1 << 4,    ///< `format` as an internal format, with `types[0]`, means it.
-    FAKEGL_USE_SIZED_ES2 = 1 << 5, ///< ES 2's glTexImage2D takes its sized name too.
+    FAKEGL_USE_SIZED_ES2 = 1 << 5,  ///< ES 2's glTexImage2D takes its sized name too.
 } fakegl_format_use;
 
 /// One sized or compressed internal format.

@@ -56,7 +56,8 @@ static const fakegl_format *choose_format(fakegl_context *context, GLenum name, 
     const bool is_unsized = fakegl_format_is_unsized(name);
     const fakegl_format *format = is_unsized ? fakegl_format_find_unsized(name, given.type)
                                              : fakegl_format_find(context, name);
-    const bool is_sized = format && format->format != GL_NONE && (context->version >= 3 || format->uses & FAKEGL_USE_SIZED_ES2);
+    const bool is_sized = format && format->format != GL_NONE &&
+                          (context->version >= 3 || format->uses & FAKEGL_USE_SIZED_ES2);
     if (!is_unsized && !is_sized) {
         fakegl_error(context, GL_INVALID_VALUE,
                      "%s is not an uncompressed internal format of ES %d", fakegl_enum_text(name),

@@ -90,7 +90,7 @@ typedef struct raster_sampler_state {
     raster_wrap wrap[3];
     float min_lod;
     float max_lod;
-    float magnify_up_to; ///< A level of detail up to this one counts as 0.
+    float magnify_up_to;  ///< A level of detail up to this one counts as 0.
     float max_anisotropy; ///< Up to 1: isotropic.
     bool compare;         ///< Depth texels become 1 or 0 before they are filtered.
     uint8_t compare_set;  ///< The RASTER_SHADOW_* orderings that give 1.
@@ -169,5 +169,6 @@ static inline unsigned raster_fetch(const raster_sampler *sampler, const raster_
 }
 
 /// Writes the width, height and layers of level `lod` to the first three results: GLSL's
-/// textureSize. They are 0 for a level that does not exist.
+/// textureSize. They follow from the base level, whether or not the view has that level, and are 0
+/// for an incomplete texture or a level that none can have.
 void raster_texture_size(const raster_sampler *sampler, const raster_lookup *lookup);

@@ -182,7 +182,9 @@ static void bad_calls_raise_the_errors_of_the_specification(void **state) {
     assert_gl_error(GL_INVALID_ENUM, glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_LINEAR));
     assert_gl_error(GL_INVALID_VALUE, glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, -1));
     glTexImage3D(GL_TEXTURE_3D, 0, GL_R8, 1, 1, 1, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
-    assert_gl_error(GL_INVALID_OPERATION, glCompressedTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, 4, 4, 1, GL_COMPRESSED_R11_EAC, 8, NULL));
+    assert_gl_error(GL_INVALID_OPERATION,
+                    glCompressedTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, 4, 4, 1,
+                                              GL_COMPRESSED_R11_EAC, 8, NULL));
     glPixelStorei(GL_UNPACK_ROW_LENGTH, INT32_MAX);
     glPixelStorei(GL_UNPACK_IMAGE_HEIGHT, INT32_MAX);
     assert_gl_error(GL_INVALID_OPERATION,
@@ -196,7 +198,8 @@ static void an_es2_context_lacks_what_es3_added(void **unused) {
     assert_gl_error(GL_INVALID_ENUM, glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1));
     assert_gl_error(GL_INVALID_VALUE, glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA,
                                                    GL_UNSIGNED_BYTE, 0));
-    assert_gl_error(GL_NO_ERROR, glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, 1, 1, 0, GL_RED, GL_UNSIGNED_BYTE, 0));
+    assert_gl_error(GL_NO_ERROR,
+                    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, 1, 1, 0, GL_RED, GL_UNSIGNED_BYTE, 0));
     assert_int_equal(client_integer(GL_NUM_COMPRESSED_TEXTURE_FORMATS), 1);
     client_close(&opened);
 }

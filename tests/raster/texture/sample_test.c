@@ -196,6 +196,22 @@ static void only_live_lanes_make_notes(void **unused) {
     free_texture(&small);
 }
 
+static void a_size_needs_no_level_and_keeps_an_arrays_layers(void **unused) {
+    (void)unused;
+    texture array;
+    make_texture(&array, RASTER_TEXTURE_2D_ARRAY, RASTER_FORMAT_R8, (raster_box){0, 0, 0, 13, 2, 5},
+                 1);
+    lanes data = {.lod = {{.i = 2}, {.i = -1}}};
+    const raster_sampler sampler = reference_sampler(&array, &bilinear);
+    const raster_lookup lookup = lookup_of(&data, 2, RASTER_LOD_EXPLICIT);
+    raster_texture_size(&sampler, &lookup);
+    for (int axis = 0; axis < 3; axis++) {
+        assert_int_equal(data.results[axis][0].i, ((int[]){3, 1, 5})[axis]);
+        assert_int_equal(data.results[axis][1].i, 0);
+    }
+    free_texture(&array);
+}
+
 // Random lookups
 
 static int32_t below(assay_random *random, int32_t bound) {
@@ -398,6 +414,7 @@ int main(void) {
         cmocka_unit_test(a_cube_filters_across_edges_and_corners),
         cmocka_unit_test(a_shadow_lookup_compares_before_it_filters),
         cmocka_unit_test(only_live_lanes_make_notes),
+        cmocka_unit_test(a_size_needs_no_level_and_keeps_an_arrays_layers),
         cmocka_unit_test(every_kernel_gives_the_bits_of_the_reference),
         cmocka_unit_test(upright_rgba8_lookups_give_the_bits_of_the_reference),
     };
