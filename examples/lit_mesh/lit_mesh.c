@@ -82,10 +82,12 @@ static bool open_context(EGLDisplay display, EGLSurface *surface) {
     // clang-format on
     EGLConfig configs[64];
     EGLint count = 0, red = 0, index = 0;
-    if (!eglInitialize(display, NULL, NULL) || !eglChooseConfig(display, wanted, configs, 64, &count))
+    if (!eglInitialize(display, NULL, NULL) ||
+        !eglChooseConfig(display, wanted, configs, 64, &count))
         return false;
     // Deeper configurations sort first.
-    while (index < count && eglGetConfigAttrib(display, configs[index], EGL_RED_SIZE, &red) && red > 8)
+    while (index < count && eglGetConfigAttrib(display, configs[index], EGL_RED_SIZE, &red) &&
+           red > 8)
         index++;
     if (index == count)
         return false;
@@ -177,12 +179,14 @@ static GLuint make_texture(void) {
 static void draw(const scene *objects) {
     const float focal = 2.8f, near = 1, far = 10, c = cosf(0.7f), s = sinf(0.7f);
     const float projection[16] = {
-        [0] = focal * HEIGHT / WIDTH,        [5] = focal, [10] = (far + near) / (near - far),
-        [11] = -1, [14] = 2 * far * near / (near - far),
+        [0] = focal * HEIGHT / WIDTH,         [5] = focal,
+        [10] = (far + near) / (near - far),   [11] = -1,
+        [14] = 2 * far * near / (near - far),
     };
     const float rotation[9] = {1, 0, 0, 0, c, s, 0, -s, c};
     glUseProgram(objects->program);
-    glUniformMatrix4fv(glGetUniformLocation(objects->program, "projection"), 1, GL_FALSE, projection);
+    glUniformMatrix4fv(glGetUniformLocation(objects->program, "projection"), 1, GL_FALSE,
+                       projection);
     glUniformMatrix3fv(glGetUniformLocation(objects->program, "rotation"), 1, GL_FALSE, rotation);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);

@@ -341,6 +341,7 @@ static void translate(const fakegl_state *state, const fakegl_limits *limits, ra
         .scissor = state->scissor,
         .front_is_clockwise = state->front_face == GL_CW,
         .line_width = ASSAY_MIN(state->line_width, (GLfloat)limits->line_width),
+        .largest_point = (GLfloat)limits->point_size,
         .depth = {state->depth_test, state->depth_mask, index_in(&tests, state->depth_function)},
         .coverage = {state->sample_alpha_to_coverage, state->sample_coverage,
                      state->sample_coverage_invert, state->sample_coverage_value},

@@ -61,6 +61,7 @@ static void begin_ghost(probe *self, ghost *made, raster_cull cull, raster_outco
         .front_is_clockwise = real->draw->state->front_is_clockwise,
         .cull = cull,
         .line_width = real->draw->state->line_width,
+        .largest_point = real->draw->state->largest_point,
         .masked_channels = RASTER_CHANNEL_ALL,
     };
     made->draw = *real->draw;

@@ -128,7 +128,8 @@ void ASSAY_KERNEL(raster_set_up_point)(const raster_sink *sink, uint32_t lane) {
     const raster_vertex *centre = raster_vertex_at(geometry, sink->worker, lane);
     const float wanted =
         raster_vertex_output(geometry, sink->worker, RASTER_OUTPUT_POINT_SIZE, lane).f;
-    const float size = ASSAY_CLAMP(wanted, 1.0f, (float)RASTER_MAX_POINT_SIZE);
+    const float largest = geometry->draw->state->largest_point;
+    const float size = ASSAY_CLAMP(wanted, 1.0f, largest > 0 ? largest : RASTER_MAX_POINT_SIZE);
     const int32_t radius = (int32_t)(size * RASTER_HALF_PIXEL + 0.5f);
     const raster_area square = {centre->x - radius, centre->y - radius, centre->x + radius,
                                 centre->y + radius};

@@ -145,7 +145,8 @@ typedef struct raster_state {
     uint8_t masked_channels; ///< RASTER_CHANNEL_* bits that are NOT written.
     raster_rect scissor;
     raster_cull cull;
-    float line_width; ///< Rounded and clamped to 1..RASTER_MAX_LINE_WIDTH.
+    float line_width;    ///< Rounded and clamped to 1..RASTER_MAX_LINE_WIDTH.
+    float largest_point; ///< Point sizes are clamped to it; 0 is RASTER_MAX_POINT_SIZE.
     raster_depth_state depth;
     raster_stencil_state stencil;
     raster_blend_state blend;

@@ -4,7 +4,10 @@
 
 #include <stdlib.h>
 
-enum { WIDTH = 480, HEIGHT = 320 };
+enum {
+    WIDTH = 480,
+    HEIGHT = 320
+};
 
 static const char on_assay[] = "LD_LIBRARY_PATH=" TEST_DROP_IN_DIR;
 

@@ -61,7 +61,8 @@ static void handles_that_are_not_ours_are_refused_unread(void **state) {
     void *wild = (void *)0x10;
     EGLint value;
     assert_egl_error(EGL_BAD_DISPLAY, eglInitialize(wild, NULL, NULL));
-    assert_egl_error(EGL_BAD_CONFIG, eglGetConfigAttrib(opened->display, wild, EGL_SAMPLES, &value));
+    assert_egl_error(EGL_BAD_CONFIG,
+                     eglGetConfigAttrib(opened->display, wild, EGL_SAMPLES, &value));
     assert_egl_error(EGL_BAD_SURFACE, eglSwapBuffers(opened->display, wild));
     assert_egl_error(EGL_BAD_SURFACE, eglDestroySurface(opened->display, opened->context));
     assert_egl_error(EGL_BAD_CONTEXT, make_context(opened, wild));
@@ -83,8 +84,8 @@ static void configurations_sort_by_deepest_asked_colour_then_least_else(void **s
     const EGLint id = config_value(opened, config, EGL_CONFIG_ID);
     assert_ptr_equal(choose(opened, ATTRIBUTES(EGL_CONFIG_ID, id, EGL_RED_SIZE, 99)), config);
     assert_null(choose(opened, ATTRIBUTES(EGL_SAMPLES, 8)));
-    assert_egl_error(EGL_BAD_ATTRIBUTE,
-                     eglChooseConfig(opened->display, ATTRIBUTES(EGL_WIDTH, 1), NULL, 0, &(EGLint){0}));
+    assert_egl_error(EGL_BAD_ATTRIBUTE, eglChooseConfig(opened->display, ATTRIBUTES(EGL_WIDTH, 1),
+                                                        NULL, 0, &(EGLint){0}));
 }
 
 static void other_apis_and_versions_are_refused(void **state) {
@@ -165,7 +166,9 @@ typedef struct worker {
     int right_frames;
 } worker;
 
-enum { WORKER_FRAMES = 50 };
+enum {
+    WORKER_FRAMES = 50
+};
 
 static void *draw_frames(void *argument) {
     worker *self = argument;
@@ -191,9 +194,9 @@ static void *draw_frames(void *argument) {
 
 static void contexts_on_several_threads_draw_with_one_program(void **state) {
     const client *opened = *state;
-    const GLuint program =
-        client_program(client_cover_shader, GLSL_300 "uniform Paint { vec4 paint; };"
-                                                     "out vec4 color; void main() { color = paint; }");
+    const GLuint program = client_program(client_cover_shader, GLSL_300
+                                          "uniform Paint { vec4 paint; };"
+                                          "out vec4 color; void main() { color = paint; }");
     worker workers[3];
     pthread_t threads[3];
     for (uint32_t i = 0; i < 3; i++) {
@@ -235,7 +238,8 @@ static void a_lost_context_fails_its_swap_and_a_new_one_works(void **state) {
                      eglCreateContext(opened->display, opened->config, opened->context, robust));
     EGLContext context = eglCreateContext(opened->display, opened->config, NULL, robust);
     assert_true(eglMakeCurrent(opened->display, opened->surface, opened->surface, context));
-    assert_int_equal(client_integer(GL_RESET_NOTIFICATION_STRATEGY_KHR), GL_LOSE_CONTEXT_ON_RESET_KHR);
+    assert_int_equal(client_integer(GL_RESET_NOTIFICATION_STRATEGY_KHR),
+                     GL_LOSE_CONTEXT_ON_RESET_KHR);
     assert_true(client_integer(GL_CONTEXT_ROBUST_ACCESS_KHR));
 
     fakegl_driver_lose_context(opened->driver);

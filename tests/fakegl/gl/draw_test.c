@@ -3,12 +3,13 @@
 
 /// Paints pixel (vertex, instance) with attribute 0.
 static void use_dot_program(void) {
-    client_program(GLSL_300 "layout(location = 0) in vec4 value; flat out vec4 paint;"
-                            "void main() {"
-                            "  paint = value;"
-                            "  gl_PointSize = 1.0;"
-                            "  gl_Position = vec4((vec2(gl_VertexID, gl_InstanceID) - 7.5) / 8.0, 0, 1);"
-                            "}",
+    client_program(GLSL_300
+                   "layout(location = 0) in vec4 value; flat out vec4 paint;"
+                   "void main() {"
+                   "  paint = value;"
+                   "  gl_PointSize = 1.0;"
+                   "  gl_Position = vec4((vec2(gl_VertexID, gl_InstanceID) - 7.5) / 8.0, 0, 1);"
+                   "}",
                    GLSL_300 "flat in vec4 paint; out vec4 color; void main() { color = paint; }");
 }
 
@@ -41,7 +42,8 @@ static void every_attribute_type_is_converted(void **state) {
     use_dot_program();
     glEnableVertexAttribArray(0);
     for (size_t i = 0; i < ASSAY_COUNT(cases); i++) {
-        glVertexAttribPointer(0, cases[i].size, cases[i].type, cases[i].normalized, 0, cases[i].data);
+        glVertexAttribPointer(0, cases[i].size, cases[i].type, cases[i].normalized, 0,
+                              cases[i].data);
         glDrawArrays(GL_POINTS, 0, 1);
         assert_int_equal(client_pixel(0, 0), cases[i].expected);
     }
@@ -164,7 +166,9 @@ static void touch(GLintptr offset, GLsizeiptr size, GLbitfield access) {
     assert_true(glUnmapBuffer(GL_ARRAY_BUFFER));
 }
 
-enum { UNSYNCHRONIZED = GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT };
+enum {
+    UNSYNCHRONIZED = GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT
+};
 
 static void only_bytes_that_an_unretired_draw_reads_are_in_flight(void **state) {
     use_dot_program();
@@ -282,7 +286,8 @@ static void use_capturing_program(GLenum mode) {
 
 static void assert_captured(GLuint buffer, const GLint *expected, size_t size) {
     glBindBuffer(GL_COPY_READ_BUFFER, buffer);
-    assert_memory_equal(glMapBufferRange(GL_COPY_READ_BUFFER, 0, size, GL_MAP_READ_BIT), expected, size);
+    assert_memory_equal(glMapBufferRange(GL_COPY_READ_BUFFER, 0, size, GL_MAP_READ_BIT), expected,
+                        size);
 }
 
 static void feedback_appends_whole_primitives_until_the_buffer_is_full(void **state) {

@@ -41,7 +41,8 @@ static void a_name_of_the_wrong_kind_is_told_from_no_name(void **state) {
     assert_gl_error(GL_INVALID_OPERATION, glUseProgram(program));
     assert_gl_error(GL_INVALID_OPERATION, glDetachShader(program, shader));
     glAttachShader(program, shader);
-    assert_gl_error(GL_INVALID_OPERATION, glAttachShader(program, glCreateShader(GL_VERTEX_SHADER)));
+    assert_gl_error(GL_INVALID_OPERATION,
+                    glAttachShader(program, glCreateShader(GL_VERTEX_SHADER)));
 }
 
 static void a_deleted_program_and_its_shaders_last_while_it_is_in_use(void **state) {
@@ -75,9 +76,9 @@ static void a_failed_link_leaves_the_program_in_use_drawing(void **state) {
 
 static void a_link_resets_uniforms_and_applies_attribute_bindings(void **state) {
     (void)state;
-    const GLuint program = client_program(
-        "attribute vec4 position; void main() { gl_Position = position; }",
-        "uniform lowp vec4 paint; void main() { gl_FragColor = paint; }");
+    const GLuint program =
+        client_program("attribute vec4 position; void main() { gl_Position = position; }",
+                       "uniform lowp vec4 paint; void main() { gl_FragColor = paint; }");
     glUniform4f(glGetUniformLocation(program, "paint"), 1, 1, 1, 1);
     glBindAttribLocation(program, 3, "position");
     glBindAttribLocation(program, 5, "position");

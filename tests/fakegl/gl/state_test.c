@@ -13,14 +13,22 @@ static void cover_with(GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) 
 static void a_new_context_has_the_initial_state_of_the_specification(void **state) {
     (void)state;
     static const GLint expected[][2] = {
-        {GL_DITHER, GL_TRUE},           {GL_BLEND, GL_FALSE},
-        {GL_DEPTH_FUNC, GL_LESS},       {GL_DEPTH_WRITEMASK, GL_TRUE},
-        {GL_CULL_FACE_MODE, GL_BACK},   {GL_FRONT_FACE, GL_CCW},
-        {GL_BLEND_SRC_ALPHA, GL_ONE},   {GL_BLEND_DST_RGB, GL_ZERO},
-        {GL_STENCIL_BACK_FUNC, GL_ALWAYS}, {GL_STENCIL_PASS_DEPTH_FAIL, GL_KEEP},
-        {GL_LINE_WIDTH, 1},             {GL_DEPTH_CLEAR_VALUE, INT32_MAX},
-        {GL_UNPACK_ALIGNMENT, 4},       {GL_ACTIVE_TEXTURE, GL_TEXTURE0},
-        {GL_VERTEX_ARRAY_BINDING, 0},   {GL_DEPTH_BITS, 24},
+        {GL_DITHER, GL_TRUE},
+        {GL_BLEND, GL_FALSE},
+        {GL_DEPTH_FUNC, GL_LESS},
+        {GL_DEPTH_WRITEMASK, GL_TRUE},
+        {GL_CULL_FACE_MODE, GL_BACK},
+        {GL_FRONT_FACE, GL_CCW},
+        {GL_BLEND_SRC_ALPHA, GL_ONE},
+        {GL_BLEND_DST_RGB, GL_ZERO},
+        {GL_STENCIL_BACK_FUNC, GL_ALWAYS},
+        {GL_STENCIL_PASS_DEPTH_FAIL, GL_KEEP},
+        {GL_LINE_WIDTH, 1},
+        {GL_DEPTH_CLEAR_VALUE, INT32_MAX},
+        {GL_UNPACK_ALIGNMENT, 4},
+        {GL_ACTIVE_TEXTURE, GL_TEXTURE0},
+        {GL_VERTEX_ARRAY_BINDING, 0},
+        {GL_DEPTH_BITS, 24},
     };
     for (size_t i = 0; i < ASSAY_COUNT(expected); i++)
         assert_int_equal(client_integer(expected[i][0]), expected[i][1]);
@@ -34,7 +42,8 @@ static void each_get_converts_as_the_specification_says(void **state) {
     GLint64 wide;
     glClearColor(1, 0, -1, 4);
     glGetIntegerv(GL_COLOR_CLEAR_VALUE, integers);
-    assert_memory_equal(integers, ((GLint[]){INT32_MAX, 0, -INT32_MAX, INT32_MAX}), sizeof integers);
+    assert_memory_equal(integers, ((GLint[]){INT32_MAX, 0, -INT32_MAX, INT32_MAX}),
+                        sizeof integers);
     glGetBooleanv(GL_COLOR_CLEAR_VALUE, booleans);
     assert_memory_equal(booleans, ((GLboolean[]){1, 0, 1, 1}), sizeof booleans);
     glGetFloatv(GL_SCISSOR_BOX, floats);
@@ -156,7 +165,8 @@ static void minimum_limits_are_reported_and_enforced(void **state) {
     assert_gl_error(GL_INVALID_VALUE, glBindBufferRange(GL_UNIFORM_BUFFER, 0, buffer, 128, 16));
     assert_gl_error(GL_INVALID_VALUE, glTexStorage2D(GL_TEXTURE_2D, 1, GL_R8, 4096, 1));
 
-    client_program(GLSL_300 "void main() { gl_Position = vec4(0.05, 0.05, 0, 1); gl_PointSize = 8.0; }",
+    client_program(GLSL_300
+                   "void main() { gl_Position = vec4(0.05, 0.05, 0, 1); gl_PointSize = 8.0; }",
                    solid_shader);
     glDrawArrays(GL_POINTS, 0, 1);
     assert_int_equal(fakegl_driver_counters(opened.driver).fragments, 1);
