@@ -9,13 +9,13 @@ enum {
     HEIGHT = 320
 };
 
+static const char example[] = TEST_BUILD_DIR "/examples/lit_mesh/lit_mesh";
 static const char on_assay[] = "LD_LIBRARY_PATH=" TEST_DROP_IN_DIR;
 
 /// Runs the example under two environment settings, on a driver whose name starts with `renderer`.
 static golden_image draw(const char *renderer, const char *first, const char *second) {
     const char *path = test_path("rings.ppm");
-    const test_result result =
-        test_run("env", first, second, TEST_BUILD_DIR "/examples/lit_mesh/lit_mesh", path);
+    const test_result result = test_run("env", first, second, example, path);
     assert_exit(result, 0);
     assert_memory_equal(result.out, renderer, strlen(renderer));
 
