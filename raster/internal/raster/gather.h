@@ -17,7 +17,7 @@ typedef uint32_t raster_word_block __attribute__((vector_size(16)));
 /// Byte offsets, in memory: reading them back is cheaper than taking a register apart.
 typedef union raster_offsets {
     vi32 lanes;
-    uint32_t at[ASSAY_LANES];
+    int32_t at[ASSAY_LANES];
 } raster_offsets;
 
 /// Keeps the compiler from seeing through a raster_offsets.
@@ -52,7 +52,7 @@ ASSAY_INLINE vu32 raster_join_blocks(const raster_word_block *blocks) {
 }
 
 /// The `size` bytes, 4 to 16, at each of the offsets that fill one block: `at[0]` onward.
-ASSAY_INLINE raster_word_block raster_load_block(const uint8_t *base, const uint32_t *at,
+ASSAY_INLINE raster_word_block raster_load_block(const uint8_t *base, const int32_t *at,
                                                  size_t size) {
     typedef uint64_t two_pairs __attribute__((vector_size(16)));
     typedef uint32_t any_word __attribute__((aligned(1), may_alias));
@@ -69,7 +69,7 @@ ASSAY_INLINE raster_word_block raster_load_block(const uint8_t *base, const uint
 }
 
 /// The same for every block of a vector; each starts four offsets after the last.
-ASSAY_INLINE vu32 raster_load_blocks(const void *base, const uint32_t *at, size_t size) {
+ASSAY_INLINE vu32 raster_load_blocks(const void *base, const int32_t *at, size_t size) {
     raster_word_block blocks[ASSAY_LANES / 4];
 #pragma GCC unroll 4
     for (size_t i = 0; i < ASSAY_LANES / 4; i++)
