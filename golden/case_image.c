@@ -2,7 +2,6 @@
 #include "state.h"
 
 #include "formats/image.h"
-#include "image.h"
 
 #include <inttypes.h>
 
@@ -127,10 +126,15 @@ golden_region golden_case_hold_image(golden_case *test, const char *path, const 
     if (fails) {
         json_t *entry = start_entry(test, title, &found);
         golden_case_leave_stale(test, path, keep(test, entry, "actual", &actual));
+        test->changed_count = golden_sample_difference(&expected, &actual, tolerance, &found, test->changed);
         if (standing == GOLDEN_CHANGED)
             keep_comparison(test, entry, &expected, &actual, tolerance);
         golden_case_append(test, "images", entry);
     }
     golden_image_destroy(&expected);
     return fails ? found.box : (golden_region){0};
+}
+
+const golden_region *golden_case_changed_pixel(const golden_case *test, size_t index) {
+    return test && index < test->changed_count ? &test->changed[index] : NULL;
 }

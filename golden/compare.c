@@ -116,6 +116,24 @@ golden_difference golden_compare(const golden_image *expected, const golden_imag
     return result;
 }
 
+size_t golden_sample_difference(const golden_image *expected, const golden_image *actual,
+                                const golden_tolerance *tolerance, const golden_difference *found,
+                                golden_region samples[GOLDEN_SAMPLED_PIXELS]) {
+    const comparison pair = start(expected, actual, tolerance);
+    const golden_region box = found->box;
+    const uint64_t spacing = (found->pixels + GOLDEN_SAMPLED_PIXELS - 1) / GOLDEN_SAMPLED_PIXELS;
+    uint64_t seen = 0;
+    size_t count = 0;
+    for (uint32_t y = box.y; y < box.y + box.height; y++) {
+        for (uint32_t x = box.x; x < box.x + box.width; x++) {
+            uint32_t delta;
+            if (judge(&pair, x, y, &delta) >= PIXEL_DIFFERS && seen++ % spacing == 0)
+                samples[count++] = (golden_region){x, y, 1, 1};
+        }
+    }
+    return count;
+}
+
 /// A pale grey that still shows the picture's shapes.
 static uint8_t faded(const golden_image *image, uint32_t x, uint32_t y) {
     if (!reaches(image, x, y))

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "formats/json_file.h"
 #include "golden/suite.h"
+#include "image.h"
 
 #include <pthread.h>
 
@@ -58,6 +59,8 @@ struct golden_case {
     assay_text details;
     json_t *result;
     json_t *painters; ///< where `golden_case_blame` adds; NULL before any image has failed
+    golden_region changed[GOLDEN_SAMPLED_PIXELS];
+    size_t changed_count;
     ASSAY_ARRAY(golden_draft) drafts;
 
     json_t *stored; ///< the `*.expected.json` as read; NULL if there is none that can be read

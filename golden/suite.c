@@ -120,13 +120,14 @@ static json_t *gather(golden_suite *suite, golden_totals *totals) {
     return NULL;
 }
 
-static assay_status write_reports(golden_suite *suite, json_t *results, assay_error *error) {
+static assay_status write_reports(golden_suite *suite, json_t *results, const golden_totals *totals, assay_error *error) {
     const golden_suite_desc *desc = &suite->desc;
     if (desc->json_file)
         ASSAY_TRY(assay_json_save(desc->json_file, results, error));
     if (desc->junit_file)
         ASSAY_TRY(golden_write_junit(desc->junit_file, results, error));
-    if (!desc->report_dir)
+    const bool has_failure = totals->cases[GOLDEN_FAILED] + totals->cases[GOLDEN_BROKEN] > 0;
+    if (!desc->report_dir || (desc->report_only_failures && !has_failure))
         return ASSAY_OK;
     const char *path =
         assay_arena_format(&suite->strings, "%s/" GOLDEN_RESULTS_FILE, desc->report_dir);
@@ -138,7 +139,7 @@ assay_status golden_suite_finish(golden_suite *suite, golden_totals *totals, ass
     *totals = (golden_totals){0};
     json_t *results = gather(suite, totals);
     const assay_status status =
-        results ? write_reports(suite, results, error) : assay_fail_memory(error);
+        results ? write_reports(suite, results, totals, error) : assay_fail_memory(error);
     json_decref(results);
     return status;
 }

@@ -34,6 +34,7 @@ typedef struct golden_suite_desc {
     uint32_t shard_index;   ///< from 0; a case's shard depends on its name alone
     uint32_t shard_count;   ///< 0 runs every case
     const char *update_hint; ///< the command that creates a missing golden, for the message
+    bool report_only_failures; ///< a run in which no case fails writes no report folder
 } golden_suite_desc;
 
 /// Starts a suite.
@@ -132,6 +133,10 @@ ASSAY_API golden_difference golden_case_compare(golden_case *test, const char *t
                                                 const golden_image *expected,
                                                 const golden_image *actual,
                                                 const golden_tolerance *tolerance);
+
+/// Some of the pixels that differed in the latest image that failed, spread evenly among them all,
+/// as regions of 1x1. Returns NULL past the last.
+ASSAY_API const golden_region *golden_case_changed_pixel(const golden_case *test, size_t index);
 
 /// Names a draw or a node that painted the region where the latest image differed.
 ASSAY_API void golden_case_blame(golden_case *test, const char *format, ...) ASSAY_PRINTF(2, 3);
