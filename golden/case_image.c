@@ -126,7 +126,8 @@ golden_region golden_case_hold_image(golden_case *test, const char *path, const 
     if (fails) {
         json_t *entry = start_entry(test, title, &found);
         golden_case_leave_stale(test, path, keep(test, entry, "actual", &actual));
-        test->changed_count = golden_sample_difference(&expected, &actual, tolerance, &found, test->changed);
+        test->changed_count =
+            golden_sample_difference(&expected, &actual, tolerance, &found, test->changed);
         if (standing == GOLDEN_CHANGED)
             keep_comparison(test, entry, &expected, &actual, tolerance);
         golden_case_append(test, "images", entry);

@@ -37,7 +37,9 @@ static inline uint32_t golden_pixel_delta(golden_pixel a, golden_pixel b) {
 /// Writes an image as an 8-bit PNG.
 assay_status golden_image_save(const char *path, const golden_image *image, assay_error *error);
 
-enum { GOLDEN_SAMPLED_PIXELS = 24 };
+enum {
+    GOLDEN_SAMPLED_PIXELS = 24
+};
 
 /// Picks evenly among the pixels that `found` counted, and returns how many it picked.
 size_t golden_sample_difference(const golden_image *expected, const golden_image *actual,

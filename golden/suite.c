@@ -120,7 +120,8 @@ static json_t *gather(golden_suite *suite, golden_totals *totals) {
     return NULL;
 }
 
-static assay_status write_reports(golden_suite *suite, json_t *results, const golden_totals *totals, assay_error *error) {
+static assay_status write_reports(golden_suite *suite, json_t *results, const golden_totals *totals,
+                                  assay_error *error) {
     const golden_suite_desc *desc = &suite->desc;
     if (desc->json_file)
         ASSAY_TRY(assay_json_save(desc->json_file, results, error));

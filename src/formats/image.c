@@ -10,6 +10,9 @@
 #define STBI_ONLY_JPEG
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
+#define STBI_MALLOC(size) assay_reallocate(NULL, size, 1)
+#define STBI_REALLOC(block, size) assay_reallocate(block, size, 1)
+#define STBI_FREE assay_free
 #define STBI_NO_SIMD // one decoder for every machine: a JPEG texture's pixels end up in goldens
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_image.h>

@@ -23,6 +23,9 @@ static uint8_t *compress(uint8_t *data, int size, int *compressed_size, int stb_
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
+#define STBIW_MALLOC(size) assay_reallocate(NULL, size, 1)
+#define STBIW_REALLOC(block, size) assay_reallocate(block, size, 1)
+#define STBIW_FREE assay_free
 #define STBIW_ZLIB_COMPRESS compress
 #define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
 #pragma GCC diagnostic ignored "-Wunused-function"

@@ -2,7 +2,7 @@ add_library(test_support STATIC allocations.c command.c scratch.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_support PUBLIC assay_base PkgConfig::cmocka)
 target_link_options(test_support INTERFACE
-    LINKER:--wrap=assay_heap_resize,--wrap=assay_heap_aligned
+    LINKER:--wrap=assay_heap_resize,--wrap=assay_heap_aligned,--wrap=assay_free
     LINKER:--undefined=test_allocation_count,--undefined=assay_heap_resize)
 target_compile_definitions(test_support PUBLIC
     TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

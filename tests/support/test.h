@@ -60,6 +60,9 @@ test_result test_run_words(const char *const *words);
 /// How many allocations the layers linked statically into this program have asked for.
 uint64_t test_allocation_count(void);
 
+/// How many blocks those layers hold now; compare two readings.
+int64_t test_live_allocations(void);
+
 /// Fails the allocation `nth` from now, counting from 1, once. Zero cancels.
 void test_fail_allocation(uint64_t nth);
 

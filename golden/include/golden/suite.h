@@ -33,7 +33,7 @@ typedef struct golden_suite_desc {
     const char *filter;     ///< a shell pattern that some part of a case's name must match; or NULL
     uint32_t shard_index;   ///< from 0; a case's shard depends on its name alone
     uint32_t shard_count;   ///< 0 runs every case
-    const char *update_hint; ///< the command that creates a missing golden, for the message
+    const char *update_hint;   ///< the command that creates a missing golden, for the message
     bool report_only_failures; ///< a run in which no case fails writes no report folder
 } golden_suite_desc;
 

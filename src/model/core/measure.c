@@ -4,17 +4,6 @@
 // convex that holds each joint's transformed box.
 #include "model_state.h"
 
-static assay_box3 empty_box(void) {
-    return (assay_box3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-}
-
-static void include(assay_box3 *box, assay_vec3 point) {
-    box->least = (assay_vec3){ASSAY_MIN(point.x, box->least.x), ASSAY_MIN(point.y, box->least.y),
-                              ASSAY_MIN(point.z, box->least.z)};
-    box->most = (assay_vec3){ASSAY_MAX(point.x, box->most.x), ASSAY_MAX(point.y, box->most.y),
-                             ASSAY_MAX(point.z, box->most.z)};
-}
-
 /// How many corners a box has: none if it is empty.
 static int corner_count(const assay_box3 *box) {
     return box->least.x <= box->most.x ? 8 : 0;
@@ -31,12 +20,12 @@ static void box_part(const assay_geometry_data *geometry, assay_box3 *boxes) {
         bool is_weighted = false;
         for (size_t slot = vertex * 4; geometry->joints && slot < vertex * 4 + 4; slot++) {
             if (geometry->weights[slot] > 0) {
-                include(&boxes[geometry->joints[slot]], geometry->positions[vertex]);
+                assay_box3_include(&boxes[geometry->joints[slot]], geometry->positions[vertex]);
                 is_weighted = true;
             }
         }
         if (!is_weighted)
-            include(&boxes[0], geometry->positions[vertex]);
+            assay_box3_include(&boxes[0], geometry->positions[vertex]);
     }
 }
 
@@ -112,7 +101,7 @@ bool assay_model_measure(assay_model *model) {
     if (!boxes || !extents)
         return false;
     for (uint32_t at = 0; at < desc->joint_count; at++)
-        boxes[at] = empty_box();
+        boxes[at] = assay_box3_empty();
     for (uint32_t at = 0; at < desc->part_count; at++)
         box_part(&desc->geometries[desc->parts[at].geometry], boxes + desc->parts[at].first_joint);
     model->boxes = boxes;
@@ -132,12 +121,13 @@ bool assay_model_measure(assay_model *model) {
 
 void assay_model_box(const assay_model *model, const assay_mat4 *bones, assay_vec3 *least,
                      assay_vec3 *most) {
-    assay_box3 all = empty_box();
+    assay_box3 all = assay_box3_empty();
     for (uint32_t at = 0; at < model->desc.joint_count; at++) {
         const assay_joint *joint = &model->desc.joints[at];
         const assay_mat4 matrix = assay_mat4_multiply(&bones[joint->bone], &joint->inverse_bind);
         for (int corner = 0; corner < corner_count(&model->boxes[at]); corner++)
-            include(&all, assay_mat4_point(&matrix, corner_of(&model->boxes[at], corner)));
+            assay_box3_include(&all,
+                               assay_mat4_point(&matrix, corner_of(&model->boxes[at], corner)));
     }
     *least = corner_count(&all) ? all.least : (assay_vec3){0};
     *most = corner_count(&all) ? all.most : (assay_vec3){0};

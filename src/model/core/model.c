@@ -135,3 +135,7 @@ const assay_model_desc *assay_model_query(const assay_model *model) {
 float assay_model_reach(const assay_model *model) {
     return model->reach;
 }
+
+float assay_model_clip_duration(const assay_model *model, uint32_t clip) {
+    return clip < model->desc.clip_count ? model->durations[clip] : 0;
+}

@@ -4,11 +4,6 @@
 #include "base/memory.h"
 #include "model/space.h"
 
-/// An upright box in space. It is empty while `least` lies past `most`.
-typedef struct assay_box3 {
-    assay_vec3 least, most;
-} assay_box3;
-
 struct assay_model {
     assay_model_desc desc; ///< each clip's tracks are in the order of their bones
     assay_arena memory;

@@ -1,8 +1,6 @@
 // Quaternions and affine matrices.
 #include "model/space.h"
 
-#include "base/common.h"
-
 assay_mat4 assay_trs_matrix(const assay_trs *transform) {
     const float x = transform->rotation.x, y = transform->rotation.y, z = transform->rotation.z,
                 w = transform->rotation.w;

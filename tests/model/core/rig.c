@@ -2,7 +2,8 @@
 
 #include "assay/random.h"
 
-static void fill_track(rig *built, uint32_t at, assay_interpolation interpolation, assay_random *random) {
+static void fill_track(rig *built, uint32_t at, assay_interpolation interpolation,
+                       assay_random *random) {
     const assay_track_target target = (assay_track_target)(at % 3);
     const uint32_t count = RIG_KEYS * (interpolation == ASSAY_INTERPOLATION_CUBIC ? 3 : 1);
     float *value = built->values[at];
@@ -12,12 +13,14 @@ static void fill_track(rig *built, uint32_t at, assay_interpolation interpolatio
         vector.x = assay_random_range(random, low, 1.5f);
         vector.y = assay_random_range(random, low, 1.5f);
         vector.z = assay_random_range(random, low, 1.5f);
-        const assay_quaternion rotation = assay_quaternion_from_degrees((assay_vec3){vector.x * 200, vector.y * 200, vector.z * 200});
+        const assay_quaternion rotation = assay_quaternion_from_degrees(
+            (assay_vec3){vector.x * 200, vector.y * 200, vector.z * 200});
         const size_t size = target == ASSAY_TRACK_ROTATION ? sizeof rotation : sizeof vector;
         memcpy(value, target == ASSAY_TRACK_ROTATION ? (const void *)&rotation : &vector, size);
         value += size / sizeof *value;
     }
-    built->tracks[at] = (assay_track){RIG_BONES - 1 - at / 3, target, interpolation, RIG_KEYS, built->times, built->values[at]};
+    built->tracks[at] = (assay_track){
+        RIG_BONES - 1 - at / 3, target, interpolation, RIG_KEYS, built->times, built->values[at]};
 }
 
 void rig_build(rig *built, assay_interpolation interpolation, uint64_t seed) {
@@ -38,11 +41,23 @@ void rig_build(rig *built, assay_interpolation interpolation, uint64_t seed) {
     assay_random random = {seed};
     for (uint32_t at = 0; at < RIG_TRACKS; at++)
         fill_track(built, at, interpolation, &random);
-    built->geometry = (assay_geometry_data){3, 3, built->positions, .joints = built->vertex_joints, built->weights, built->indices};
+    built->geometry = (assay_geometry_data){
+        3, 3, built->positions, .joints = built->vertex_joints, built->weights, built->indices};
     built->clips[0] = (assay_animation_clip){"all", built->tracks, RIG_TRACKS};
     built->clips[1] = (assay_animation_clip){"first", built->tracks, 1};
-    built->desc = (assay_model_desc){"rig", built->bones, built->joints, &built->geometry, NULL, &built->part, built->clips,
-                                     RIG_BONES, RIG_BONES, 1, 0, 1, 2};
+    built->desc = (assay_model_desc){"rig",
+                                     built->bones,
+                                     built->joints,
+                                     &built->geometry,
+                                     NULL,
+                                     &built->part,
+                                     built->clips,
+                                     RIG_BONES,
+                                     RIG_BONES,
+                                     1,
+                                     0,
+                                     1,
+                                     2};
 }
 
 assay_model *rig_model(void) {

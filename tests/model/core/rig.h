@@ -5,7 +5,11 @@
 
 #include "assay/mounts.h"
 
-enum { RIG_BONES = 3, RIG_KEYS = 4, RIG_TRACKS = RIG_BONES * 3 };
+enum {
+    RIG_BONES = 3,
+    RIG_KEYS = 4,
+    RIG_TRACKS = RIG_BONES * 3
+};
 
 /// A model's description with all that it points to, so that a test can spoil any of it.
 typedef struct rig {

@@ -55,7 +55,8 @@ static assay_pose pose_of(assay_model_instance instance) {
 
 static void a_mark_belongs_to_one_view_and_expires_unless_renewed(void **state) {
     (void)state;
-    const assay_model_instance marked = add((assay_instance_desc){.schedule = ASSAY_SCHEDULE_MARKED});
+    const assay_model_instance marked =
+        add((assay_instance_desc){.schedule = ASSAY_SCHEDULE_MARKED});
     for (int frame = 0; frame < 2; frame++) {
         begin(frame);
         assert_int_equal(gate(marked, "left"), ASSAY_GATE_SCHEDULE);
@@ -67,7 +68,8 @@ static void a_mark_belongs_to_one_view_and_expires_unless_renewed(void **state) 
 
 static void the_schedule_comes_before_distance_and_distance_before_the_frustum(void **state) {
     (void)state;
-    assay_instance_desc desc = {.schedule = ASSAY_SCHEDULE_MANUAL, .transform = at(300, -90), .max_distance = 316};
+    assay_instance_desc desc = {
+        .schedule = ASSAY_SCHEDULE_MANUAL, .transform = at(300, -90), .max_distance = 316};
     assert_int_equal(gate(add(desc), NULL), ASSAY_GATE_SCHEDULE);
     desc.shown = true;
     assert_int_equal(gate(add(desc), NULL), ASSAY_GATE_DISTANCE);
@@ -94,7 +96,8 @@ static void a_nan_distance_is_an_error_and_changes_nothing(void **state) {
 
 static void a_pose_is_sampled_once_a_frame_and_a_still_one_only_once(void **state) {
     (void)state;
-    const assay_model_instance moving = add((assay_instance_desc){.layers = &playing, .layer_count = 1});
+    const assay_model_instance moving =
+        add((assay_instance_desc){.layers = &playing, .layer_count = 1});
     const assay_model_instance still = add((assay_instance_desc){0});
     for (int frame = 0; frame < 3; frame++) {
         begin(frame / 10.0);
@@ -116,7 +119,8 @@ static assay_vec3 tail_of(assay_model_instance instance) {
 
 static void springs_move_alike_whether_or_not_the_instance_is_posed(void **state) {
     (void)state;
-    const assay_instance_desc desc = {.layers = &playing, .layer_count = 1, .springs = &spring, .spring_count = 1};
+    const assay_instance_desc desc = {
+        .layers = &playing, .layer_count = 1, .springs = &spring, .spring_count = 1};
     const assay_model_instance seen = add(desc), unseen = add(desc);
     for (int frame = 1; frame <= 30; frame++) {
         begin(frame / 30.0);
@@ -130,7 +134,8 @@ static void springs_move_alike_whether_or_not_the_instance_is_posed(void **state
 
 static void a_spring_settles_where_its_pull_balances_gravity(void **state) {
     (void)state;
-    const assay_model_instance instance = add((assay_instance_desc){.springs = &spring, .spring_count = 1});
+    const assay_model_instance instance =
+        add((assay_instance_desc){.springs = &spring, .spring_count = 1});
     begin(20);
     // The pull of 30 up and the gravity of 40 across make a 3-4-5 triangle, from a head at y = 2.
     const assay_vec3 tail = assay_mat4_point(&pose_of(instance).bones[1], spring.tail);
@@ -138,7 +143,8 @@ static void a_spring_settles_where_its_pull_balances_gravity(void **state) {
     assert_float_equal(tail.y, 2.6, 1e-3);
 }
 
-static assay_status count_step(void *steps, assay_model_instance instance, double time, double seconds) {
+static assay_status count_step(void *steps, assay_model_instance instance, double time,
+                               double seconds) {
     (void)instance;
     ++*(int *)steps;
     assert_true(seconds == 1.0 / 60 && time == *(int *)steps / 60.0);
@@ -156,13 +162,20 @@ static void a_hook_runs_at_a_fixed_step_whatever_the_frame_rate(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(a_mark_belongs_to_one_view_and_expires_unless_renewed, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(the_schedule_comes_before_distance_and_distance_before_the_frustum, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_nan_distance_is_an_error_and_changes_nothing, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_pose_is_sampled_once_a_frame_and_a_still_one_only_once, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(springs_move_alike_whether_or_not_the_instance_is_posed, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_spring_settles_where_its_pull_balances_gravity, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_hook_runs_at_a_fixed_step_whatever_the_frame_rate, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_mark_belongs_to_one_view_and_expires_unless_renewed,
+                                        set_up, tear_down),
+        cmocka_unit_test_setup_teardown(
+            the_schedule_comes_before_distance_and_distance_before_the_frustum, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_nan_distance_is_an_error_and_changes_nothing, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(a_pose_is_sampled_once_a_frame_and_a_still_one_only_once,
+                                        set_up, tear_down),
+        cmocka_unit_test_setup_teardown(springs_move_alike_whether_or_not_the_instance_is_posed,
+                                        set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_spring_settles_where_its_pull_balances_gravity, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(a_hook_runs_at_a_fixed_step_whatever_the_frame_rate, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,8 @@ static double dot(wide a, wide b) {
 }
 
 static wide cross(wide a, wide b) {
-    return (wide){{a.v[1] * b.v[2] - a.v[2] * b.v[1], a.v[2] * b.v[0] - a.v[0] * b.v[2], a.v[0] * b.v[1] - a.v[1] * b.v[0]}};
+    return (wide){{a.v[1] * b.v[2] - a.v[2] * b.v[1], a.v[2] * b.v[0] - a.v[0] * b.v[2],
+                   a.v[0] * b.v[1] - a.v[1] * b.v[0]}};
 }
 
 static wide sample(const assay_track *track, double time) {
@@ -37,13 +38,16 @@ static wide sample(const assay_track *track, double time) {
     while (key + 1 < RIG_KEYS && track->times[key + 1] <= time)
         key++;
     const wide from = key_value(track, key, 1);
-    if (time <= track->times[0] || key + 1 == RIG_KEYS || track->interpolation == ASSAY_INTERPOLATION_STEP)
+    if (time <= track->times[0] || key + 1 == RIG_KEYS ||
+        track->interpolation == ASSAY_INTERPOLATION_STEP)
         return from;
     const wide to = key_value(track, key + 1, 1);
-    const double span = track->times[key + 1] - track->times[key], t = (time - track->times[key]) / span;
+    const double span = track->times[key + 1] - track->times[key],
+                 t = (time - track->times[key]) / span;
     if (track->interpolation == ASSAY_INTERPOLATION_CUBIC) {
         // The same curve as a Bezier, by de Casteljau's steps.
-        wide points[] = {from, sum(from, 1, key_value(track, key, 2), span / 3), sum(to, 1, key_value(track, key + 1, 0), -span / 3), to};
+        wide points[] = {from, sum(from, 1, key_value(track, key, 2), span / 3),
+                         sum(to, 1, key_value(track, key + 1, 0), -span / 3), to};
         for (int left = 3; left > 0; left--)
             for (int at = 0; at < left; at++)
                 points[at] = sum(points[at], 1 - t, points[at + 1], t);
@@ -65,7 +69,8 @@ static wide through_bone(const rig *built, uint32_t bone, double time, wide poin
     return sum(point, 1, sample(&tracks[ASSAY_TRACK_TRANSLATION], time), 1);
 }
 
-static void check_vertex(const rig *built, const assay_model *model, const assay_pose *pose, uint32_t vertex, double time) {
+static void check_vertex(const rig *built, const assay_model *model, const assay_pose *pose,
+                         uint32_t vertex, double time) {
     const assay_vec3 at_rest = built->positions[vertex];
     wide expected = {0}, actual = {0};
     for (uint32_t slot = vertex * 4; slot < vertex * 4 + 4; slot++) {
@@ -76,7 +81,8 @@ static void check_vertex(const rig *built, const assay_model *model, const assay
         expected = sum(expected, 1, point, built->weights[slot]);
         for (int row = 0; row < 3; row++) {
             const float *by = pose->joints[joint].rows[row];
-            actual.v[row] += built->weights[slot] * (by[0] * at_rest.x + by[1] * at_rest.y + by[2] * at_rest.z + by[3]);
+            actual.v[row] += built->weights[slot] *
+                             (by[0] * at_rest.x + by[1] * at_rest.y + by[2] * at_rest.z + by[3]);
         }
     }
     const wide miss = sum(expected, 1, actual, -1);
@@ -92,11 +98,13 @@ static void check_clips(assay_interpolation interpolation) {
     for (uint64_t seed = 0; seed < 20; seed++) {
         rig built;
         rig_build(&built, interpolation, seed);
-        assay_instance_desc desc = {.layers = &(assay_clip_layer){.weight = 1, .speed = 1}, .layer_count = 1};
+        assay_instance_desc desc = {.layers = &(assay_clip_layer){.weight = 1, .speed = 1},
+                                    .layer_count = 1};
         assay_scheduler *scheduler;
         assay_model_instance instance;
         assert_ok(assay_model_create(&built.desc, &desc.model, &error), &error);
-        assert_ok(assay_scheduler_create(&(assay_scheduler_desc){.error = &error}, &scheduler), &error);
+        assert_ok(assay_scheduler_create(&(assay_scheduler_desc){.error = &error}, &scheduler),
+                  &error);
         assert_ok(assay_instance_create(scheduler, &desc, &instance), &error);
         for (int tick = 0; tick <= 40; tick++) {
             assay_pose pose;
@@ -156,7 +164,8 @@ static void a_layer_blends_by_its_weight_and_loops_by_its_duration(void **state)
 
 static void a_damaged_model_is_refused_with_place_and_cause(void **state) {
     (void)state;
-    assert_refused(built.vertex_joints[5] = 3, "rig: part 0: vertex 1: bone index 3 is out of range");
+    assert_refused(built.vertex_joints[5] = 3,
+                   "rig: part 0: vertex 1: bone index 3 is out of range");
     assert_refused(built.joints[2].bone = 9, "joint 2: bone index 9 is out of range");
     assert_refused(built.tracks[4].bone = 9, "clip 0: track 4: bone index 9");
     assert_refused(built.part.joint_count = 257, "too many bones");

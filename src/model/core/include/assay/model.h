@@ -165,6 +165,9 @@ ASSAY_API void assay_model_release(assay_model *model);
 /// The model's own copy of its description.
 ASSAY_API const assay_model_desc *assay_model_query(const assay_model *model);
 
+/// The time of a clip's latest key, in seconds; 0 if there is no such clip.
+ASSAY_API float assay_model_clip_duration(const assay_model *model, uint32_t clip);
+
 /// No vertex lies farther than this from the origin, in any blend of the clips.
 ASSAY_API float assay_model_reach(const assay_model *model);
 

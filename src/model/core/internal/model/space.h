@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assay/model.h"
+#include "base/common.h"
 
 #include <math.h>
 
@@ -56,6 +57,24 @@ static inline assay_vec3 assay_mat4_point(const assay_mat4 *matrix, assay_vec3 p
     return (assay_vec3){assay_mat4_coordinate(matrix, 0, point),
                         assay_mat4_coordinate(matrix, 1, point),
                         assay_mat4_coordinate(matrix, 2, point)};
+}
+
+/// An upright box in space. It is empty while `least` lies past `most`.
+typedef struct assay_box3 {
+    assay_vec3 least, most;
+} assay_box3;
+
+/// A box that holds nothing.
+static inline assay_box3 assay_box3_empty(void) {
+    return (assay_box3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+/// Grows a box to hold a point.
+static inline void assay_box3_include(assay_box3 *box, assay_vec3 point) {
+    box->least = (assay_vec3){ASSAY_MIN(point.x, box->least.x), ASSAY_MIN(point.y, box->least.y),
+                              ASSAY_MIN(point.z, box->least.z)};
+    box->most = (assay_vec3){ASSAY_MAX(point.x, box->most.x), ASSAY_MAX(point.y, box->most.y),
+                             ASSAY_MAX(point.z, box->most.z)};
 }
 
 /// Whether every element is zero, which descriptors use for "none".

@@ -1,0 +1,1 @@
+assay_add_layer(assay_model_render DEPENDS assay_model assay_render)

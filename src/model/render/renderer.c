@@ -1,0 +1,367 @@
+// The model renderer. Extraction gates and poses each instance; a flush draws the opaque parts of
+// its batch, and then replays the translucent ones from back to front.
+#include "resources.h"
+
+#include "model/space.h"
+
+#include "model.frag.h"
+#include "model.vert.h"
+
+#include <stdlib.h>
+
+/// The engine's instance, read only by `flush`. It is packed because instances are 4-aligned.
+typedef struct __attribute__((packed, aligned(4))) placed_model {
+    uint32_t row;
+    assay_mount mount;
+    assay_affine placement;
+    assay_mat4 transform;
+    float light[4];
+    assay_model_space space;
+} placed_model;
+
+/// One part of one instance of a batch.
+typedef struct part_draw {
+    uint32_t placed;
+    assay_instance_resources *resources;
+    const assay_model_part *part;
+    bool is_mirrored;
+    float depth; ///< clip z of the mean of its vertices
+} part_draw;
+
+typedef struct renderer_state {
+    assay_model_services services;
+    assay_scheduler *scheduler;
+    assay_mounts *mounts;
+    ASSAY_ARRAY(part_draw) translucent;
+    const part_draw *current; ///< for `prepare`
+    bool is_connected;
+} renderer_state;
+
+static const float FLAT_DEPTH = -1.0f / ASSAY_MODEL_2D_DEPTH;
+
+static assay_bounds model_bounds(const assay_drawable *drawable, const assay_resources *resources) {
+    (void)resources;
+    const assay_model_drawable *model = (const assay_model_drawable *)drawable;
+    const float reach =
+        model->space == ASSAY_MODEL_IN_2D && model->reach > 0 ? model->reach : INFINITY;
+    return (assay_bounds){-reach, -reach, reach, reach};
+}
+
+/// A mount holds its own meshes and textures, so nothing in the registry can change under it.
+static assay_revision model_revision(const assay_drawable *drawable,
+                                     const assay_resources *resources) {
+    (void)drawable, (void)resources;
+    return (assay_revision){0};
+}
+
+const assay_drawable_class assay_model_class = {
+    .name = "model",
+    .size = sizeof(assay_model_drawable),
+    .bounds = model_bounds,
+    .revision = model_revision,
+};
+
+static assay_device *device_of(const assay_renderer *renderer) {
+    return assay_backend_device(assay_renderer_backend(renderer));
+}
+
+static const assay_mount_info *find_mount(const assay_renderer *renderer, assay_mount mount) {
+    const renderer_state *state = assay_renderer_state(renderer);
+    const assay_mount_info *info = assay_mount_query(state->mounts, mount);
+    if (!info)
+        assay_fail(assay_device_error(device_of(renderer)), ASSAY_ERROR_HANDLE,
+                   "a model's mount is zero or removed");
+    return info;
+}
+
+// Extraction
+
+/// In 2D the scene has culled it already, so only its schedule is left to ask.
+static assay_status pass_gates(const renderer_state *state, assay_draw_list *list,
+                               assay_model_instance instance, assay_model_space space,
+                               assay_affine placement, assay_gate *gate) {
+    const assay_instance_desc *desc = assay_instance_query(state->scheduler, instance);
+    const bool needs_view =
+        space == ASSAY_MODEL_IN_3D || (desc && desc->schedule == ASSAY_SCHEDULE_MARKED);
+    const assay_view_desc *view = needs_view ? assay_list_read_view(list) : NULL;
+    assay_mat4 to_clip = {.m[15] = 1};
+    if (space == ASSAY_MODEL_IN_3D) {
+        const assay_mat4 to_world =
+            assay_mat4_from_affine(assay_affine_multiply(assay_list_group(list), placement));
+        to_clip = assay_mat4_multiply(&view->view_projection, &to_world);
+    }
+    return assay_instance_gate(state->scheduler, instance, view ? view->label : NULL, &to_clip,
+                               gate);
+}
+
+static assay_status take_pose(const renderer_state *state, const assay_mount_info *mounted) {
+    assay_instance_resources *resources = mounted->resources;
+    assay_pose pose;
+    ASSAY_TRY(assay_instance_pose(state->scheduler, mounted->instance, &pose));
+    if (pose.version == resources->pose_version)
+        return ASSAY_OK;
+    resources->pose_version = pose.version;
+    const assay_element_span joints = {
+        0, assay_model_query(resources->shared->key.model)->joint_count};
+    return assay_cpu_buffer_update(resources->joints, joints, pose.joints);
+}
+
+static assay_status render(assay_renderer *renderer, assay_draw_list *list,
+                           const assay_drawable *drawable, const assay_placement *placement,
+                           uint32_t row) {
+    const renderer_state *state = assay_renderer_state(renderer);
+    const assay_model_drawable *model = (const assay_model_drawable *)drawable;
+    const assay_mount_info *mounted = find_mount(renderer, model->mount);
+    if (!mounted)
+        return ASSAY_ERROR_HANDLE;
+    assay_gate gate;
+    ASSAY_TRY(
+        pass_gates(state, list, mounted->instance, model->space, placement->transform, &gate));
+    if (gate != ASSAY_GATE_PASSED)
+        return ASSAY_OK;
+    ASSAY_TRY(take_pose(state, mounted));
+
+    // Meshes and textures stay out of the item, so that neighbouring models share a batch.
+    const assay_item item = assay_item_for(drawable, (assay_texture){0});
+    placed_model *placed = assay_list_emit(list, &item, 1);
+    if (!placed)
+        return assay_list_status(list);
+    const assay_vec3 default_light = {0.4f, 0.7f, 0.6f};
+    const float default_ambient = 0.4f;
+    const assay_vec3 light =
+        assay_vec3_normalize(assay_vec3_length(model->light) > 0 ? model->light : default_light);
+    *placed = (placed_model){
+        row,
+        model->mount,
+        placement->transform,
+        assay_instance_query(state->scheduler, mounted->instance)->transform,
+        {light.x, light.y, light.z, model->ambient > 0 ? model->ambient : default_ambient},
+        model->space};
+    return ASSAY_OK;
+}
+
+// Execution
+
+static assay_status prepare(assay_renderer *renderer, const assay_batch *batch,
+                            assay_program *program, assay_draw_state *draw_state) {
+    const part_draw *draw = ((const renderer_state *)assay_renderer_state(renderer))->current;
+    const placed_model placed = *(const placed_model *)batch->instances;
+    const assay_surface *surface = &draw->part->surface;
+    const assay_color color = surface->color;
+    const bool is_translucent = surface->alpha_mode == ASSAY_ALPHA_MODE_BLEND;
+    const assay_mat4 transform = placed.transform;
+    const uint32_t skipped = draw->part->first_joint % ASSAY_JOINT_ALIGNMENT;
+
+    // The program's one block keeps binding 0, where every block starts.
+    assay_device_gl(device_of(renderer))
+        ->BindBufferRange(
+            GL_UNIFORM_BUFFER, 0, assay_ring_consume(draw->resources->ring),
+            (GLintptr)((draw->part->first_joint - skipped) * sizeof(assay_joint_matrix)),
+            ASSAY_JOINT_WINDOW * sizeof(assay_joint_matrix));
+    assay_program_set_scalar(program, "u_first_joint", (float)skipped);
+    assay_program_set(program, "u_transform", transform.m, ASSAY_COUNT(transform.m));
+    assay_program_set_scalar(program, "u_flat_depth",
+                             placed.space == ASSAY_MODEL_IN_2D ? FLAT_DEPTH : 0);
+    assay_program_set(program, "u_base_color",
+                      (const float[]){(float)color.r / 255, (float)color.g / 255,
+                                      (float)color.b / 255, (float)color.a / 255},
+                      4);
+    assay_program_set(program, "u_light",
+                      (const float[]){placed.light[0], placed.light[1], placed.light[2],
+                                      surface->unlit ? 1 : placed.light[3]},
+                      4);
+    assay_program_set_scalar(program, "u_alpha_cutoff",
+                             surface->alpha_mode == ASSAY_ALPHA_MODE_MASK ? surface->alpha_cutoff
+                                                                          : 0);
+    assay_program_set_scalar(program, "u_translucent", is_translucent);
+    assay_program_set_scalar(program, "u_mirrored", draw->is_mirrored);
+
+    draw_state->depth = is_translucent ? ASSAY_DEPTH_TEST : ASSAY_DEPTH_TEST_AND_WRITE;
+    if (!surface->double_sided)
+        draw_state->cull = draw->is_mirrored ? ASSAY_CULL_COUNTERCLOCKWISE : ASSAY_CULL_CLOCKWISE;
+    return ASSAY_OK;
+}
+
+/// Draws one part as a batch of one instance, through the batched base.
+static assay_status draw_part(assay_renderer *renderer, const assay_batch *batch,
+                              const part_draw *draw) {
+    const assay_shared_model *shared = draw->resources->shared;
+    const int32_t texture_index = draw->part->surface.texture;
+    const assay_texture texture =
+        texture_index < 0 ? (assay_texture){0} : shared->textures[texture_index];
+    assay_batch single = *batch;
+    single.textures = &texture;
+    single.texture_count = single.instance_count = 1;
+    single.mesh = shared->meshes[draw->part->geometry].mesh;
+    single.instances = (const placed_model *)batch->instances + draw->placed;
+    single.buffer_offset += draw->placed * sizeof(placed_model);
+    renderer_state *state = assay_renderer_state(renderer);
+    state->current = draw;
+    const assay_status status = assay_batched_flush(renderer, &single);
+    state->current = NULL;
+    return status;
+}
+
+/// What model.vert does after skinning, as far as depth and winding depend on it.
+static assay_mat4 model_to_clip(const assay_pass *pass, assay_affine group, placed_model placed) {
+    const assay_affine to_world = assay_affine_multiply(group, placed.placement),
+                       flip = {1, 0, 0, -1};
+    const assay_mat4 transform = placed.transform;
+    assay_mat4 to_clip = assay_mat4_from_affine(to_world);
+    if (placed.space == ASSAY_MODEL_IN_2D) {
+        const assay_affine to_pixels = assay_affine_multiply(pass->world_to_pixels, to_world);
+        to_clip = assay_mat4_from_affine(
+            assay_affine_multiply(flip, assay_affine_multiply(to_pixels, flip)));
+        to_clip.m[10] = FLAT_DEPTH;
+    } else {
+        to_clip = assay_mat4_multiply(&pass->view_projection, &to_clip);
+    }
+    return assay_mat4_multiply(&to_clip, &transform);
+}
+
+static assay_vec3 joint_row(const assay_joint_matrix *joint, int row) {
+    return (assay_vec3){joint->rows[row][0], joint->rows[row][1], joint->rows[row][2]};
+}
+
+static bool mirrors(const assay_joint_matrix *joint) {
+    return assay_vec3_dot(joint_row(joint, 0),
+                          assay_vec3_cross(joint_row(joint, 1), joint_row(joint, 2))) < 0;
+}
+
+static assay_vec3 skinned_mean(const assay_model_mesh *mesh, const assay_joint_matrix *joints) {
+    float mean[3] = {0};
+    for (uint32_t at = 0; at < mesh->moment_count; at++)
+        for (int row = 0; row < 3; row++)
+            mean[row] += assay_vec3_dot(joint_row(&joints[at], row), mesh->moments[at].sum) +
+                         joints[at].rows[row][3] * mesh->moments[at].weight;
+    return (assay_vec3){mean[0], mean[1], mean[2]};
+}
+
+/// Draws an instance's opaque parts, and sets its translucent ones aside.
+static assay_status draw_instance(assay_renderer *renderer, const assay_batch *batch,
+                                  uint32_t index) {
+    renderer_state *state = assay_renderer_state(renderer);
+    const placed_model placed = ((const placed_model *)batch->instances)[index];
+    const assay_mount_info *mounted = find_mount(renderer, placed.mount);
+    if (!mounted)
+        return ASSAY_ERROR_HANDLE;
+    assay_instance_resources *resources = mounted->resources;
+    const void *elements;
+    ASSAY_TRY(assay_upload_joints(resources));
+    ASSAY_TRY(assay_cpu_slice_read(
+        (assay_cpu_slice){resources->joints, assay_cpu_buffer_extent(resources->joints)},
+        &elements));
+
+    // Clip space is left-handed, so a projection that shows the world unmirrored turns it over.
+    const assay_mat4 to_clip =
+        model_to_clip(assay_device_pass(device_of(renderer)), batch->group, placed);
+    const bool view_mirrors = assay_mat4_determinant(&to_clip) > 0;
+    const assay_model_desc *model = assay_model_query(resources->shared->key.model);
+    for (uint32_t at = 0; at < model->part_count; at++) {
+        const assay_model_part *part = &model->parts[at];
+        const assay_joint_matrix *joints = (const assay_joint_matrix *)elements + part->first_joint;
+        part_draw draw = {index, resources, part, view_mirrors != mirrors(joints)};
+        if (part->surface.alpha_mode != ASSAY_ALPHA_MODE_BLEND) {
+            ASSAY_TRY(draw_part(renderer, batch, &draw));
+            continue;
+        }
+        const float depth = assay_mat4_coordinate(
+            &to_clip, 2, skinned_mean(&resources->shared->meshes[part->geometry], joints));
+        draw.depth = isnan(depth) ? INFINITY : depth;
+        if (!ASSAY_PUSH(&state->translucent, draw))
+            return assay_fail_memory(assay_device_error(device_of(renderer)));
+    }
+    return ASSAY_OK;
+}
+
+/// Ties keep paint order, so that the result does not depend on the C library's sort.
+static int farthest_first(const void *left, const void *right) {
+    const part_draw *a = left, *b = right;
+    if (a->depth != b->depth)
+        return a->depth > b->depth ? -1 : 1;
+    if (a->placed != b->placed)
+        return a->placed < b->placed ? -1 : 1;
+    return (a->part > b->part) - (a->part < b->part);
+}
+
+static assay_status flush(assay_renderer *renderer, const assay_batch *batch) {
+    renderer_state *state = assay_renderer_state(renderer);
+    if (!state->is_connected)
+        return ASSAY_OK;
+    state->translucent.count = 0;
+    for (uint32_t at = 0; at < batch->instance_count; at++)
+        ASSAY_TRY(draw_instance(renderer, batch, at));
+    if (state->translucent.count > 1)
+        qsort(state->translucent.items, state->translucent.count, sizeof(part_draw),
+              farthest_first);
+    for (size_t at = 0; at < state->translucent.count; at++)
+        ASSAY_TRY(draw_part(renderer, batch, &state->translucent.items[at]));
+    return ASSAY_OK;
+}
+
+// Lifecycle
+
+static assay_status create(assay_renderer *renderer) {
+    renderer_state *state = assay_renderer_state(renderer);
+    assay_error *error = assay_device_error(device_of(renderer));
+    state->services.resources = assay_backend_resources(assay_renderer_backend(renderer));
+    ASSAY_TRY(assay_scheduler_create(&(assay_scheduler_desc){.error = error}, &state->scheduler));
+    const assay_mounts_desc desc = {
+        state->scheduler, &state->services, {assay_model_resources_create}, error};
+    return assay_mounts_create(&desc, &state->mounts);
+}
+
+static assay_status connect(assay_renderer *renderer) {
+    ASSAY_TRY(assay_batched_connect(renderer));
+    ((renderer_state *)assay_renderer_state(renderer))->is_connected = true;
+    return ASSAY_OK;
+}
+
+static void disconnect(assay_renderer *renderer) {
+    renderer_state *state = assay_renderer_state(renderer);
+    state->is_connected = false;
+    for (assay_instance_resources *each = state->services.instances; each; each = each->next)
+        assay_drop_joint_ring(each);
+    assay_batched_disconnect(renderer);
+}
+
+static void destroy(assay_renderer *renderer) {
+    renderer_state *state = assay_renderer_state(renderer);
+    assay_mounts_destroy(state->mounts);
+    assay_scheduler_destroy(state->scheduler);
+    assay_map_free(&state->services.shared);
+    ASSAY_ARRAY_FREE(&state->translucent);
+    *state = (renderer_state){0};
+}
+
+static const assay_renderer_type model_renderer = {
+    .name = "model",
+    .state_size = sizeof(renderer_state),
+    .instance_size = sizeof(placed_model),
+    .batched = &(const assay_batched_desc){model_vert, model_frag, ASSAY_GEOMETRY_MESH,
+                                           .prepare = prepare},
+    .create = create,
+    .connect = connect,
+    .disconnect = disconnect,
+    .destroy = destroy,
+    .render = render,
+    .flush = flush,
+};
+
+static const assay_drawable_class *const classes[] = {&assay_model_class};
+
+const assay_renderer_binding assay_model_binding = {classes, 1, &model_renderer};
+
+static const renderer_state *state_of(assay_backend *backend) {
+    static const renderer_state absent;
+    const assay_renderer *renderer = assay_backend_find_renderer(backend, &assay_model_class);
+    return renderer ? assay_renderer_state(renderer) : &absent;
+}
+
+assay_scheduler *assay_backend_scheduler(assay_backend *backend) {
+    return state_of(backend)->scheduler;
+}
+
+assay_mounts *assay_backend_mounts(assay_backend *backend) {
+    return state_of(backend)->mounts;
+}
