@@ -1,0 +1,1 @@
+assay_add_layer(assay_canvas DEPENDS assay_render)

@@ -1,0 +1,1 @@
+assay_add_layer(assay_ui DEPENDS assay_render assay_scene)
