@@ -102,6 +102,7 @@ function(assay_add_shared name)
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/base/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_link_libraries(${name} PUBLIC ${arg_DEPENDS} PRIVATE ${arg_LAYERS})
+    target_compile_options(${name} INTERFACE -ffp-contract=off) # for the headers' inline math
     target_link_options(${name} PRIVATE LINKER:--version-script=${script})
     set_target_properties(${name} PROPERTIES
         OUTPUT_NAME ${arg_FILE} EXPORT_NAME ${arg_ALIAS} LINKER_LANGUAGE C
