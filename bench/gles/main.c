@@ -30,10 +30,19 @@ typedef struct options {
     const char *out;
 } options;
 
-static double now_ms(void) {
+/// Milliseconds a frame: by the clock, and of processor time on all threads.
+typedef struct frame_time {
+    double elapsed, processor;
+} frame_time;
+
+static double read_ms(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static double now_ms(void) {
+    return read_ms(CLOCK_MONOTONIC);
 }
 
 static double parse_number(const char *text, double least) {
@@ -122,18 +131,23 @@ static int compare_times(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-/// The median, of at least three.
-static double time_frames(const options *run, void *pixels) {
-    static double times[MAX_FRAMES];
+static double median(double *times, int count) {
+    qsort(times, count, sizeof *times, compare_times);
+    return times[count / 2];
+}
+
+/// The medians of at least three frames.
+static frame_time time_frames(const options *run, void *pixels) {
+    static double elapsed[MAX_FRAMES], processor[MAX_FRAMES];
     int count = 0;
     for (const double end = now_ms() + run->seconds * 1e3;
          count < 3 || (count < MAX_FRAMES && now_ms() < end); count++) {
-        const double start = now_ms();
+        const frame_time start = {now_ms(), read_ms(CLOCK_PROCESS_CPUTIME_ID)};
         draw_frame(run, count + 1, pixels);
-        times[count] = now_ms() - start;
+        elapsed[count] = now_ms() - start.elapsed;
+        processor[count] = read_ms(CLOCK_PROCESS_CPUTIME_ID) - start.processor;
     }
-    qsort(times, count, sizeof *times, compare_times);
-    return times[count / 2];
+    return (frame_time){median(elapsed, count), median(processor, count)};
 }
 
 static void write_file(const char *path, const void *bytes, size_t size) {
@@ -166,12 +180,12 @@ int main(int count, char **words) {
     const double first_frame_at = now_ms();
     if (run.out)
         write_file(run.out, pixels, size);
-    const double frame_ms = run.seconds > 0 ? time_frames(&run, pixels) : 0;
+    const frame_time frame = run.seconds > 0 ? time_frames(&run, pixels) : (frame_time){0};
     if (glGetError() != GL_NO_ERROR)
         die("a GL call failed");
-    printf("{\"renderer\": \"%s\", \"width\": %d, \"frame_ms\": %.3f, \"first_frame_at_ms\": %.3f, "
-           "\"peak_mib\": %.1f}\n",
-           (const char *)glGetString(GL_RENDERER), run.with.width, frame_ms, first_frame_at,
+    printf("{\"renderer\": \"%s\", \"frame_ms\": %.3f, \"processor_ms\": %.3f, "
+           "\"first_frame_at_ms\": %.3f, \"peak_mib\": %.1f}\n",
+           (const char *)glGetString(GL_RENDERER), frame.elapsed, frame.processor, first_frame_at,
            peak_mib());
     free(pixels);
     return 0;
