@@ -1,0 +1,185 @@
+/// Fast paths, threads and batch limits change no bit.
+#include "base/float_state.h"
+#include "batch/batch.h"
+#include "rig.h"
+#include "support/test.h"
+
+static const float white[4] = {1, 1, 1, 1};
+
+static uint64_t hash_sprites(rig_desc desc, rig_shader shader, uint64_t seed,
+                             raster_statistics *statistics) {
+    rig *self = rig_open(desc);
+    rig_draw_sprites(self, shader, seed);
+    const uint64_t hash = rig_hash(self);
+    *statistics = raster_get_statistics(self->context);
+    rig_close(self);
+    return hash;
+}
+
+static void assert_fused_equals_general(assay_isa isa, rig_shader shader, uint64_t seed) {
+    rig_desc desc = {{isa, 1}, .width = 100, .height = 90, .samples = seed % 4 == 3 ? 4 : 1};
+    raster_statistics fused, general;
+    const uint64_t hash = hash_sprites(desc, shader, seed, &fused);
+    desc.context.general_only = true;
+    if (hash_sprites(desc, shader, seed, &general) != hash)
+        fail_msg("%s, shader %d, seed %d", assay_isa_name(isa), shader, (int)seed);
+    assert_true(fused.fragments > 0);
+    assert_int_equal(fused.fused_fragments, fused.fragments);
+    assert_int_equal(general.general_fragments, fused.fragments);
+    assert_int_equal(fused.rectangles > 0, desc.samples == 1 && shader != RIG_POINT_SPRITE);
+    assert_int_equal(general.rectangles, 0);
+}
+
+static void each_fused_form_equals_the_general_path(void **unused) {
+    (void)unused;
+    for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++)
+        for (rig_shader shader = 0; shader < RIG_FUSED_COUNT && assay_isa_available(isa); shader++)
+            for (uint64_t round = 0; round < 4; round++)
+                assert_fused_equals_general(isa, shader, 100 * isa + 4 * shader + round);
+}
+
+static void a_primitive_that_no_form_fits_goes_the_general_way_in_its_turn(void **unused) {
+    (void)unused;
+    uint64_t hashes[2];
+    for (int general_only = 0; general_only < 2; general_only++) {
+        rig *self = rig_open((rig_desc){.context = {.general_only = general_only}});
+        rig_vertex vertices[4][6];
+        for (int i = 0; i < 4; i++)
+            rig_rectangle(self, vertices[i], (float)i, 0, (float)i + 10, 10, white);
+        vertices[1][0].color[1] = vertices[1][5].color[1] = 0.5f;
+        for (int i = 0; i < 4; i++)
+            vertices[2][0].position[i] = vertices[2][0].position[i] * 2;
+        vertices[2][5].slot = 1; // which the shader does not read
+        rig_blend(self, RASTER_BLEND_ADD, RASTER_FACTOR_ONE, RASTER_FACTOR_ONE_MINUS_SOURCE_ALPHA);
+        rig_draw(self, RIG_TINTED, RASTER_TOPOLOGY_TRIANGLES, vertices[0], 24);
+        hashes[general_only] = rig_hash(self);
+        // All of the shaded rectangle, and the half of the next that is in perspective.
+        assert_int_equal(raster_get_statistics(self->context).general_fragments,
+                         general_only ? 400 : 100 + 45);
+        rig_close(self);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
+static void the_callers_floating_point_mode_changes_nothing_and_is_kept(void **unused) {
+    (void)unused;
+#if defined(__x86_64__)
+    const uint64_t strange = ASSAY_FLOAT_CONTROL | 0x6000 | 0x8040; // toward zero, no denormals
+#else
+    const uint64_t strange = 0x1c00000;
+#endif
+    uint64_t hashes[2];
+    for (int round = 0; round < 2; round++) {
+        rig *self = rig_open((rig_desc){.context = {.thread_count = 3},
+                                        .width = 200,
+                                        .height = 200,
+                                        .colors = {RASTER_FORMAT_RGBA32F},
+                                        .depth = RASTER_FORMAT_D24});
+        rig_vertex vertices[3] = {rig_at(self, 0.3f, 1), rig_at(self, 199, 7.7f),
+                                  rig_at(self, 90, 198)};
+        vertices[1].color[0] = vertices[1].position[2] = 0.3f;
+        vertices[0].color[1] = vertices[1].color[1] = vertices[2].color[1] = 1e-40f;
+        self->state.depth = (raster_depth_state){true, true, RASTER_TEST_LESS};
+        const raster_draw_desc draw =
+            rig_describe(self, RIG_COLOR, RASTER_TOPOLOGY_TRIANGLES, vertices, 3);
+
+        const uint64_t mode = round == 0 ? ASSAY_FLOAT_CONTROL : strange;
+        assay_float_control_write(mode);
+        rig_clear(self, white, 0.9999999f, 0);
+        const assay_status status = raster_draw(self->context, &draw);
+        hashes[round] = rig_hash(self);
+        const uint64_t after = assay_float_control_read();
+        assay_float_control_write(ASSAY_FLOAT_CONTROL);
+        assert_int_equal(status, ASSAY_OK);
+        assert_int_equal(after & ~(uint64_t)ASSAY_FLOAT_STICKY_FLAGS, mode);
+        rig_close(self);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
+/// Small triangles in blended layers. Every other one crosses the near plane, and so splits.
+static rig_vertex *make_crowd(const rig *self, uint32_t count) {
+    rig_vertex *vertices = test_malloc(3 * count * sizeof *vertices);
+    assay_random random = {5};
+    for (uint32_t i = 0; i < count; i++) {
+        const float x = assay_random_range(&random, 0, 190),
+                    y = assay_random_range(&random, 0, 120);
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            rig_vertex *vertex = &vertices[3 * i + corner];
+            *vertex = rig_at(self, x + (corner == 1 ? 4.0f : 0), y + (corner == 2 ? 4.0f : 0));
+            vertex->position[2] = corner == 0 && i % 2 ? -1.5f : 0;
+            vertex->color[corner] = assay_random_range(&random, 0, 1);
+            vertex->color[3] = 0.1f;
+        }
+    }
+    return vertices;
+}
+
+static void a_draw_larger_than_a_batch_keeps_its_order_in_bounded_memory(void **unused) {
+    (void)unused;
+    enum {
+        TRIANGLES = 60000,
+        PIECE = 500
+    };
+    uint64_t hashes[2];
+    for (int whole = 0; whole < 2; whole++) {
+        rig *self =
+            rig_open((rig_desc){{.thread_count = whole ? 5 : 1}, .width = 192, .height = 128});
+        rig_vertex *vertices = make_crowd(self, TRIANGLES);
+        rig_blend(self, RASTER_BLEND_ADD, RASTER_FACTOR_SOURCE_ALPHA,
+                  RASTER_FACTOR_ONE_MINUS_SOURCE_ALPHA);
+        const uint32_t step = 3 * (whole ? TRIANGLES : PIECE);
+        for (uint32_t first = 0; first < 3 * TRIANGLES; first += step) {
+            rig_draw(self, RIG_COLOR, RASTER_TOPOLOGY_TRIANGLES, vertices + first, step);
+            raster_finish(self->context);
+        }
+        hashes[whole] = rig_hash(self);
+        const raster_statistics statistics = raster_get_statistics(self->context);
+        assert_true(statistics.batches > 1);
+        assert_true(statistics.peak_batch_bytes <= RASTER_BATCH_BYTES);
+        test_free(vertices);
+        rig_close(self);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
+static void more_pairs_of_primitive_and_tile_than_the_bins_hold_are_all_drawn(void **unused) {
+    (void)unused;
+    enum {
+        LINES = 600,
+        SIDE = 2048
+    }; // each line is binned into 1,024 tiles
+    rig *self = rig_open((rig_desc){.width = SIDE, .height = SIDE, .colors = {RASTER_FORMAT_R8}});
+    const rig_vertex ends[2] = {rig_at(self, 0.5f, 0.5f), rig_at(self, SIDE - 0.5f, SIDE - 0.5f)};
+    raster_draw_desc draw = rig_describe(self, RIG_COLOR, RASTER_TOPOLOGY_LINES, ends, 2);
+    draw.instance_count = LINES;
+    assert_int_equal(raster_draw(self->context, &draw), ASSAY_OK);
+    assert_int_equal(raster_get_statistics(self->context).fragments, LINES * (SIDE - 1));
+    rig_close(self);
+}
+
+static void more_draws_than_a_batch_has_commands_are_all_drawn(void **unused) {
+    (void)unused;
+    rig *self = rig_open((rig_desc){.width = 128, .height = 64});
+    for (int32_t i = 0; i < 128 * 64; i++) {
+        const int32_t row = i / 128;
+        const rig_vertex point = rig_at(self, (float)(i % 128) + 0.5f, (float)row + 0.5f);
+        rig_draw(self, RIG_COLOR, RASTER_TOPOLOGY_POINTS, &point, 1);
+    }
+    for (int32_t i = 0; i < 128 * 64; i++)
+        assert_int_equal(rig_pixel(self, i % 128, i / 128), UINT32_MAX);
+    assert_in_range(raster_get_statistics(self->context).batches, 2, 3);
+    rig_close(self);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_fused_form_equals_the_general_path),
+        cmocka_unit_test(a_primitive_that_no_form_fits_goes_the_general_way_in_its_turn),
+        cmocka_unit_test(the_callers_floating_point_mode_changes_nothing_and_is_kept),
+        cmocka_unit_test(a_draw_larger_than_a_batch_keeps_its_order_in_bounded_memory),
+        cmocka_unit_test(more_pairs_of_primitive_and_tile_than_the_bins_hold_are_all_drawn),
+        cmocka_unit_test(more_draws_than_a_batch_has_commands_are_all_drawn),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
