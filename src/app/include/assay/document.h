@@ -110,10 +110,11 @@ typedef struct assay_field {
     size_t offset;
     const char *help; ///< a sentence, for the JSON Schema
     bool required;
-    /// The range of each number. A `maximum` of 0 with a `minimum` of 0 allows any.
+    /// The range of each number. Both 0 allow any, and a `maximum` below the `minimum` sets no top.
     double minimum, maximum;
+    bool whole; ///< each number must be whole, though it is stored as a float
     /// The JSON is a list of such values. The member is a pointer to them, and the uint32_t at
-    /// `count_offset` says how many there are.
+    /// `count_offset` says how many there are. A lone string or object is a list of one.
     bool is_list;
     size_t count_offset;
     uint32_t length;            ///< for ASSAY_FIELD_FLOATS

@@ -9,19 +9,22 @@
 
 /// What a specimen makes its samples with.
 typedef struct assay_sample_kit {
-    assay_application *application;
+    assay_backend *backend;
     assay_resources *resources;
+    assay_error *error;
     /// A colourful, partly translucent texture of 16x16, for samples that need any.
     assay_texture texture;
     /// Takes a copy of one sample.
     assay_status (*add)(const struct assay_sample_kit *kit, const assay_drawable *drawable);
+    /// Has `release` called on something that samples point to, once they are no longer drawn.
+    assay_status (*defer)(const struct assay_sample_kit *kit, void (*release)(void *), void *thing);
 } assay_sample_kit;
 
 /// A renderer, and what to certify it with. See assay/certify.h.
 typedef struct assay_specimen {
     const assay_renderer_binding *binding;
     /// Adds a drawable for each of the renderer's draw paths. Each must show something within
-    /// about 32 units of its origin.
+    /// about 32 units of its origin. There may be up to 16.
     assay_status (*make_samples)(const assay_sample_kit *kit);
     /// A number of nodes that overflows the renderer's buffers. 0 is 5,000.
     uint32_t overflow_count;

@@ -111,6 +111,12 @@ ASSAY_API assay_status assay_player_step(assay_player *player, const assay_playe
 /// Reads the last frame's picture, with straight alpha. It lasts until the next call.
 ASSAY_API assay_status assay_player_pixels(assay_player *player, const assay_image **image);
 
+/// Names the node that the last frame painted topmost at a pixel, until the next step: its id, or
+/// its path from the nearest ancestor that has one, as "field/3". NULL if there is none. Picking
+/// draws, so the costs of later frames may differ from those of a run without it.
+ASSAY_API assay_status assay_player_pick(assay_player *player, uint32_t x, uint32_t y,
+                                         const char **id);
+
 /// The value of a frame's counter, or UINT64_MAX if it has none of that name.
 ASSAY_API uint64_t assay_played_counter(const assay_played_frame *frame, const char *name);
 

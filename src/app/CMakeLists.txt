@@ -1,0 +1,7 @@
+set(clients assay_scene)
+foreach(layer canvas ui drawables model)
+    if(TARGET assay_${layer})
+        list(APPEND clients assay_${layer})
+    endif()
+endforeach()
+assay_add_layer(assay_app DEPENDS ${clients} assay_formats LIBRARIES ${CMAKE_DL_LIBS})

@@ -1,0 +1,41 @@
+// The sprite as a node type, and its samples.
+#include "nodes/nodes.h"
+
+#include "assay/sprite.h"
+
+static const assay_field fields[] = {
+    {ASSAY_FIELD(assay_sprite, texture, TEXTURE),
+     .help = "Without one, `frame` and `tint` make a plain rectangle."},
+    {ASSAY_FIELD(assay_sprite, frame, RECT),
+     .help = "The part of the texture to show, in texels. The default is all of it."},
+    {ASSAY_FIELD(assay_sprite, anchor, VEC2),
+     .help = "The point that lies at `position`, as a share of the frame's size."},
+    {0},
+};
+
+const assay_serializer assay_sprite_serializer = {
+    .type = "sprite",
+    .help = "A rectangle of a texture.",
+    .drawable_class = &assay_sprite_class,
+    .schema = {sizeof(assay_sprite), fields},
+};
+
+static assay_status make_samples(const assay_sample_kit *kit) {
+    assay_sprite sprite = {.drawable.type = &assay_sprite_class, .texture = kit->texture};
+    ASSAY_TRY(kit->add(kit, &sprite.drawable));
+    sprite.frame = (assay_rect){4, 2, 10, 12};
+    sprite.anchor = (assay_vec2){0.5F, 0.5F};
+    sprite.drawable.blend = ASSAY_BLEND_ADD;
+    ASSAY_TRY(kit->add(kit, &sprite.drawable));
+
+    const assay_material_desc swapped = {
+        .label = "swapped channels",
+        .fragment_source = "#include <assay/varyings.glsl>\n"
+                           "void main() { o_color = assay_sample(v_slot, v_uv).bgra * v_color; }\n",
+    };
+    sprite.drawable.blend = ASSAY_BLEND_NORMAL;
+    ASSAY_TRY(assay_material_create(kit->resources, &swapped, &sprite.drawable.material));
+    return kit->add(kit, &sprite.drawable);
+}
+
+const assay_specimen assay_sprite_specimen = {&assay_sprite_binding, make_samples};

@@ -1,0 +1,66 @@
+// The table of counters.
+#include "player/counters.h"
+
+#include "base/common.h"
+
+typedef struct row {
+    const char *name;
+    size_t offset;
+    assay_counter_kind kind;
+} row;
+
+#define COUNTER(source, member, kind)                                                              \
+    { #member, offsetof(assay_counter_sources, source.member), ASSAY_COUNTER_##kind }
+
+static const row rows[] = {
+    COUNTER(scene, nodes_visited, COST),
+    COUNTER(backend, submitted_nodes, EXACT),
+    COUNTER(scene, culled_nodes, DETAIL),
+    COUNTER(scene, rows_patched, EXACT),
+    COUNTER(backend, generation_bumps, EXACT),
+    COUNTER(driver, draw_calls, COST),
+    COUNTER(driver, gl_calls, COST),
+    COUNTER(driver, upload_bytes, COST),
+    COUNTER(driver, fragments, COST),
+    COUNTER(driver, gpu_bytes, COST),
+    COUNTER(driver, objects_created, DETAIL),
+    COUNTER(backend, batches, DETAIL),
+    COUNTER(backend, replayed_batches, DETAIL),
+    COUNTER(backend, instances, DETAIL),
+    COUNTER(backend, passes, COST),
+    COUNTER(backend, target_changes, DETAIL),
+    COUNTER(backend, transient_targets, DETAIL),
+    COUNTER(backend, row_uploads, DETAIL),
+    COUNTER(backend, row_upload_bytes, DETAIL),
+    COUNTER(scene, items_examined, DETAIL),
+    COUNTER(scene, captures, DETAIL),
+    COUNTER(scene, recordings, DETAIL),
+    COUNTER(scene, entry_replays, DETAIL),
+    COUNTER(scene, batch_replays, DETAIL),
+    COUNTER(scene, barriers, DETAIL),
+    COUNTER(scene, cache_redraws, DETAIL),
+};
+_Static_assert(ASSAY_COUNT(rows) <= ASSAY_MAX_COUNTERS, "a frame has room for every counter");
+
+const char *assay_counter_name(size_t index) {
+    return index < ASSAY_COUNT(rows) ? rows[index].name : NULL;
+}
+
+uint32_t assay_counters_gather(const assay_counter_sources *sources, bool with_driver,
+                               assay_counter counters[ASSAY_MAX_COUNTERS]) {
+    uint32_t count = 0;
+    for (const row *next = rows; next < rows + ASSAY_COUNT(rows); next++) {
+        const uint64_t *value = (const uint64_t *)((const char *)sources + next->offset);
+        if (with_driver || next->offset < offsetof(assay_counter_sources, driver))
+            counters[count++] = (assay_counter){next->name, *value, next->kind};
+    }
+    return count;
+}
+
+uint64_t assay_played_counter(const assay_played_frame *frame, const char *name) {
+    for (uint32_t i = 0; i < frame->counter_count; i++) {
+        if (!strcmp(frame->counters[i].name, name))
+            return frame->counters[i].value;
+    }
+    return UINT64_MAX;
+}

@@ -1,0 +1,198 @@
+// Reads an `expect`, and holds a frame against it. Without a frame, the same walk checks its form.
+#include "player/expect.h"
+
+#include "player/counters.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+typedef struct judge {
+    assay_player *player;
+    const assay_played_frame *frame; ///< NULL while only the form is checked
+    assay_failures *failures;
+} judge;
+
+static assay_status ASSAY_PRINTF(3, 4)
+    disappoint(const judge *court, assay_value place, const char *format, ...) {
+    assay_text line = {0};
+    assay_value_spell_place(place, &line);
+    assay_text_add(&line, ": ");
+    va_list arguments;
+    va_start(arguments, format);
+    assay_text_format_list(&line, format, arguments);
+    va_end(arguments);
+    const char *kept = line.failed ? NULL : assay_arena_string(court->failures->arena, line.data);
+    assay_text_free(&line);
+    return kept && ASSAY_PUSH(&court->failures->lines, kept)
+               ? ASSAY_OK
+               : assay_fail_memory(place.document->error);
+}
+
+typedef struct range {
+    double min, max;
+} range;
+
+static assay_status read_range(assay_value value, range *allowed) {
+    static const assay_field fields[] = {
+        {ASSAY_FIELD(range, min, DOUBLE), .whole = true, .maximum = 0x1p53},
+        {ASSAY_FIELD(range, max, DOUBLE), .whole = true, .maximum = 0x1p53},
+        {0},
+    };
+    static const range any = {0, INFINITY};
+    if (assay_value_kind_of(value) == ASSAY_VALUE_OBJECT && assay_value_count(value))
+        return assay_value_read_object(value, &(assay_schema){sizeof any, fields, &any}, allowed);
+    if (assay_value_kind_of(value) != ASSAY_VALUE_NUMBER)
+        return assay_value_fail_expected(value, "a number, or bounds such as {\"max\": 10}");
+    ASSAY_TRY(assay_value_read(value, fields, allowed));
+    allowed->max = allowed->min;
+    return ASSAY_OK;
+}
+
+static assay_status hold_counter(const judge *court, assay_value value) {
+    range allowed;
+    ASSAY_TRY(read_range(value, &allowed));
+    const uint64_t count = court->frame ? assay_played_counter(court->frame, value.key) : UINT64_MAX;
+    const bool is_over = (double)count > allowed.max;
+    if (count == UINT64_MAX || (!is_over && (double)count >= allowed.min))
+        return ASSAY_OK;
+    const char *bound = is_over ? "at most " : "at least ";
+    return disappoint(court, value, "expected %s%.0f, but frame %u has %" PRIu64,
+                      allowed.min == allowed.max ? "" : bound, is_over ? allowed.max : allowed.min,
+                      court->frame->index, count);
+}
+
+static const char *tier_word(uint32_t index) {
+    return index <= ASSAY_TIER_COLLECT ? assay_tier_name((assay_tier)index) : NULL;
+}
+
+static const char *cause_word(uint32_t index) {
+    return index <= ASSAY_CAUSE_BUNDLE_IN_USE ? assay_cause_name((assay_cause)index) : NULL;
+}
+
+static assay_status hold_root(const judge *court, assay_value value, bool by_cause) {
+    const char *(*word_at)(uint32_t) = by_cause ? cause_word : tier_word;
+    assay_vocabulary known = {0};
+    ASSAY_TRY(ASSAY_READ(value, STRING, &known.suggestion.typed));
+    const char *wanted = known.suggestion.typed;
+    uint32_t index = 0;
+    for (; word_at(index) && strcmp(word_at(index), wanted) != 0; index++)
+        assay_vocabulary_add(&known, word_at(index));
+    if (!word_at(index))
+        return assay_value_fail_unknown(value, by_cause ? "cause" : "tier", &known);
+    if (!court->frame)
+        return ASSAY_OK;
+
+    const assay_played_root *root = assay_played_root_named(court->frame, value.key);
+    if (!root)
+        return disappoint(court, value,
+                          "expected %s, but frame %u drew no root or retained container of this id",
+                          wanted, court->frame->index);
+    const uint32_t actual = by_cause ? root->cause : root->tier;
+    if (actual == index)
+        return ASSAY_OK;
+    return disappoint(court, value, "expected %s, but frame %u has %s (%s)", wanted,
+                      court->frame->index, word_at(actual), root->reason);
+}
+
+static assay_status hold_roots(const judge *court, assay_value by_id, bool by_cause) {
+    ASSAY_TRY(assay_value_require(by_id, ASSAY_VALUE_OBJECT));
+    ASSAY_FOR_EACH_VALUE(value, by_id) {
+        ASSAY_TRY(hold_root(court, value, by_cause));
+    }
+    return ASSAY_OK;
+}
+
+static assay_status hold_tiers(const judge *court, assay_value by_id) {
+    return hold_roots(court, by_id, false);
+}
+
+static assay_status hold_causes(const judge *court, assay_value by_id) {
+    return hold_roots(court, by_id, true);
+}
+
+static assay_status hold_skipped(const judge *court, assay_value value) {
+    bool wanted;
+    ASSAY_TRY(ASSAY_READ(value, BOOL, &wanted));
+    if (!court->frame || wanted == (court->frame->skipped != ASSAY_SKIP_NONE))
+        return ASSAY_OK;
+    return disappoint(court, value, "frame %u was %s", court->frame->index,
+                      wanted ? "drawn" : "skipped");
+}
+
+typedef struct pixel {
+    assay_vec2 at;
+    assay_color color;
+} pixel;
+
+static assay_status hold_pixel(const judge *court, assay_value value, const assay_image *image) {
+    static const assay_field fields[] = {
+        {ASSAY_FIELD(pixel, at, VEC2), .required = true, .whole = true,
+         .maximum = ASSAY_SCENE_FILE_MAX_SIDE},
+        {ASSAY_FIELD(pixel, color, COLOR), .required = true},
+        {0},
+    };
+    pixel wanted;
+    ASSAY_TRY(assay_value_read_object(value, &(assay_schema){sizeof wanted, fields}, &wanted));
+    if (!court->frame)
+        return ASSAY_OK;
+    const uint32_t x = (uint32_t)wanted.at.x, y = (uint32_t)wanted.at.y;
+    if (x >= image->width || y >= image->height)
+        return disappoint(court, value, "frame %u has no such pixel", court->frame->index);
+    const assay_color actual = ((const assay_color *)image->pixels)[(size_t)y * image->width + x];
+    if (!memcmp(&actual, &wanted.color, sizeof actual))
+        return ASSAY_OK;
+    return disappoint(court, value, "expected %s, but frame %u has #%02x%02x%02x%02x",
+                      json_string_value(assay_value_member(value, "color").json),
+                      court->frame->index, actual.r, actual.g, actual.b, actual.a);
+}
+
+static assay_status hold_pixels(const judge *court, assay_value list) {
+    ASSAY_TRY(assay_value_require(list, ASSAY_VALUE_LIST));
+    const assay_image *image = &(const assay_image){0};
+    if (court->frame && !court->frame->skipped)
+        ASSAY_TRY(assay_player_pixels(court->player, &image));
+    ASSAY_FOR_EACH_VALUE(value, list) {
+        ASSAY_TRY(hold_pixel(court, value, image));
+    }
+    return ASSAY_OK;
+}
+
+static const struct {
+    const char *key;
+    assay_status (*hold)(const judge *court, assay_value value);
+} subjects[] = {
+    {"tiers", hold_tiers},
+    {"causes", hold_causes},
+    {"skipped", hold_skipped},
+    {"pixels", hold_pixels},
+};
+
+static assay_status hold_member(const judge *court, assay_value member) {
+    for (size_t i = 0; i < ASSAY_COUNT(subjects); i++) {
+        if (!strcmp(member.key, subjects[i].key))
+            return subjects[i].hold(court, member);
+    }
+    for (size_t i = 0; assay_counter_name(i); i++) {
+        if (!strcmp(member.key, assay_counter_name(i)))
+            return hold_counter(court, member);
+    }
+    assay_vocabulary known = {.suggestion.typed = member.key};
+    for (size_t i = 0; i < ASSAY_COUNT(subjects); i++)
+        assay_vocabulary_add(&known, subjects[i].key);
+    for (size_t i = 0; assay_counter_name(i); i++)
+        assay_vocabulary_add(&known, assay_counter_name(i));
+    return assay_value_fail_unknown(member, "key", &known);
+}
+
+assay_status assay_expect_hold(assay_value expect, assay_player *player,
+                               const assay_played_frame *frame, assay_failures *failures) {
+    ASSAY_TRY(assay_value_allow_object(expect));
+    ASSAY_FOR_EACH_VALUE(member, expect) {
+        ASSAY_TRY(hold_member(&(judge){player, frame, failures}, member));
+    }
+    return ASSAY_OK;
+}
+
+assay_status assay_expect_validate(assay_value expect) {
+    return assay_expect_hold(expect, NULL, NULL, NULL);
+}
