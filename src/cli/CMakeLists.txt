@@ -1,11 +1,6 @@
 # The command reaches the engine and the driver through their shared libraries, as any user does.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(assay ${sources})
-foreach(library assay_shared fakegl_shared golden_shared)
-    if(TARGET ${library})
-        target_link_libraries(assay PRIVATE ${library})
-    endif()
-endforeach()
-target_link_libraries(assay PRIVATE assay_formats)
+target_link_libraries(assay PRIVATE assay_conformance_shared assay_formats PkgConfig::xxhash)
 set_target_properties(assay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ASSAY_BIN_DIR})
 install(TARGETS assay EXPORT AssayTargets)

@@ -1,12 +1,17 @@
 // The `assay` command: its list of subcommands, and its version.
-#include "command.h"
+#include "playing.h"
+#include "review.h"
 
 #include <errno.h>
 #include <string.h>
 
+extern const cli_command cli_render_command, cli_cost_command, cli_certify_command;
 extern const cli_command cli_diff_command, cli_merge_command, cli_accept_command;
 
 static const cli_command *const commands[] = {
+    &cli_render_command,
+    &cli_cost_command,
+    &cli_certify_command,
     &cli_diff_command,
     &cli_merge_command,
     &cli_accept_command,
@@ -26,6 +31,10 @@ static const cli_command assay = {
 
 static cli_exit print_version(void) {
     printf("assay %s\n", assay_version());
+    printf("pixel contract %u\n", fakegl_pixel_contract_version());
+    printf("scene format %d\n", ASSAY_SCENE_FILE_VERSION);
+    printf("golden format %d\n", GOLDEN_FORMAT_VERSION);
+    printf("extension SDK %d\n", ASSAY_SDK_VERSION);
     return CLI_EXIT_OK;
 }
 

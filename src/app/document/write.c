@@ -83,8 +83,8 @@ static assay_status write_resource(const assay_writer *writer, const assay_field
     const assay_scene_file *scene = writer->scene;
     const assay_loader *loader = &scene->application->loader;
     if (field->type == ASSAY_FIELD_ASSET)
-        return write_reference(writer, field, NULL,
-                               assay_loader_find(loader, *(void *const *)item), json);
+        return write_reference(writer, field, NULL, assay_loader_find(loader, *(void *const *)item),
+                               json);
     if (field->type == ASSAY_FIELD_MATERIAL)
         return write_reference(
             writer, field,

@@ -51,7 +51,8 @@ static assay_status read_range(assay_value value, range *allowed) {
 static assay_status hold_counter(const judge *court, assay_value value) {
     range allowed;
     ASSAY_TRY(read_range(value, &allowed));
-    const uint64_t count = court->frame ? assay_played_counter(court->frame, value.key) : UINT64_MAX;
+    const uint64_t count =
+        court->frame ? assay_played_counter(court->frame, value.key) : UINT64_MAX;
     const bool is_over = (double)count > allowed.max;
     if (count == UINT64_MAX || (!is_over && (double)count >= allowed.min))
         return ASSAY_OK;

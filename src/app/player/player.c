@@ -136,7 +136,8 @@ static assay_status draw(assay_player *player, bool starts_entry) {
         driver->withhold_surface(driver->user, true);
     if (starts_entry && entry->loses_context && driver->lose_context)
         driver->lose_context(driver->user, withholds ? 0 : entry->loses_at_call);
-    const assay_status status = assay_application_run_frame(player->application, player->frame.time);
+    const assay_status status =
+        assay_application_run_frame(player->application, player->frame.time);
     if (withholds)
         driver->withhold_surface(driver->user, false);
 
@@ -155,7 +156,8 @@ static assay_status play(assay_player *player) {
     if (starts_entry)
         ASSAY_TRY(start_entry(player));
     player->entry_frames_left--;
-    frame->time = player->anchor_time + (frame->index - player->anchor_frame) / file->info.frame_rate;
+    frame->time =
+        player->anchor_time + (frame->index - player->anchor_frame) / file->info.frame_rate;
     frame->checked = frame->index == file->timeline.default_checked ||
                      (player->entry.cue.check && !player->entry_frames_left);
     file->clock = (assay_clock){frame->index, frame->time, frame->time - file->clock.time};

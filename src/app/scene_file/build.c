@@ -34,8 +34,8 @@ const assay_schema assay_grid_schema = {sizeof(grid), grid_fields};
 /// One call of assay_file_add_node.
 typedef struct builder {
     assay_scene_file *file;
-    assay_text suffix;       ///< ".3.0": the cell in each grid around the node being made
-    const char *unnamed_as;  ///< the name of the outermost node, if it has no id
+    assay_text suffix;      ///< ".3.0": the cell in each grid around the node being made
+    const char *unnamed_as; ///< the name of the outermost node, if it has no id
     assay_node last;
 } builder;
 

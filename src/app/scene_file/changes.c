@@ -134,8 +134,7 @@ static assay_scatter_group *scatter_group_of(assay_scene_file *file, assay_node 
     if (group->structure_revision == file->nodes.structure_revision)
         return group;
     group->children.count = 0;
-    for (assay_node child = assay_node_first_child(file->scene, parent);
-         child.id;
+    for (assay_node child = assay_node_first_child(file->scene, parent); child.id;
          child = assay_node_next_sibling(file->scene, child)) {
         if (!ASSAY_PUSH(&group->children, child))
             return NULL;
@@ -170,8 +169,8 @@ static assay_status scatter(assay_scene_file *file, assay_node parent, assay_val
         const assay_node child = children[pick];
         children[pick] = children[i];
         children[i] = child;
-        ASSAY_TRY(assay_value_blame(value,
-                                    shift(file->scene, child, random_offset(&random, keys.distance))));
+        ASSAY_TRY(assay_value_blame(
+            value, shift(file->scene, child, random_offset(&random, keys.distance))));
     }
     return ASSAY_OK;
 }

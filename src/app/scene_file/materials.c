@@ -144,8 +144,9 @@ static assay_status change(assay_scene_file *file, assay_material material, cons
     }
     const assay_material_texture *texture = values.textures;
     ASSAY_FOR_EACH_VALUE(value, keys->textures) {
-        ASSAY_TRY(assay_value_blame(value, assay_material_set_texture(file->resources, material,
-                                                                      value.key, texture++->texture)));
+        ASSAY_TRY(
+            assay_value_blame(value, assay_material_set_texture(file->resources, material,
+                                                                value.key, texture++->texture)));
     }
     return ASSAY_OK;
 }
@@ -163,7 +164,8 @@ assay_status assay_file_change_materials(assay_scene_file *file, assay_value mat
             return assay_fail_memory(file->error);
         if (!assay_value_is_given(entry)) {
             if (!named->handle)
-                return assay_names_fail_unknown(&file->material_names, "material", entry.key, entry);
+                return assay_names_fail_unknown(&file->material_names, "material", entry.key,
+                                                entry);
             destroy(file, named);
             continue;
         }
@@ -190,7 +192,8 @@ assay_status assay_file_write_material(const assay_writer *writer, const assay_n
     ASSAY_TRY(assay_write_fields(writer, &assay_material_schema, &keys, object));
     const assay_material_info *info =
         assay_material_query(writer->scene->resources, (assay_material){material->handle});
-    for (size_t i = 0; info && i < ASSAY_MAX_MATERIAL_UNIFORMS && info->desc.uniforms[i].name; i++) {
+    for (size_t i = 0; info && i < ASSAY_MAX_MATERIAL_UNIFORMS && info->desc.uniforms[i].name;
+         i++) {
         const assay_uniform *uniform = &info->desc.uniforms[i];
         size_t count = ASSAY_COUNT(uniform->values);
         while (count > 1 && uniform->values[count - 1] == 0)
@@ -198,7 +201,8 @@ assay_status assay_file_write_material(const assay_writer *writer, const assay_n
         ASSAY_TRY(write_value(writer, object, "uniforms", uniform->name,
                               assay_json_floats(uniform->values, count)));
     }
-    for (size_t i = 0; info && i < ASSAY_MAX_MATERIAL_TEXTURES && info->desc.textures[i].name; i++) {
+    for (size_t i = 0; info && i < ASSAY_MAX_MATERIAL_TEXTURES && info->desc.textures[i].name;
+         i++) {
         const assay_material_texture *texture = &info->desc.textures[i];
         const assay_field field = {.key = texture->name, .type = ASSAY_FIELD_TEXTURE};
         json_t *name;

@@ -44,9 +44,9 @@ static const assay_placement_keys placement_defaults = {
 };
 
 const char *const assay_blend_choices[] = {
-    "normal",    "add",     "subtract",    "multiply",   "screen",     "overlay",    "darken",
-    "lighten",   "color-dodge", "color-burn", "hard-light", "soft-light", "difference",
-    "exclusion", "hue",     "saturation",  "color",      "luminosity", NULL,
+    "normal",  "add",         "subtract",   "multiply",   "screen",     "overlay",    "darken",
+    "lighten", "color-dodge", "color-burn", "hard-light", "soft-light", "difference", "exclusion",
+    "hue",     "saturation",  "color",      "luminosity", NULL,
 };
 _Static_assert(ASSAY_COUNT(assay_blend_choices) == ASSAY_BLEND_LUMINOSITY + 2, "a name per mode");
 
@@ -220,7 +220,8 @@ static assay_status set_parallax(assay_value value, assay_scene *scene, assay_no
     if (assay_value_is_given(value))
         ASSAY_TRY(assay_value_read_object(value, &assay_parallax_schema, &parallax));
     return assay_value_blame(
-        value, assay_node_set_parallax(scene, node, assay_value_is_given(value) ? &parallax : NULL));
+        value,
+        assay_node_set_parallax(scene, node, assay_value_is_given(value) ? &parallax : NULL));
 }
 
 assay_status assay_node_keys_set_effects(const assay_node_keys *keys, assay_blend blend,

@@ -8,7 +8,7 @@ static uint32_t slot_of(assay_node node) {
 
 assay_status assay_file_name_node(assay_scene_file *file, assay_node node, const char *id) {
     return assay_map_put_string(&file->nodes.by_id, id, node.id) ? ASSAY_OK
-                                                                : assay_fail_memory(file->error);
+                                                                 : assay_fail_memory(file->error);
 }
 
 assay_node assay_scene_file_node(const assay_scene_file *file, const char *id) {
@@ -137,9 +137,10 @@ static assay_status apply_properties(assay_scene_file *file, assay_node node,
         ASSAY_TRY(serializer->apply(context, properties));
     if (serializer->drawable_class)
         return assay_node_set_drawable(file->scene, node, properties);
-    assay_drawable *built = assay_node_drawable(file->scene, node) && keys->parts[ASSAY_PART_LOOK].touched
-                                ? assay_node_edit_drawable(file->scene, node)
-                                : NULL;
+    assay_drawable *built =
+        assay_node_drawable(file->scene, node) && keys->parts[ASSAY_PART_LOOK].touched
+            ? assay_node_edit_drawable(file->scene, node)
+            : NULL;
     if (built) {
         built->material = keys->look.material;
         built->blend = keys->look.blend;
@@ -269,9 +270,9 @@ assay_status assay_scene_file_advance(assay_scene_file *file, const assay_clock 
         context->visible = visible;
         if (!instance->serializer->advance || !assay_node_exists(file->scene, context->node))
             continue;
-        const void *properties = instance->properties
-                                     ? instance->properties
-                                     : (const void *)assay_node_drawable(file->scene, context->node);
+        const void *properties =
+            instance->properties ? instance->properties
+                                 : (const void *)assay_node_drawable(file->scene, context->node);
         ASSAY_TRY(blame_once(context->value, instance->serializer->advance(context, properties)));
     }
     return ASSAY_OK;

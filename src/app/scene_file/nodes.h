@@ -28,11 +28,11 @@ typedef struct assay_pending_mask {
 
 /// Zero is empty.
 typedef struct assay_file_nodes {
-    ASSAY_ARRAY(assay_node_record) records; ///< by the nodes' slots
+    ASSAY_ARRAY(assay_node_record) records;  ///< by the nodes' slots
     ASSAY_ARRAY(assay_instance *) instances; ///< oldest first
     ASSAY_ARRAY(assay_pending_mask) pending_masks;
     assay_map by_id;
-    assay_arena scratch; ///< the properties of the node that is being set
+    assay_arena scratch;         ///< the properties of the node that is being set
     uint64_t structure_revision; ///< counts the changes that the file made to the hierarchy
 } assay_file_nodes;
 

@@ -15,9 +15,8 @@ static assay_status describe(const assay_asset *asset, assay_preview *preview) {
                           "%s: this is no scene, and an asset of the type '%s' cannot be shown by "
                           "itself",
                           source->path, asset->type->id);
-    ASSAY_TRY(assay_fail_within(source->error,
-                                asset->type->preview(source, asset->resource, preview), "%s",
-                                source->path));
+    ASSAY_TRY(assay_fail_within(
+        source->error, asset->type->preview(source, asset->resource, preview), "%s", source->path));
     if (!preview->width || !preview->height ||
         ASSAY_MAX(preview->width, preview->height) > ASSAY_SCENE_FILE_MAX_SIDE)
         return assay_fail(source->error, ASSAY_ERROR_LIMIT,
@@ -39,11 +38,11 @@ assay_status assay_preview_text(assay_application *application, const char *path
         const assay_field field = {.type = ASSAY_FIELD_OBJECT, .schema = &assay_perspective_schema};
         ASSAY_TRY(assay_write_item(&writer, &field, &preview.perspective, &perspective));
     }
-    json_t *scene = json_pack("{si s[ii] s{ss so s[ff]} s{so*}}",                            //
-                              "version", ASSAY_SCENE_FILE_VERSION,                           //
-                              "size", (int)preview.width, (int)preview.height,               //
-                              "root", "type", preview.node_type,                             //
-                              "file", assay_json_text(assay_path_name(path)),                //
+    json_t *scene = json_pack("{si s[ii] s{ss so s[ff]} s{so*}}",                                 //
+                              "version", ASSAY_SCENE_FILE_VERSION,                                //
+                              "size", (int)preview.width, (int)preview.height,                    //
+                              "root", "type", preview.node_type,                                  //
+                              "file", assay_json_text(assay_path_name(path)),                     //
                               "position", (double)preview.position.x, (double)preview.position.y, //
                               "view", "perspective", perspective);
     const bool spelled = scene && json_dump_callback(scene, append_piece, text, 0) == 0;

@@ -30,8 +30,8 @@ static assay_status choose_serializer(const saver *save, assay_node node,
                                                          : &assay_container_serializer;
         return ASSAY_OK;
     }
-    *chosen = record && record->serializer->drawable_class == drawable->type ? record->serializer
-                                                                             : NULL;
+    *chosen =
+        record && record->serializer->drawable_class == drawable->type ? record->serializer : NULL;
     for (size_t i = 0; !*chosen && i < set->serializers.count; i++) {
         if (set->serializers.items[i].drawable_class == drawable->type)
             *chosen = &set->serializers.items[i];
@@ -49,8 +49,7 @@ static assay_status write_id(saver *save, assay_node node, json_t *object) {
         return ASSAY_OK;
     const assay_node owner = assay_scene_file_node(save->file, name);
     if (owner.id != node.id) {
-        if (owner.id ||
-            assay_map_find_string(&save->foreign_ids, name))
+        if (owner.id || assay_map_find_string(&save->foreign_ids, name))
             return ASSAY_OK;
         if (!assay_map_put_string(&save->foreign_ids, name, 0))
             return assay_fail_memory(save->writer.error);
@@ -60,9 +59,15 @@ static assay_status write_id(saver *save, assay_node node, json_t *object) {
 
 static assay_status write_lone_keys(const saver *save, assay_node node, json_t *object) {
     static const assay_field clip_fields[][2] = {
-        {{.key = "clip", .type = ASSAY_FIELD_RECT, .offset = offsetof(assay_effects, clip_rect), .required = true}},
-        {{.key = "clip", .type = ASSAY_FIELD_VEC2, .offset = offsetof(assay_effects, clip_points),
-          .is_list = true, .count_offset = offsetof(assay_effects, clip_point_count)}},
+        {{.key = "clip",
+          .type = ASSAY_FIELD_RECT,
+          .offset = offsetof(assay_effects, clip_rect),
+          .required = true}},
+        {{.key = "clip",
+          .type = ASSAY_FIELD_VEC2,
+          .offset = offsetof(assay_effects, clip_points),
+          .is_list = true,
+          .count_offset = offsetof(assay_effects, clip_point_count)}},
     };
     static const assay_field parallax_field = {.type = ASSAY_FIELD_OBJECT,
                                                .schema = &assay_parallax_schema};
@@ -119,8 +124,7 @@ static assay_status write_node(saver *save, assay_node node, uint32_t depth, jso
     // What a serializer has built below its node, it will build again.
     const assay_node_record *record = assay_file_record(file, node);
     const bool builds_children = record && record->instance;
-    for (assay_node child = assay_node_first_child(file->scene, node);
-         child.id;
+    for (assay_node child = assay_node_first_child(file->scene, node); child.id;
          child = assay_node_next_sibling(file->scene, child)) {
         if (!builds_children || assay_file_record(file, child))
             ASSAY_TRY(append_node(save, child, depth + 1, object, "children"));
@@ -150,8 +154,7 @@ static assay_status write_nodes(saver *save, json_t *top) {
     }
     for (size_t i = 0; i < file->nodes.records.count; i++) {
         const assay_node node = assay_file_recorded_node(file, i);
-        if (node.id && node.id != file->root.id &&
-            !assay_node_parent(file->scene, node).id)
+        if (node.id && node.id != file->root.id && !assay_node_parent(file->scene, node).id)
             ASSAY_TRY(append_node(save, node, 1, top, "detached"));
     }
     return ASSAY_OK;

@@ -133,12 +133,14 @@ static void log_warning(void *application, const char *message) {
 static assay_status load(assay_scene_file *file, const char *path, const void *bytes, size_t size) {
     assay_value top;
     ASSAY_TRY(add_document(file, path, bytes, size, &top));
-    const assay_scene_desc desc = {assay_application_backend(file->application), log_warning, file->application};
+    const assay_scene_desc desc = {assay_application_backend(file->application), log_warning,
+                                   file->application};
     ASSAY_TRY(assay_scene_create(&desc, &file->scene));
     return load_sections(file, top);
 }
 
-static assay_status parse_bytes(assay_application *application, const char *path, const void *bytes, size_t size, assay_scene_file **file) {
+static assay_status parse_bytes(assay_application *application, const char *path, const void *bytes,
+                                size_t size, assay_scene_file **file) {
     *file = NULL;
     assay_scene_file *made = ASSAY_NEW(assay_scene_file);
     if (!made)

@@ -49,7 +49,8 @@ struct assay_scene_file {
 extern const assay_schema assay_file_schema, assay_file_sections_schema;
 
 /// Spells the scene that shows the asset at `path`.
-assay_status assay_preview_text(assay_application *application, const char *path, assay_bytes *text);
+assay_status assay_preview_text(assay_application *application, const char *path,
+                                assay_bytes *text);
 
 /// Gives the scene and its device a size that has been checked against the limits.
 void assay_file_resize(assay_scene_file *file, assay_vec2 size);

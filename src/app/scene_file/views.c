@@ -63,7 +63,8 @@ static assay_status check_view(assay_scene_file *file, const assay_file_view *vi
     assay_node node;
     if (assay_value_is_given(root))
         ASSAY_TRY(assay_file_read_node_id(file, root, &node));
-    if (assay_value_is_given(target) && !assay_texture_query(file->resources, view->target)->target.id)
+    if (assay_value_is_given(target) &&
+        !assay_texture_query(file->resources, view->target)->target.id)
         return assay_value_fail(target, ASSAY_ERROR_FORMAT,
                                 "this texture cannot be drawn to: give it \"target\": true");
     if (assay_value_is_given(viewport) && (view->viewport.width == 0 || view->viewport.height == 0))
@@ -239,12 +240,13 @@ static assay_status start_target(const assay_scene_file *file, assay_scene_view 
     return assay_frame_add_view(frame, &desc, &list);
 }
 
-static assay_status extract_view(assay_scene_file *file, assay_file_view *view,
-                                 assay_frame *frame, bool force_collect) {
+static assay_status extract_view(assay_scene_file *file, assay_file_view *view, assay_frame *frame,
+                                 bool force_collect) {
     const assay_texture_info *target = assay_texture_query(file->resources, view->target);
     if (view->target.id && !target)
         return assay_fail(file->error, ASSAY_ERROR_HANDLE,
-                          "the target of the view '%s' has been destroyed", view->id ? view->id : "");
+                          "the target of the view '%s' has been destroyed",
+                          view->id ? view->id : "");
     const assay_camera camera = camera_of(file, view);
     const assay_vec2 size = viewport_size(file, view);
     const assay_rect *port = &view->viewport;
@@ -255,7 +257,8 @@ static assay_status extract_view(assay_scene_file *file, assay_file_view *view,
         .root = view->root ? assay_scene_file_node(file, view->root) : file->root,
         .camera = &camera,
         .target = target ? target->target : (assay_target){0},
-        .viewport = {(int32_t)port->x, (int32_t)port->y, (int32_t)port->width, (int32_t)port->height},
+        .viewport = {(int32_t)port->x, (int32_t)port->y, (int32_t)port->width,
+                     (int32_t)port->height},
         .clear = assay_value_is_given(view->clear),
         .clear_color = view->clear_color,
         .depth = view->depth || is_3d,

@@ -17,7 +17,7 @@ typedef struct assay_file_view {
     bool depth, visible;
 
     assay_color clear_color; ///< `clear`, once read
-    assay_draw_list *list; ///< in the frame that was last extracted
+    assay_draw_list *list;   ///< in the frame that was last extracted
     uint32_t serial;         ///< never reused, so that a new view inherits no capture
 } assay_file_view;
 

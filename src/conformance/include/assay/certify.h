@@ -1,0 +1,75 @@
+/// Certification: holds a renderer against each rule of the SDK's contract, on the real backend
+/// over the fake GPU. docs/certification.md lists the rules. In a cmocka test:
+///
+///     assay_certificate *certificate;
+///     assay_certify(&(assay_certify_desc){.specimen = &confetti_specimen}, &certificate);
+///     if (!assay_certificate_passed(certificate))
+///         fail_msg("%s", assay_certificate_text(certificate));
+///     assay_certificate_destroy(certificate);
+///
+/// Each check runs in a forked process, so that a crash or a hang fails that check alone. No other
+/// thread of the caller may be inside Assay or the renderer meanwhile.
+#pragma once
+
+#include "assay/extension.h"
+#include "assay/image.h"
+
+/// One rule of the contract, and the check of it.
+typedef struct assay_rule {
+    const char *name;        ///< stable, such as "connect-twice"
+    const char *statement;   ///< what must hold
+    const char *usual_cause; ///< why it most often does not
+} assay_rule;
+
+/// A rule by its position, or NULL past the last.
+ASSAY_API const assay_rule *assay_rule_at(uint32_t index);
+
+/// How a check ended.
+typedef enum assay_check_outcome {
+    ASSAY_CHECK_PASSED,
+    ASSAY_CHECK_FAILED,
+    ASSAY_CHECK_NOT_APPLICABLE, ///< The renderer does not do what the rule is about.
+} assay_check_outcome;
+
+/// The result of one check.
+typedef struct assay_check {
+    const assay_rule *rule;
+    assay_check_outcome outcome;
+    /// The calls, objects or pixels that failed it, or why it does not apply. May be empty.
+    const char *evidence;
+    /// The two pictures that should have been equal, or two with no pixels.
+    assay_image expected, actual;
+} assay_check;
+
+/// Describes a certification.
+typedef struct assay_certify_desc {
+    /// The binding, its sample drawables and its overflow count.
+    const assay_specimen *specimen;
+    /// The name of the only check to run. NULL runs all.
+    const char *only;
+    /// After this long, a check counts as hung. 0 is 30 seconds.
+    uint32_t timeout_ms;
+    assay_error *error;
+} assay_certify_desc;
+
+/// The results for one renderer.
+typedef struct assay_certificate assay_certificate;
+
+/// Runs the checks. A renderer that breaks rules is no error: see the certificate. After an error
+/// the certificate is NULL.
+ASSAY_API assay_status assay_certify(const assay_certify_desc *desc,
+                                     assay_certificate **certificate);
+
+/// Frees a certificate. Accepts NULL.
+ASSAY_API void assay_certificate_destroy(assay_certificate *certificate);
+
+/// Whether no check failed. False for NULL.
+ASSAY_API bool assay_certificate_passed(const assay_certificate *certificate);
+
+/// A result, in the order of the rules, or NULL past the last.
+ASSAY_API const assay_check *assay_certificate_check(const assay_certificate *certificate,
+                                                     uint32_t index);
+
+/// A line for each check, with the rule, the evidence and the usual cause of each failure.
+/// Accepts NULL.
+ASSAY_API const char *assay_certificate_text(const assay_certificate *certificate);

@@ -1,0 +1,70 @@
+/// One run of one check, and how it gives its verdict.
+///
+/// A check has a process to itself, which ends with it. So a check frees nothing unless that is
+/// what it tests, and returns at the first status that is not ASSAY_OK: the verdicts below are such
+/// statuses too. One that returns ASSAY_OK has passed.
+#pragma once
+
+#include "assay/certify.h"
+#include "base/common.h"
+
+enum {
+    ASSAY_PICTURE_SIDE = 96,
+    ASSAY_EVIDENCE_SIZE = 4096,
+};
+
+/// A frame's pixels, premultiplied, from the top down.
+typedef struct assay_picture {
+    assay_color pixels[ASSAY_PICTURE_SIDE][ASSAY_PICTURE_SIDE];
+} assay_picture;
+
+/// In memory that the check's process shares with its parent, so that it outlives a crash.
+typedef struct assay_trial {
+    const assay_specimen *specimen;
+    const assay_error *error; ///< of the latest rig
+    bool has_verdict, finished;
+    assay_check_outcome outcome;
+    char evidence[ASSAY_EVIDENCE_SIZE];
+    char stage[160]; ///< what the check is doing, as in "after a lost context"; or empty
+    char method[32]; ///< the renderer's method that is running, or empty
+    bool has_pictures;
+    assay_picture expected, actual;
+} assay_trial;
+
+/// A rule with its check.
+typedef struct assay_checker {
+    assay_rule rule;
+    assay_status (*run)(assay_trial *trial);
+} assay_checker;
+
+/// The checks of each part of the contract. Each table ends with a row of zeros.
+extern const assay_checker assay_drawing_checks[], assay_lifecycle_checks[],
+    assay_recording_checks[], assay_bundle_checks[], assay_tier_checks[], assay_pass_checks[],
+    assay_fault_checks[];
+
+/// Says what the check does next, for the evidence of whatever then goes wrong.
+void assay_trial_stage(assay_trial *trial, const char *format, ...) ASSAY_PRINTF(2, 3);
+
+/// Fails the check, unless it has a verdict already.
+assay_status assay_trial_fail(assay_trial *trial, const char *format, ...) ASSAY_PRINTF(2, 3);
+
+/// Adds a line to the evidence.
+void assay_trial_note(assay_trial *trial, const char *format, ...) ASSAY_PRINTF(2, 3);
+
+/// Says why the rule does not apply.
+assay_status assay_trial_skip(assay_trial *trial, const char *reason);
+
+/// Fails unless two pictures are equal. `claim` says what `actual` should have equalled.
+assay_status assay_trial_same(assay_trial *trial, const assay_picture *expected,
+                              const assay_picture *actual, const char *claim);
+
+/// Likewise, for pictures that took different ways and may have been rounded differently.
+assay_status assay_trial_alike(assay_trial *trial, const assay_picture *expected,
+                               const assay_picture *actual, const char *claim);
+
+/// The pixels that are not transparent black, by their outer edges.
+assay_bounds assay_picture_extent(const assay_picture *picture);
+
+/// Runs a check in a process of its own, and leaves its verdict in `trial`, which is shared memory.
+assay_status assay_trial_run_apart(const assay_checker *checker, assay_trial *trial,
+                                   uint32_t timeout_ms, assay_error *error);
