@@ -71,9 +71,13 @@ static void set_flag(fakegl_lowering *lowering, uint32_t cell, bool value) {
     lowering->cells.items[cell] = raster_emit_truth(lowering->builder, value);
 }
 
+/// For an arm that only lanes which have not jumped take. They have no result yet either.
 static void clear_jumps(fakegl_lowering *lowering) {
+    const fakegl_pointer *result = &lowering->exits.result;
     for (uint32_t cell = 0; cell <= FAKEGL_CELL_RETURNED; cell++)
         set_flag(lowering, cell, false);
+    for (uint32_t i = 0; i < result->type->scalar_count; i++)
+        fakegl_lower_store(lowering, result, i, raster_emit_bits(lowering->builder, 0));
 }
 
 static raster_value has_not_jumped(const fakegl_lowering *lowering) {

@@ -1,0 +1,7 @@
+# A plain client of the system's EGL and GLES; the tests swap Assay in through the library path.
+add_executable(random_draws random/main.c random/grammar.c)
+target_link_libraries(random_draws PRIVATE assay_base EGL GLESv2)
+
+assay_add_tests(LIBRARIES fakegl fakegl_test_client golden NEEDS random_draws fakegl_drop_ins)
+target_compile_definitions(fakegl_glsl_tests INTERFACE
+    RANDOM_DRAWS="$<TARGET_FILE:random_draws>" DROP_IN_DIR="${ASSAY_DROP_IN_DIR}")
