@@ -162,6 +162,14 @@ assay_status assay_asset_load(assay_application *application, const assay_asset_
     return status;
 }
 
+void *assay_asset_allocate(const assay_asset_source *source, size_t count, size_t size) {
+    assay_asset *asset = (assay_asset *)((const char *)source - offsetof(assay_asset, source));
+    void *room = assay_arena_allocate(&asset->arena, count, size);
+    if (!room)
+        assay_fail_memory(source->error);
+    return room;
+}
+
 const assay_asset *assay_loader_find(const assay_loader *loader, const void *resource) {
     for (size_t i = 0; i < loader->assets.count; i++) {
         if (loader->assets.items[i]->resource == resource)

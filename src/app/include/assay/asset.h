@@ -31,6 +31,9 @@ typedef struct assay_asset_source {
     const void *options; ///< a copy of the request's, or NULL
 } assay_asset_source;
 
+/// Zeroed room for `count` items that lasts as long as `source`; or NULL, with the error reported.
+ASSAY_API void *assay_asset_allocate(const assay_asset_source *source, size_t count, size_t size);
+
 /// A camera for 3D drawables, in a right-handed world.
 typedef struct assay_perspective {
     assay_vec3 eye, target, up;
@@ -46,6 +49,8 @@ typedef struct assay_preview {
     assay_vec2 position;
     /// With a field of view, the scene is seen through this camera, with a depth buffer.
     assay_perspective perspective;
+    /// A key of that node to set to false, or NULL.
+    const char *turned_off;
 } assay_preview;
 
 /// A kind of asset: a static descriptor.

@@ -1,0 +1,246 @@
+// `assay check`: finds scene files, and checks them on several threads.
+#include "check_case.h"
+#include "review.h"
+
+#include "base/file.h"
+#include "base/map.h"
+#include "formats/json_file.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_JOBS = 256 };
+
+typedef struct settings {
+    cli_reports reports;
+    bool update, update_missing, update_all, obsolete, prune, list, verbose;
+    const char *filter, *shard;
+    int64_t jobs;
+    cli_words modules;
+} settings;
+
+typedef struct run {
+    const settings *given;
+    golden_suite *suite;
+    cli_extensions extensions;
+    assay_paths cases;
+    uint32_t gpu_threads;
+
+    pthread_mutex_t lock; ///< guards all that follows
+    golden_verdict *verdicts; ///< `details` is NULL while a case has none
+    size_t started, printed;
+} run;
+
+/// Other JSON, such as a sprite sheet, may lie among the scenes. What cannot be parsed is taken for
+/// a scene, so that it is reported and not passed over.
+static bool is_scene(const char *path) {
+    if (golden_is_golden_file(path))
+        return false;
+    json_t *value;
+    if (assay_json_load(path, &value, NULL) != ASSAY_OK)
+        return true;
+    const bool has_scene_key = json_object_get(value, "size") || json_object_get(value, "root") || json_object_get(value, "views");
+    json_decref(value);
+    return has_scene_key;
+}
+
+/// Takes `path` over. A case is named by its path, less any "./", and is listed once.
+static assay_status add_case(run *it, char *path, assay_map *seen, assay_error *error) {
+    while (strncmp(path, "./", 2) == 0)
+        memmove(path, path + 2, strlen(path + 2) + 1);
+    if (!golden_suite_selects(it->suite, path) || assay_map_find_string(seen, path)) {
+        assay_free(path);
+        return ASSAY_OK;
+    }
+    if (assay_map_put_string(seen, path, 0) && ASSAY_PUSH(&it->cases, path))
+        return ASSAY_OK;
+    assay_free(path);
+    return assay_fail_memory(error);
+}
+
+static assay_status add_cases(run *it, const char *operand, assay_map *seen, assay_error *error) {
+    if (!assay_is_folder(operand)) {
+        char *path = assay_copy_string(operand);
+        return path ? add_case(it, path, seen, error) : assay_fail_memory(error);
+    }
+    assay_paths found = {0};
+    assay_status status = assay_folder_list(operand, ".json", &found, error);
+    bool has_scene = false;
+    for (size_t at = 0; at < found.count && status == ASSAY_OK; at++) {
+        if (!is_scene(found.items[at]))
+            continue;
+        has_scene = true;
+        status = add_case(it, found.items[at], seen, error);
+        found.items[at] = NULL;
+    }
+    assay_paths_free(&found);
+    if (status == ASSAY_OK && !has_scene)
+        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "%s: there is no scene file in it", operand);
+    return status;
+}
+
+static assay_status find_cases(run *it, cli_words operands, assay_error *error) {
+    assay_map seen = {0};
+    assay_status status = ASSAY_OK;
+    for (size_t at = 0; at < operands.count && status == ASSAY_OK; at++)
+        status = add_cases(it, operands.items[at], &seen, error);
+    assay_map_free(&seen);
+    // A shard may well be empty, but a filter that leaves nothing is a slip.
+    if (status == ASSAY_OK && it->cases.count == 0 && !it->given->shard)
+        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "no case matches \"%s\"", it->given->filter);
+    return status;
+}
+
+/// Prints the verdicts that are next in order, so that the output does not depend on the threads.
+static void print_ready(run *it) {
+    const bool shows_progress = isatty(STDERR_FILENO);
+    if (shows_progress)
+        fputs("\r\033[K", stderr);
+    for (; it->printed < it->cases.count && it->verdicts[it->printed].details; it->printed++) {
+        const golden_verdict verdict = it->verdicts[it->printed];
+        if (it->given->verbose || verdict.outcome != GOLDEN_PASSED || *verdict.details)
+            cli_print_verdict(it->cases.items[it->printed], verdict);
+    }
+    fflush(stdout);
+    if (shows_progress && it->printed < it->cases.count)
+        fprintf(stderr, "[%zu/%zu] %.60s", it->printed, it->cases.count, it->cases.items[it->printed]);
+}
+
+static void *work(void *running) {
+    run *it = running;
+    cli_checker checker = {it->suite, it->extensions.list.items, it->gpu_threads};
+    pthread_mutex_lock(&it->lock);
+    while (it->started < it->cases.count) {
+        const size_t index = it->started++;
+        pthread_mutex_unlock(&it->lock);
+        const golden_verdict verdict = cli_check_case(&checker, it->cases.items[index]);
+        pthread_mutex_lock(&it->lock);
+        it->verdicts[index] = verdict;
+        print_ready(it);
+    }
+    pthread_mutex_unlock(&it->lock);
+    cli_checker_close(&checker);
+    return NULL;
+}
+
+static size_t count_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
+static assay_status check_all(run *it, assay_error *error) {
+    it->verdicts = assay_allocate(it->cases.count, sizeof *it->verdicts);
+    if (!it->verdicts)
+        return assay_fail_memory(error);
+    const size_t wanted = it->given->jobs ? (size_t)it->given->jobs : count_cores();
+    const size_t jobs = ASSAY_MIN(ASSAY_MIN(wanted, MOST_JOBS), it->cases.count);
+    // The cores go to whole cases when there are several, and otherwise to the tiles of one.
+    it->gpu_threads = jobs > 1 && !getenv("ASSAY_THREADS");
+    pthread_t threads[MOST_JOBS];
+    size_t started = 0;
+    while (started + 1 < jobs && pthread_create(&threads[started], NULL, work, it) == 0)
+        started++;
+    work(it);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+    return ASSAY_OK;
+}
+
+static assay_status describe_suite(const settings *given, golden_suite_desc *desc, assay_error *error) {
+    *desc = cli_suite_desc("assay check", &given->reports);
+    desc->filter = given->filter;
+    desc->update_hint = "assay check --update";
+    desc->update = given->update_all ? GOLDEN_UPDATE_ALL : given->update ? GOLDEN_UPDATE_CHANGED
+                   : given->update_missing ? GOLDEN_UPDATE_MISSING : GOLDEN_UPDATE_NONE;
+    if (!desc->report_dir) {
+        desc->report_dir = CLI_DEFAULT_REPORT_DIR;
+        desc->report_only_failures = true;
+    }
+    if ((given->obsolete || given->prune) && (given->filter || given->shard))
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--obsolete and --prune need a whole run, with no --filter or --shard");
+    uint32_t shard[2] = {1, 0};
+    if (given->shard && (!cli_read_numbers(given->shard, '/', shard, 2) || shard[0] < 1 || shard[0] > shard[1]))
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--shard takes I/N, with I from 1 to N, not \"%s\"", given->shard);
+    desc->shard_index = shard[0] - 1;
+    desc->shard_count = shard[1];
+    return ASSAY_OK;
+}
+
+static assay_status sweep(const run *it, cli_words operands, assay_error *error) {
+    const bool prune = it->given->prune;
+    for (size_t at = 0; (prune || it->given->obsolete) && at < operands.count; at++)
+        if (assay_is_folder(operands.items[at]))
+            ASSAY_TRY(golden_suite_obsolete(it->suite, operands.items[at], prune, cli_print_file,
+                                            prune ? (char[]){"pruned"} : (char[]){"obsolete"}, error));
+    return ASSAY_OK;
+}
+
+static assay_status start(run *it, golden_suite_desc *desc, cli_words operands, assay_error *error) {
+    ASSAY_TRY(describe_suite(it->given, desc, error));
+    ASSAY_TRY(golden_suite_create(desc, &it->suite, error));
+    ASSAY_TRY(cli_extensions_open(it->given->modules, &it->extensions, error));
+    return find_cases(it, operands, error);
+}
+
+static cli_exit check(run *it, cli_words operands) {
+    golden_suite_desc desc;
+    assay_error error = {0};
+    if (start(it, &desc, operands, &error) != ASSAY_OK)
+        return cli_fail("%s", error.message);
+    if (it->given->list) {
+        for (size_t at = 0; at < it->cases.count; at++)
+            puts(it->cases.items[at]);
+        return CLI_EXIT_OK;
+    }
+    if (check_all(it, &error) != ASSAY_OK)
+        return cli_fail("%s", error.message);
+    const assay_status swept = sweep(it, operands, &error);
+    const cli_exit result = cli_finish_suite(it->suite, &desc);
+    return swept == ASSAY_OK ? result : cli_fail("%s", error.message);
+}
+
+static cli_exit run_check(const void *given, cli_words operands) {
+    run it = {given, .lock = PTHREAD_MUTEX_INITIALIZER};
+    const cli_exit result = check(&it, operands.count ? operands : (cli_words){(const char *[]){".", NULL}, 1});
+    assay_free(it.verdicts);
+    assay_paths_free(&it.cases);
+    cli_extensions_close(&it.extensions);
+    golden_suite_destroy(it.suite);
+    return result;
+}
+
+static const cli_option options[] = {
+    {"update", 0, CLI_FLAG, offsetof(settings, update), NULL, "Write the goldens that are missing or have changed."},
+    {"update-missing", 0, CLI_FLAG, offsetof(settings, update_missing), NULL, "Write only those that are missing."},
+    {"update-all", 0, CLI_FLAG, offsetof(settings, update_all), NULL, "Write them all, which also lowers the ceilings of costs."},
+    {"filter", 0, CLI_TEXT, offsetof(settings, filter), "PATTERN", "Only the cases with this shell pattern in their path."},
+    {"shard", 0, CLI_TEXT, offsetof(settings, shard), "I/N", "Only the Ith of N parts. A case's part depends on its path alone."},
+    {"jobs", 'j', CLI_INTEGER, offsetof(settings, jobs), "N", "Check N cases at once. The default is one for each core.", .minimum = 1, .maximum = MOST_JOBS},
+    {"list", 0, CLI_FLAG, offsetof(settings, list), NULL, "Print the cases, and check none."},
+    {"obsolete", 0, CLI_FLAG, offsetof(settings, obsolete), NULL, "List the goldens in the folders that no case used."},
+    {"prune", 0, CLI_FLAG, offsetof(settings, prune), NULL, "Delete those."},
+    {"verbose", 'v', CLI_FLAG, offsetof(settings, verbose), NULL, "Print the cases that pass too."},
+    CLI_REPORT_OPTIONS(settings),
+    CLI_EXTENSION_OPTION(settings, modules),
+    {0},
+};
+
+const cli_command cli_check_command = {
+    .name = "check",
+    .summary = "Hold scene files against their golden images and counters.",
+    .description = "Each PATH is a scene file, or a folder to search for them; the default is the "
+                   "current folder. Every frame is also held against the scene's `expect` and "
+                   "against a forced Collect.\n"
+                   "Without --report, a run that fails writes its report to " CLI_DEFAULT_REPORT_DIR ".",
+    .operands = "[PATH...]",
+    .max_operands = CLI_ANY_NUMBER,
+    .options = options,
+    .examples = (const cli_example[]){
+        {"assay check scenes --update", "Creates or renews the goldens of a folder."},
+        {"assay check scenes --shard 2/4 --report shard-2", "Runs a quarter of them, for one job of a CI matrix."},
+        {0}},
+    .settings_size = sizeof(settings),
+    .run = run_check,
+};

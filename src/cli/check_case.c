@@ -1,0 +1,152 @@
+// One case of `assay check`.
+#include "check_case.h"
+
+#include "base/file.h"
+
+/// A case whose every frame is wrong is explained for the first few.
+enum { MOST_EXPLAINED = 3 };
+
+typedef struct scene_case {
+    cli_checker *checker;
+    golden_case *test;
+    assay_player_desc desc;
+    assay_player *player, *collecting;
+    golden_tolerance tolerance;
+    assay_arena memory, frame_memory;
+    uint32_t blamed, unlawful;
+} scene_case;
+
+static void note_warning(void *test, const char *message) {
+    golden_case_report(test, GOLDEN_PASSED, "warning: %s", message);
+}
+
+static assay_status open_player(cli_checker *checker, assay_driver *gpu, assay_player_desc desc, assay_player **player) {
+    const fakegl_driver_desc wanted = {.error = &checker->error, .threads = checker->gpu_threads, .strict = true};
+    if (!gpu->user)
+        ASSAY_TRY(assay_fake_driver_open(&wanted, gpu));
+    desc.driver = *gpu;
+    return assay_player_open(&desc, player);
+}
+
+static assay_status read_tolerance(scene_case *it, const assay_scene_tolerance *given) {
+    golden_region *ignored = ASSAY_ARENA_NEW(&it->memory, golden_region, given->ignore_count);
+    if (!ignored)
+        return assay_fail_memory(it->desc.error);
+    for (uint32_t at = 0; at < given->ignore_count; at++) {
+        const assay_bounds picture = {0, 0, ASSAY_SCENE_FILE_MAX_SIDE, ASSAY_SCENE_FILE_MAX_SIDE};
+        const assay_bounds box = assay_bounds_intersection(assay_bounds_from_rect(given->ignore[at]), picture);
+        if (!assay_bounds_is_empty(box))
+            ignored[at] = (golden_region){(uint32_t)box.min_x, (uint32_t)box.min_y,
+                                          (uint32_t)(box.max_x - box.min_x), (uint32_t)(box.max_y - box.min_y)};
+    }
+    it->tolerance = (golden_tolerance){given->channel_delta, given->pixel_budget, ignored, given->ignore_count, given->antialiasing};
+    return ASSAY_OK;
+}
+
+/// The tier of each root, and the counters that are worth storing.
+static assay_status list_counters(scene_case *it, const assay_played_frame *played, golden_frame *frame) {
+    golden_counter *counters = ASSAY_ARENA_NEW(&it->frame_memory, golden_counter, played->root_count + played->counter_count);
+    if (!counters)
+        return assay_fail_memory(it->desc.error);
+    frame->counters = counters;
+    for (uint32_t at = 0; at < played->root_count; at++)
+        counters[frame->counter_count++] = (golden_counter){played->roots[at].id, .text = assay_tier_name(played->roots[at].tier), .group = "tiers"};
+    for (uint32_t at = 0; at < played->counter_count; at++) {
+        const assay_counter *counter = &played->counters[at];
+        if (counter->kind != ASSAY_COUNTER_DETAIL)
+            counters[frame->counter_count++] = (golden_counter){counter->name, counter->value,
+                                                                counter->kind == ASSAY_COUNTER_COST ? GOLDEN_CEILING : GOLDEN_EXACT};
+    }
+    return ASSAY_OK;
+}
+
+/// The law of the tiers: whichever answered, the pixels are those of a forced Collect.
+static assay_status hold_against_collect(scene_case *it, uint32_t index, const assay_image *image) {
+    const assay_played_frame *played;
+    const assay_image *collected;
+    ASSAY_TRY(assay_player_step(it->collecting, &played));
+    if (!image || played->skipped || it->unlawful >= MOST_EXPLAINED)
+        return ASSAY_OK;
+    ASSAY_TRY(assay_player_pixels(it->collecting, &collected));
+    const char *title = assay_arena_format(&it->frame_memory, "frame %u against a forced Collect", index);
+    if (!title)
+        return assay_fail_memory(it->desc.error);
+    const golden_image expected = golden_image_of(collected), actual = golden_image_of(image);
+    it->unlawful += !golden_case_compare(it->test, title, &expected, &actual, NULL).matches;
+    return ASSAY_OK;
+}
+
+static assay_status check_frame(scene_case *it) {
+    const assay_played_frame *played;
+    const assay_image *image = NULL;
+    assay_arena_reset(&it->frame_memory);
+    ASSAY_TRY(assay_player_step(it->player, &played));
+    for (uint32_t at = 0; at < played->failure_count; at++)
+        golden_case_report(it->test, GOLDEN_FAILED, "%s", played->failures[at]);
+    if (played->checked || (it->collecting && !played->skipped))
+        ASSAY_TRY(assay_player_pixels(it->player, &image));
+    if (it->collecting)
+        ASSAY_TRY(hold_against_collect(it, played->index, image));
+
+    golden_frame frame = {played->index, played->checked ? image : NULL, .tolerance = &it->tolerance};
+    ASSAY_TRY(list_counters(it, played, &frame));
+    const golden_region changed = golden_case_frame(it->test, &frame);
+    if (changed.width > 0 && it->blamed++ < MOST_EXPLAINED)
+        cli_blame_scene(it->test, it->desc, played->index, changed);
+    return ASSAY_OK;
+}
+
+static assay_status play(scene_case *it) {
+    cli_checker *checker = it->checker;
+    assay_player_desc desc = it->desc;
+    desc.log = (assay_log_sink){note_warning, it->test};
+    ASSAY_TRY(open_player(checker, &checker->gpu, desc, &it->player));
+    const assay_scene_file_info *info = assay_scene_file_query(assay_player_file(it->player));
+    ASSAY_TRY(read_tolerance(it, &info->tolerance));
+    // A first frame is collected anyway.
+    if (info->frame_count > 1) {
+        desc = it->desc;
+        desc.force_collect = true;
+        ASSAY_TRY(open_player(checker, &checker->collecting_gpu, desc, &it->collecting));
+    }
+    while (!assay_player_finished(it->player))
+        ASSAY_TRY(check_frame(it));
+    return ASSAY_OK;
+}
+
+/// Leaves the GPU as the next case expects it.
+static void take_findings(golden_case *test, const assay_driver *driver) {
+    fakegl_driver *gpu = assay_fake_driver_gpu(driver);
+    if (!gpu)
+        return;
+    fakegl_finding finding;
+    for (size_t at = 0; fakegl_driver_finding(gpu, at, &finding); at++)
+        golden_case_report(test, GOLDEN_FAILED, "%s in %s: %s", fakegl_finding_name(finding.kind), finding.function, finding.message);
+    fakegl_driver_clear_findings(gpu);
+    fakegl_driver_set_faults(gpu, NULL);
+}
+
+golden_verdict cli_check_case(cli_checker *checker, const char *path) {
+    scene_case it = {checker, .desc = {path, .extensions = checker->extensions, .error = &checker->error}};
+    const char *suffix = strrchr(assay_path_name(path), '.');
+    const char *stem = assay_arena_copy(&it.memory, path, suffix ? (size_t)(suffix - path) : strlen(path));
+    it.test = golden_case_begin(checker->suite, &(golden_case_desc){path, stem, fakegl_pixel_contract_version()});
+    if ((stem ? play(&it) : assay_fail_memory(&checker->error)) != ASSAY_OK)
+        golden_case_report(it.test, GOLDEN_BROKEN, "%s", checker->error.message);
+    assay_player_close(it.player);
+    assay_player_close(it.collecting);
+    take_findings(it.test, &checker->gpu);
+    take_findings(it.test, &checker->collecting_gpu);
+    assay_arena_free(&it.memory);
+    assay_arena_free(&it.frame_memory);
+
+    const golden_verdict verdict = golden_case_end(it.test);
+    if (verdict.outcome >= GOLDEN_FAILED)
+        cli_checker_close(checker);
+    return verdict;
+}
+
+void cli_checker_close(cli_checker *checker) {
+    assay_fake_driver_close(&checker->gpu);
+    assay_fake_driver_close(&checker->collecting_gpu);
+}
