@@ -11,7 +11,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_JOBS = 256 };
+enum {
+    MOST_JOBS = 256
+};
 
 typedef struct settings {
     cli_reports reports;
@@ -28,7 +30,7 @@ typedef struct run {
     assay_paths cases;
     uint32_t gpu_threads;
 
-    pthread_mutex_t lock; ///< guards all that follows
+    pthread_mutex_t lock;     ///< guards all that follows
     golden_verdict *verdicts; ///< `details` is NULL while a case has none
     size_t started, printed;
 } run;
@@ -41,7 +43,8 @@ static bool is_scene(const char *path) {
     json_t *value;
     if (assay_json_load(path, &value, NULL) != ASSAY_OK)
         return true;
-    const bool has_scene_key = json_object_get(value, "size") || json_object_get(value, "root") || json_object_get(value, "views");
+    const bool has_scene_key = json_object_get(value, "size") || json_object_get(value, "root") ||
+                               json_object_get(value, "views");
     json_decref(value);
     return has_scene_key;
 }
@@ -77,7 +80,8 @@ static assay_status add_cases(run *it, const char *operand, assay_map *seen, ass
     }
     assay_paths_free(&found);
     if (status == ASSAY_OK && !has_scene)
-        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "%s: there is no scene file in it", operand);
+        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "%s: there is no scene file in it",
+                          operand);
     return status;
 }
 
@@ -89,7 +93,8 @@ static assay_status find_cases(run *it, cli_words operands, assay_error *error) 
     assay_map_free(&seen);
     // A shard may well be empty, but a filter that leaves nothing is a slip.
     if (status == ASSAY_OK && it->cases.count == 0 && !it->given->shard)
-        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "no case matches \"%s\"", it->given->filter);
+        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "no case matches \"%s\"",
+                          it->given->filter);
     return status;
 }
 
@@ -105,7 +110,8 @@ static void print_ready(run *it) {
     }
     fflush(stdout);
     if (shows_progress && it->printed < it->cases.count)
-        fprintf(stderr, "[%zu/%zu] %.60s", it->printed, it->cases.count, it->cases.items[it->printed]);
+        fprintf(stderr, "[%zu/%zu] %.60s", it->printed, it->cases.count,
+                it->cases.items[it->printed]);
 }
 
 static void *work(void *running) {
@@ -148,21 +154,27 @@ static assay_status check_all(run *it, assay_error *error) {
     return ASSAY_OK;
 }
 
-static assay_status describe_suite(const settings *given, golden_suite_desc *desc, assay_error *error) {
+static assay_status describe_suite(const settings *given, golden_suite_desc *desc,
+                                   assay_error *error) {
     *desc = cli_suite_desc("assay check", &given->reports);
     desc->filter = given->filter;
     desc->update_hint = "assay check --update";
-    desc->update = given->update_all ? GOLDEN_UPDATE_ALL : given->update ? GOLDEN_UPDATE_CHANGED
-                   : given->update_missing ? GOLDEN_UPDATE_MISSING : GOLDEN_UPDATE_NONE;
+    desc->update = given->update_all       ? GOLDEN_UPDATE_ALL
+                   : given->update         ? GOLDEN_UPDATE_CHANGED
+                   : given->update_missing ? GOLDEN_UPDATE_MISSING
+                                           : GOLDEN_UPDATE_NONE;
     if (!desc->report_dir) {
         desc->report_dir = CLI_DEFAULT_REPORT_DIR;
         desc->report_only_failures = true;
     }
     if ((given->obsolete || given->prune) && (given->filter || given->shard))
-        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--obsolete and --prune need a whole run, with no --filter or --shard");
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT,
+                          "--obsolete and --prune need a whole run, with no --filter or --shard");
     uint32_t shard[2] = {1, 0};
-    if (given->shard && (!cli_read_numbers(given->shard, '/', shard, 2) || shard[0] < 1 || shard[0] > shard[1]))
-        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--shard takes I/N, with I from 1 to N, not \"%s\"", given->shard);
+    if (given->shard &&
+        (!cli_read_numbers(given->shard, '/', shard, 2) || shard[0] < 1 || shard[0] > shard[1]))
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT,
+                          "--shard takes I/N, with I from 1 to N, not \"%s\"", given->shard);
     desc->shard_index = shard[0] - 1;
     desc->shard_count = shard[1];
     return ASSAY_OK;
@@ -173,11 +185,13 @@ static assay_status sweep(const run *it, cli_words operands, assay_error *error)
     for (size_t at = 0; (prune || it->given->obsolete) && at < operands.count; at++)
         if (assay_is_folder(operands.items[at]))
             ASSAY_TRY(golden_suite_obsolete(it->suite, operands.items[at], prune, cli_print_file,
-                                            prune ? (char[]){"pruned"} : (char[]){"obsolete"}, error));
+                                            prune ? (char[]){"pruned"} : (char[]){"obsolete"},
+                                            error));
     return ASSAY_OK;
 }
 
-static assay_status start(run *it, golden_suite_desc *desc, cli_words operands, assay_error *error) {
+static assay_status start(run *it, golden_suite_desc *desc, cli_words operands,
+                          assay_error *error) {
     ASSAY_TRY(describe_suite(it->given, desc, error));
     ASSAY_TRY(golden_suite_create(desc, &it->suite, error));
     ASSAY_TRY(cli_extensions_open(it->given->modules, &it->extensions, error));
@@ -203,7 +217,8 @@ static cli_exit check(run *it, cli_words operands) {
 
 static cli_exit run_check(const void *given, cli_words operands) {
     run it = {given, .lock = PTHREAD_MUTEX_INITIALIZER};
-    const cli_exit result = check(&it, operands.count ? operands : (cli_words){(const char *[]){".", NULL}, 1});
+    const cli_exit result =
+        check(&it, operands.count ? operands : (cli_words){(const char *[]){".", NULL}, 1});
     assay_free(it.verdicts);
     assay_paths_free(&it.cases);
     cli_extensions_close(&it.extensions);
@@ -212,14 +227,22 @@ static cli_exit run_check(const void *given, cli_words operands) {
 }
 
 static const cli_option options[] = {
-    {"update", 0, CLI_FLAG, offsetof(settings, update), NULL, "Write the goldens that are missing or have changed."},
-    {"update-missing", 0, CLI_FLAG, offsetof(settings, update_missing), NULL, "Write only those that are missing."},
-    {"update-all", 0, CLI_FLAG, offsetof(settings, update_all), NULL, "Write them all, which also lowers the ceilings of costs."},
-    {"filter", 0, CLI_TEXT, offsetof(settings, filter), "PATTERN", "Only the cases with this shell pattern in their path."},
-    {"shard", 0, CLI_TEXT, offsetof(settings, shard), "I/N", "Only the Ith of N parts. A case's part depends on its path alone."},
-    {"jobs", 'j', CLI_INTEGER, offsetof(settings, jobs), "N", "Check N cases at once. The default is one for each core.", .minimum = 1, .maximum = MOST_JOBS},
+    {"update", 0, CLI_FLAG, offsetof(settings, update), NULL,
+     "Write the goldens that are missing or have changed."},
+    {"update-missing", 0, CLI_FLAG, offsetof(settings, update_missing), NULL,
+     "Write only those that are missing."},
+    {"update-all", 0, CLI_FLAG, offsetof(settings, update_all), NULL,
+     "Write them all, which also lowers the ceilings of costs."},
+    {"filter", 0, CLI_TEXT, offsetof(settings, filter), "PATTERN",
+     "Only the cases with this shell pattern in their path."},
+    {"shard", 0, CLI_TEXT, offsetof(settings, shard), "I/N",
+     "Only the Ith of N parts. A case's part depends on its path alone."},
+    {"jobs", 'j', CLI_INTEGER, offsetof(settings, jobs), "N",
+     "Check N cases at once. The default is one for each core.", .minimum = 1,
+     .maximum = MOST_JOBS},
     {"list", 0, CLI_FLAG, offsetof(settings, list), NULL, "Print the cases, and check none."},
-    {"obsolete", 0, CLI_FLAG, offsetof(settings, obsolete), NULL, "List the goldens in the folders that no case used."},
+    {"obsolete", 0, CLI_FLAG, offsetof(settings, obsolete), NULL,
+     "List the goldens in the folders that no case used."},
     {"prune", 0, CLI_FLAG, offsetof(settings, prune), NULL, "Delete those."},
     {"verbose", 'v', CLI_FLAG, offsetof(settings, verbose), NULL, "Print the cases that pass too."},
     CLI_REPORT_OPTIONS(settings),
@@ -230,17 +253,19 @@ static const cli_option options[] = {
 const cli_command cli_check_command = {
     .name = "check",
     .summary = "Hold scene files against their golden images and counters.",
-    .description = "Each PATH is a scene file, or a folder to search for them; the default is the "
-                   "current folder. Every frame is also held against the scene's `expect` and "
-                   "against a forced Collect.\n"
-                   "Without --report, a run that fails writes its report to " CLI_DEFAULT_REPORT_DIR ".",
+    .description =
+        "Each PATH is a scene file, or a folder to search for them; the default is the "
+        "current folder. Every frame is also held against the scene's `expect` and "
+        "against a forced Collect.\n"
+        "Without --report, a run that fails writes its report to " CLI_DEFAULT_REPORT_DIR ".",
     .operands = "[PATH...]",
     .max_operands = CLI_ANY_NUMBER,
     .options = options,
-    .examples = (const cli_example[]){
-        {"assay check scenes --update", "Creates or renews the goldens of a folder."},
-        {"assay check scenes --shard 2/4 --report shard-2", "Runs a quarter of them, for one job of a CI matrix."},
-        {0}},
+    .examples = (const cli_example[]){{"assay check scenes --update",
+                                       "Creates or renews the goldens of a folder."},
+                                      {"assay check scenes --shard 2/4 --report shard-2",
+                                       "Runs a quarter of them, for one job of a CI matrix."},
+                                      {0}},
     .settings_size = sizeof(settings),
     .run = run_check,
 };

@@ -4,7 +4,9 @@
 #include "base/file.h"
 
 /// A case whose every frame is wrong is explained for the first few.
-enum { MOST_EXPLAINED = 3 };
+enum {
+    MOST_EXPLAINED = 3
+};
 
 typedef struct scene_case {
     cli_checker *checker;
@@ -20,8 +22,10 @@ static void note_warning(void *test, const char *message) {
     golden_case_report(test, GOLDEN_PASSED, "warning: %s", message);
 }
 
-static assay_status open_player(cli_checker *checker, assay_driver *gpu, assay_player_desc desc, assay_player **player) {
-    const fakegl_driver_desc wanted = {.error = &checker->error, .threads = checker->gpu_threads, .strict = true};
+static assay_status open_player(cli_checker *checker, assay_driver *gpu, assay_player_desc desc,
+                                assay_player **player) {
+    const fakegl_driver_desc wanted = {
+        .error = &checker->error, .threads = checker->gpu_threads, .strict = true};
     if (!gpu->user)
         ASSAY_TRY(assay_fake_driver_open(&wanted, gpu));
     desc.driver = *gpu;
@@ -34,28 +38,36 @@ static assay_status read_tolerance(scene_case *it, const assay_scene_tolerance *
         return assay_fail_memory(it->desc.error);
     for (uint32_t at = 0; at < given->ignore_count; at++) {
         const assay_bounds picture = {0, 0, ASSAY_SCENE_FILE_MAX_SIDE, ASSAY_SCENE_FILE_MAX_SIDE};
-        const assay_bounds box = assay_bounds_intersection(assay_bounds_from_rect(given->ignore[at]), picture);
+        const assay_bounds box =
+            assay_bounds_intersection(assay_bounds_from_rect(given->ignore[at]), picture);
         if (!assay_bounds_is_empty(box))
             ignored[at] = (golden_region){(uint32_t)box.min_x, (uint32_t)box.min_y,
-                                          (uint32_t)(box.max_x - box.min_x), (uint32_t)(box.max_y - box.min_y)};
+                                          (uint32_t)(box.max_x - box.min_x),
+                                          (uint32_t)(box.max_y - box.min_y)};
     }
-    it->tolerance = (golden_tolerance){given->channel_delta, given->pixel_budget, ignored, given->ignore_count, given->antialiasing};
+    it->tolerance = (golden_tolerance){given->channel_delta, given->pixel_budget, ignored,
+                                       given->ignore_count, given->antialiasing};
     return ASSAY_OK;
 }
 
 /// The tier of each root, and the counters that are worth storing.
-static assay_status list_counters(scene_case *it, const assay_played_frame *played, golden_frame *frame) {
-    golden_counter *counters = ASSAY_ARENA_NEW(&it->frame_memory, golden_counter, played->root_count + played->counter_count);
+static assay_status list_counters(scene_case *it, const assay_played_frame *played,
+                                  golden_frame *frame) {
+    golden_counter *counters = ASSAY_ARENA_NEW(&it->frame_memory, golden_counter,
+                                               played->root_count + played->counter_count);
     if (!counters)
         return assay_fail_memory(it->desc.error);
     frame->counters = counters;
     for (uint32_t at = 0; at < played->root_count; at++)
-        counters[frame->counter_count++] = (golden_counter){played->roots[at].id, .text = assay_tier_name(played->roots[at].tier), .group = "tiers"};
+        counters[frame->counter_count++] =
+            (golden_counter){played->roots[at].id, .text = assay_tier_name(played->roots[at].tier),
+                             .group = "tiers"};
     for (uint32_t at = 0; at < played->counter_count; at++) {
         const assay_counter *counter = &played->counters[at];
         if (counter->kind != ASSAY_COUNTER_DETAIL)
-            counters[frame->counter_count++] = (golden_counter){counter->name, counter->value,
-                                                                counter->kind == ASSAY_COUNTER_COST ? GOLDEN_CEILING : GOLDEN_EXACT};
+            counters[frame->counter_count++] = (golden_counter){
+                counter->name, counter->value,
+                counter->kind == ASSAY_COUNTER_COST ? GOLDEN_CEILING : GOLDEN_EXACT};
     }
     return ASSAY_OK;
 }
@@ -68,7 +80,8 @@ static assay_status hold_against_collect(scene_case *it, uint32_t index, const a
     if (!image || played->skipped || it->unlawful >= MOST_EXPLAINED)
         return ASSAY_OK;
     ASSAY_TRY(assay_player_pixels(it->collecting, &collected));
-    const char *title = assay_arena_format(&it->frame_memory, "frame %u against a forced Collect", index);
+    const char *title =
+        assay_arena_format(&it->frame_memory, "frame %u against a forced Collect", index);
     if (!title)
         return assay_fail_memory(it->desc.error);
     const golden_image expected = golden_image_of(collected), actual = golden_image_of(image);
@@ -88,7 +101,8 @@ static assay_status check_frame(scene_case *it) {
     if (it->collecting)
         ASSAY_TRY(hold_against_collect(it, played->index, image));
 
-    golden_frame frame = {played->index, played->checked ? image : NULL, .tolerance = &it->tolerance};
+    golden_frame frame = {played->index, played->checked ? image : NULL,
+                          .tolerance = &it->tolerance};
     ASSAY_TRY(list_counters(it, played, &frame));
     const golden_region changed = golden_case_frame(it->test, &frame);
     if (changed.width > 0 && it->blamed++ < MOST_EXPLAINED)
@@ -121,16 +135,20 @@ static void take_findings(golden_case *test, const assay_driver *driver) {
         return;
     fakegl_finding finding;
     for (size_t at = 0; fakegl_driver_finding(gpu, at, &finding); at++)
-        golden_case_report(test, GOLDEN_FAILED, "%s in %s: %s", fakegl_finding_name(finding.kind), finding.function, finding.message);
+        golden_case_report(test, GOLDEN_FAILED, "%s in %s: %s", fakegl_finding_name(finding.kind),
+                           finding.function, finding.message);
     fakegl_driver_clear_findings(gpu);
     fakegl_driver_set_faults(gpu, NULL);
 }
 
 golden_verdict cli_check_case(cli_checker *checker, const char *path) {
-    scene_case it = {checker, .desc = {path, .extensions = checker->extensions, .error = &checker->error}};
+    scene_case it = {checker,
+                     .desc = {path, .extensions = checker->extensions, .error = &checker->error}};
     const char *suffix = strrchr(assay_path_name(path), '.');
-    const char *stem = assay_arena_copy(&it.memory, path, suffix ? (size_t)(suffix - path) : strlen(path));
-    it.test = golden_case_begin(checker->suite, &(golden_case_desc){path, stem, fakegl_pixel_contract_version()});
+    const char *stem =
+        assay_arena_copy(&it.memory, path, suffix ? (size_t)(suffix - path) : strlen(path));
+    it.test = golden_case_begin(checker->suite,
+                                &(golden_case_desc){path, stem, fakegl_pixel_contract_version()});
     if ((stem ? play(&it) : assay_fail_memory(&checker->error)) != ASSAY_OK)
         golden_case_report(it.test, GOLDEN_BROKEN, "%s", checker->error.message);
     assay_player_close(it.player);

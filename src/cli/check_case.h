@@ -23,4 +23,5 @@ void cli_checker_close(cli_checker *checker);
 
 /// Plays a scene again up to `frame`, and tells the case which draws painted `region` and which
 /// nodes show at the pixels that changed.
-void cli_blame_scene(golden_case *test, assay_player_desc desc, uint32_t frame, golden_region region);
+void cli_blame_scene(golden_case *test, assay_player_desc desc, uint32_t frame,
+                     golden_region region);

@@ -1,7 +1,10 @@
 // The extensions and the log of the commands that play scenes.
 #include "playing.h"
 
+#include "assay/model_extension.h"
+
 const assay_extension *const cli_built_in_extensions[] = {
+    &assay_model_extension,
     NULL,
 };
 

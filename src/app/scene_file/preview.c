@@ -45,8 +45,11 @@ assay_status assay_preview_text(assay_application *application, const char *path
                               "file", assay_json_text(assay_path_name(path)),                     //
                               "position", (double)preview.position.x, (double)preview.position.y, //
                               "view", "perspective", perspective);
-    const bool spelled = scene &&
-        (!preview.turned_off || json_object_set_new(json_object_get(scene, "root"), preview.turned_off, json_false()) == 0) && json_dump_callback(scene, append_piece, text, 0) == 0;
+    const bool spelled =
+        scene &&
+        (!preview.turned_off || json_object_set_new(json_object_get(scene, "root"),
+                                                    preview.turned_off, json_false()) == 0) &&
+        json_dump_callback(scene, append_piece, text, 0) == 0;
     json_decref(scene);
     return spelled ? ASSAY_OK : assay_fail_memory(writer.error);
 }
