@@ -106,8 +106,12 @@ static assay_texture noise(test_engine *engine, assay_random *random, assay_colo
         pixels[i].b = channel(random, pixels[i].a);
     }
     assay_texture texture;
-    const assay_texture_desc desc = {"noise", SIDE, SIDE, .pixels = pixels,
-                                     .alpha = ASSAY_ALPHA_PREMULTIPLIED, .filter = ASSAY_FILTER_NEAREST};
+    const assay_texture_desc desc = {"noise",
+                                     SIDE,
+                                     SIDE,
+                                     .pixels = pixels,
+                                     .alpha = ASSAY_ALPHA_PREMULTIPLIED,
+                                     .filter = ASSAY_FILTER_NEAREST};
     OK(assay_texture_create(engine->resources, &desc, &texture));
     return texture;
 }

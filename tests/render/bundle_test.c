@@ -33,7 +33,8 @@ static field *field_open(uint32_t count, const test_engine_desc *desc) {
     for (uint32_t i = 0; i < count; i++) {
         f->drawables[i] = &f->sprite.drawable;
         f->placements[i] = assay_placement_at((float)(i % 64), (float)(i / 64 % 64));
-        f->placements[i].tint = (assay_color){(uint8_t)i, (uint8_t)(i >> 8), (uint8_t)(i >> 16), 255};
+        f->placements[i].tint =
+            (assay_color){(uint8_t)i, (uint8_t)(i >> 8), (uint8_t)(i >> 16), 255};
     }
     OK(assay_bundle_create(engine->backend, "field", &f->bundle));
     record(f, begin(engine), count);
@@ -76,10 +77,12 @@ static void nudge(field *f, uint32_t row, bool tint_too) {
 
 static void a_replay_equals_live_draws_under_any_matrix_and_packing(void **state) {
     (void)state;
-    const assay_affine turned = assay_affine_compose((assay_vec2){20.3f, 1.7f}, 25, (assay_vec2){2, 3});
+    const assay_affine turned =
+        assay_affine_compose((assay_vec2){20.3f, 1.7f}, 25, (assay_vec2){2, 3});
     const assay_color *usual = NULL;
     for (int alternate = 0; alternate < 2; alternate++) {
-        field *f = field_open(3000, &(test_engine_desc){.options.alternate_row_packing = alternate});
+        field *f =
+            field_open(3000, &(test_engine_desc){.options.alternate_row_packing = alternate});
         assert_int_equal(replay_as_live(f, NULL).submitted_nodes, 3000);
         assert_pixel(f->engine, 5, 4, 0x050100ff);
         nudge(f, 1100, true);

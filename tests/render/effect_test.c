@@ -59,7 +59,8 @@ static void shape_clips_nest_by_stencil_and_survive_a_layer(void **state) {
     assay_vec2 flower[150], star[5];
     for (int i = 0; i < 150; i++) {
         const double angle = i * 2 * ASSAY_PI / 150, radius = 22 + 7 * sin(5 * angle);
-        flower[i] = (assay_vec2){(float)(32 + radius * cos(angle)), (float)(32.2 + radius * sin(angle))};
+        flower[i] =
+            (assay_vec2){(float)(32 + radius * cos(angle)), (float)(32.2 + radius * sin(angle))};
     }
     for (int i = 0; i < 5; i++)
         star[i] = (assay_vec2){(float)(36 + 35 * cos(i * 0.8 * ASSAY_PI + 0.1)),
@@ -98,7 +99,8 @@ static void a_plain_layer_changes_no_pixel_in_any_viewport(void **state) {
     const assay_color *direct = NULL;
     for (int depth = 0; depth < 3; depth++) {
         assay_draw_list *list = begin(engine);
-        const assay_view_desc view = {.viewport = {7, -5, 50, 41}, .world_to_pixels = {2, 0, 0, 2, 3, 1}};
+        const assay_view_desc view = {.viewport = {7, -5, 50, 41},
+                                      .world_to_pixels = {2, 0, 0, 2, 3, 1}};
         OK(assay_frame_add_view(engine->frame, &view, &list));
         for (int i = 0; i < depth; i++)
             push_filters(engine, list, (assay_bounds){-4, 1, 20, 25}, NULL, 0);
@@ -135,7 +137,9 @@ static void a_layer_fades_as_one_and_shows_as_far_as_its_mask_is_opaque(void **s
 
 /// How much of a box from `low` to `high`, blurred, covers the centre of a pixel.
 static double blurred(uint32_t pixel, double low, double high, double sigma) {
-    return (erf((high - pixel - 0.5) / sigma / sqrt(2)) - erf((low - pixel - 0.5) / sigma / sqrt(2))) / 2;
+    return (erf((high - pixel - 0.5) / sigma / sqrt(2)) -
+            erf((low - pixel - 0.5) / sigma / sqrt(2))) /
+           2;
 }
 
 static void a_blur_is_gaussian_and_is_cut_neither_at_its_source_nor_by_the_view(void **state) {
@@ -178,7 +182,8 @@ static void a_chain_applies_its_filters_in_order_to_straight_colours(void **stat
     test_engine *engine = test_engine_open(&(test_engine_desc){2, 1});
     // Red takes green, green takes half of blue, and blue becomes 0.2. Then all are inverted.
     const assay_filter chain[] = {
-        {ASSAY_FILTER_COLOR_MATRIX, .matrix = {0, 1, 0, 0, 0, 0, 0, 0.5f, 0, 0, 0, 0, 0, 0, 0.2f, 0, 0, 0, 1, 0}},
+        {ASSAY_FILTER_COLOR_MATRIX,
+         .matrix = {0, 1, 0, 0, 0, 0, 0, 0.5f, 0, 0, 0, 0, 0, 0, 0.2f, 0, 0, 0, 1, 0}},
         {ASSAY_FILTER_LUT, .lut = inverting_lut(engine)},
     };
     assay_draw_list *list = test_engine_begin(engine, test_color(CLEAR));
@@ -197,12 +202,14 @@ static void a_shader_filter_reaches_as_far_as_its_padding(void **state) {
     test_engine *engine = test_engine_open(NULL);
     assay_filter shadow = {ASSAY_FILTER_SHADER};
     const assay_material_desc desc = {
-        "shadow", NULL,
+        "shadow",
+        NULL,
         "#include <assay/filter.glsl>\nuniform vec2 u_shift;\nvoid main() {\n"
         "  vec4 shadow = vec4(0, 0, 1, 1) * assay_input_at(assay_pixel() - u_shift).a;\n"
         "  vec4 own = assay_input() * (assay_content_uv().y < 0.5 ? vec4(1) : vec4(0, 1, 0, 1));\n"
         "  o_color = own + shadow * (1.0 - own.a); }",
-        {{"u_shift", {6, 4}}}, .padding = 6};
+        {{"u_shift", {6, 4}}},
+        .padding = 6};
     OK(assay_material_create(engine->resources, &desc, &shadow.material));
     assay_draw_list *list = begin(engine);
     push_filters(engine, list, (assay_bounds){10, 20, 20, 30}, &shadow, 1);
@@ -267,7 +274,8 @@ static void a_stamp_lasts_as_long_as_the_content_that_it_names(void **state) {
     const assay_target cache = target_of(engine, "cache", 8);
     for (int ending = 0; ending < 3; ending++) {
         assay_draw_list *list = begin(engine);
-        OK(assay_frame_add_view(engine->frame, &(assay_view_desc){"cache", cache, .stamp = 7}, &list));
+        OK(assay_frame_add_view(engine->frame, &(assay_view_desc){"cache", cache, .stamp = 7},
+                                &list));
         assert_int_equal(assay_target_stamp(engine->resources, cache), 0);
         test_engine_render(engine);
         assert_next_frame_is_right(engine);

@@ -57,15 +57,19 @@ static void install(script *self, assay_phase phase, bool verbose) {
 }
 
 static assay_status log_pass(assay_graph *graph, void *data) {
-    append(*(char **)data, assay_device_pass(assay_backend_device(assay_graph_backend(graph)))->label, "");
+    append(*(char **)data,
+           assay_device_pass(assay_backend_device(assay_graph_backend(graph)))->label, "");
     return ASSAY_OK;
 }
 
 static void pass(script *self, assay_graph *graph, const char *label, assay_graph_image read,
                  assay_graph_image written) {
-    assay_graph_add_pass(graph, &(assay_graph_pass){{label}, written, .read_images = &read,
+    assay_graph_add_pass(graph, &(assay_graph_pass){{label},
+                                                    written,
+                                                    .read_images = &read,
                                                     .read_image_count = read.id != 0,
-                                                    .execute = log_pass, .data = &self->log,
+                                                    .execute = log_pass,
+                                                    .data = &self->log,
                                                     .data_size = sizeof self->log});
 }
 
@@ -185,7 +189,8 @@ static assay_status leave_open(assay_graph *graph, void *data) {
 static assay_status declare_unbalanced(script *self, assay_graph *graph) {
     (void)self;
     return assay_graph_add_pass(
-        graph, &(assay_graph_pass){{"careless"}, assay_graph_backbuffer(graph), .execute = leave_open});
+        graph,
+        &(assay_graph_pass){{"careless"}, assay_graph_backbuffer(graph), .execute = leave_open});
 }
 
 static assay_status sample_kept(assay_graph *graph, void *data) {
@@ -196,8 +201,10 @@ static assay_status sample_kept(assay_graph *graph, void *data) {
 static assay_status declare_undeclared(script *self, assay_graph *graph) {
     const assay_graph_image secret = image(graph, "secret");
     pass(self, graph, "write", none, secret);
-    return assay_graph_add_pass(graph, &(assay_graph_pass){{"nosy"}, assay_graph_backbuffer(graph),
-                                                           .execute = sample_kept, .data = &secret,
+    return assay_graph_add_pass(graph, &(assay_graph_pass){{"nosy"},
+                                                           assay_graph_backbuffer(graph),
+                                                           .execute = sample_kept,
+                                                           .data = &secret,
                                                            .data_size = sizeof secret});
 }
 
@@ -231,15 +238,20 @@ static void a_faulty_graph_is_refused_by_name_and_the_next_frame_is_right(void *
 
 static assay_status draw_post(assay_graph *graph, void *data) {
     const script *self = *(script **)data;
-    return assay_graph_draw_material(graph, self->material, self->kept, ASSAY_BLEND_FUNCTION_REPLACE);
+    return assay_graph_draw_material(graph, self->material, self->kept,
+                                     ASSAY_BLEND_FUNCTION_REPLACE);
 }
 
 static assay_status declare_post(script *self, assay_graph *graph) {
     const assay_graph_image screen = assay_graph_backbuffer(graph);
     self->kept = assay_graph_copy_image(graph, "frame", screen, (assay_pixel_rect){0});
-    return assay_graph_add_pass(graph, &(assay_graph_pass){{"mirror"}, screen, .read_images = &self->kept,
-                                                           .read_image_count = 1, .execute = draw_post,
-                                                           .data = &self, .data_size = sizeof self});
+    return assay_graph_add_pass(graph, &(assay_graph_pass){{"mirror"},
+                                                           screen,
+                                                           .read_images = &self->kept,
+                                                           .read_image_count = 1,
+                                                           .execute = draw_post,
+                                                           .data = &self,
+                                                           .data_size = sizeof self});
 }
 
 static void a_feature_post_processes_the_frame_with_its_own_shader(void **state) {
@@ -290,9 +302,12 @@ static assay_status declare_simulation(script *self, assay_graph *graph) {
     point_job job = {self};
     for (int step = 0; step < 4; step++) {
         job.computes = step < 3;
-        assay_graph_pass next = {{"step"}, .read_buffers = &job.input,
-                                 .read_buffer_count = step > 0, .execute = run_points,
-                                 .data = &job, .data_size = sizeof job};
+        assay_graph_pass next = {{"step"},
+                                 .read_buffers = &job.input,
+                                 .read_buffer_count = step > 0,
+                                 .execute = run_points,
+                                 .data = &job,
+                                 .data_size = sizeof job};
         if (job.computes)
             next.buffer = assay_graph_create_buffer(graph, "positions", 5 * sizeof(assay_vec2));
         else
@@ -327,7 +342,8 @@ static void transform_feedback_passes_compute_through_pooled_buffers(void **stat
             test_engine_render(engine);
             for (uint32_t x = 0; x < 16; x++)
                 assert_pixel(engine, x, 7, x % 3 == 1 ? WHITE : BLACK);
-            assert_contains(assay_backend_graph_dot(engine->backend), "r3 [label=\"positions\\npool 0");
+            assert_contains(assay_backend_graph_dot(engine->backend),
+                            "r3 [label=\"positions\\npool 0");
             if (engine->driver)
                 fakegl_driver_lose_context(engine->driver);
         }

@@ -23,10 +23,12 @@ static void put(test_engine *engine, assay_draw_list *list, assay_texture textur
 static void the_topmost_node_that_leaves_alpha_is_picked_live_or_replayed(void **state) {
     (void)state;
     test_engine *engine = test_engine_open(NULL);
-    const assay_color holed[] = {test_color(RED), test_color(CLEAR), test_color(RED), test_color(RED)};
+    const assay_color holed[] = {test_color(RED), test_color(CLEAR), test_color(RED),
+                                 test_color(RED)};
     const assay_texture ring = test_engine_texture(engine, 2, 2, holed), white = {0};
     assay_draw_list *view = begin(engine), *recording;
-    const assay_view_desc desc = {.viewport = {10, 20, 50, 40}, .clear = true, .clear_color = test_color(BLUE)};
+    const assay_view_desc desc = {
+        .viewport = {10, 20, 50, 40}, .clear = true, .clear_color = test_color(BLUE)};
     OK(assay_frame_add_view(engine->frame, &desc, &view));
     assay_bundle bundle;
     const char *poison;
@@ -46,7 +48,8 @@ static void the_topmost_node_that_leaves_alpha_is_picked_live_or_replayed(void *
 
     assert_int_equal(picked(engine, view, 10 + 1, 20 + 1), 1);
     assert_int_equal(picked(engine, view, 10 + 11, 20 + 11), 2);
-    assert_int_equal(picked(engine, view, 10 + 15, 20 + 11), 1000 + 6 * 20 + 10); // through the hole
+    assert_int_equal(picked(engine, view, 10 + 15, 20 + 11),
+                     1000 + 6 * 20 + 10); // through the hole
     assert_int_equal(picked(engine, view, 10 + 24, 20 + 24), 1399);
     assert_int_equal(picked(engine, view, 10 + 30, 20 + 1), MISS);
     assert_int_equal(picked(engine, view, 9, 21), MISS);
@@ -65,7 +68,8 @@ static void clips_and_masks_hide_a_node_from_picking_and_filters_do_not_grow_it(
     OK(assay_list_push_clip(view, &(assay_clip){.points = wedge, .point_count = 3}));
     put(engine, view, white, 0, 0, 64, 2);
     OK(assay_list_pop(view));
-    OK(assay_list_push_layer(view, &(assay_layer){"", {40, 40, 60, 60}, false, &(assay_filter){.sigma = 2}, 1}));
+    OK(assay_list_push_layer(
+        view, &(assay_layer){"", {40, 40, 60, 60}, false, &(assay_filter){.sigma = 2}, 1}));
     put(engine, view, white, 40, 40, 20, 3);
     OK(assay_list_begin_mask(view));
     put(engine, view, white, 30, 30, 20, 4);

@@ -5,7 +5,8 @@ static void an_odd_one_channel_update_does_not_leak_into_the_next_upload(void **
     (void)state;
     test_engine *engine = test_engine_open(NULL);
     assay_texture atlas;
-    const assay_texture_desc desc = {"glyphs", 7, 5, ASSAY_FORMAT_ALPHA8, .filter = ASSAY_FILTER_NEAREST};
+    const assay_texture_desc desc = {"glyphs", 7, 5, ASSAY_FORMAT_ALPHA8,
+                                     .filter = ASSAY_FILTER_NEAREST};
     OK(assay_texture_create(engine->resources, &desc, &atlas));
     OK(show(begin(engine), atlas, 0, 0, 1));
     test_engine_render(engine);
@@ -47,8 +48,9 @@ static void flipping_premultiplying_and_mipmaps_apply(void **state) {
     assay_color stripes[64];
     for (int i = 0; i < 64; i++)
         stripes[i] = test_color(i % 4 ? BLACK : WHITE);
-    OK(assay_texture_replace(engine->resources, small,
-                             &(assay_texture_desc){"stripes", 8, 8, .pixels = stripes, .mipmaps = true}));
+    OK(assay_texture_replace(
+        engine->resources, small,
+        &(assay_texture_desc){"stripes", 8, 8, .pixels = stripes, .mipmaps = true}));
     assay_draw_list *list = test_engine_begin(engine, test_color(CLEAR));
     OK(show(list, flipped, 0, 0, 1));
     OK(show(list, solid(engine, 0xff800080), 2, 0, 1));
@@ -59,7 +61,8 @@ static void flipping_premultiplying_and_mipmaps_apply(void **state) {
     assert_in_range(engine->pixels[4].r, 63, 65);
 
     assay_color straight[64 * 64];
-    OK(assay_device_read_pixels(engine->device, ASSAY_ALPHA_STRAIGHT, &straight->r, sizeof straight));
+    OK(assay_device_read_pixels(engine->device, ASSAY_ALPHA_STRAIGHT, &straight->r,
+                                sizeof straight));
     assert_memory_equal(&straight[2], (&(assay_color){255, 128, 0, 128}), sizeof *straight);
     test_engine_close(engine);
 }
@@ -68,8 +71,10 @@ static void revisions_tell_layout_from_content(void **state) {
     (void)state;
     test_engine *engine = test_engine_open(NULL);
     assay_resources *resources = engine->resources;
-    const assay_sprite sprite = sprite_of(quadrants(engine)), bystander = sprite_of(solid(engine, RED));
-    OK(assay_texture_update(resources, sprite.texture, (assay_pixel_rect){0, 0, 1, 1}, &(assay_color){0}));
+    const assay_sprite sprite = sprite_of(quadrants(engine)),
+                       bystander = sprite_of(solid(engine, RED));
+    OK(assay_texture_update(resources, sprite.texture, (assay_pixel_rect){0, 0, 1, 1},
+                            &(assay_color){0}));
     assert_int_equal(assay_drawable_revision(&sprite.drawable, resources).content, 1);
     assert_int_equal(assay_resources_revision(resources).layout, 0);
     OK(assay_texture_resize(resources, sprite.texture, 4, 4));
@@ -98,9 +103,11 @@ static void the_registry_works_with_no_backend_and_calls_gl_only_to_read(void **
     const assay_target fresh = target_of(engine, "fresh", 2);
     assert_int_equal(counted_since(engine, &mark).calls, 0);
     uint8_t pixels[16];
-    OK(assay_target_read_pixels(engine->resources, target, ASSAY_ALPHA_STRAIGHT, pixels, sizeof pixels));
+    OK(assay_target_read_pixels(engine->resources, target, ASSAY_ALPHA_STRAIGHT, pixels,
+                                sizeof pixels));
     assert_memory_equal(pixels, ((uint8_t[]){255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255}), 12);
-    OK(assay_target_read_pixels(engine->resources, fresh, ASSAY_ALPHA_STRAIGHT, pixels, sizeof pixels));
+    OK(assay_target_read_pixels(engine->resources, fresh, ASSAY_ALPHA_STRAIGHT, pixels,
+                                sizeof pixels));
     assert_memory_equal(pixels, (uint8_t[16]){0}, sizeof pixels);
     FAILS(assay_target_read_pixels(engine->resources, fresh, ASSAY_ALPHA_STRAIGHT, pixels, 15),
           ASSAY_ERROR_ARGUMENT, "need 16 bytes");
@@ -111,8 +118,8 @@ static void a_target_has_a_format_of_its_own(void **state) {
     (void)state;
     test_engine *engine = test_engine_open(NULL);
     assay_target bright;
-    OK(assay_target_create(engine->resources, &(assay_target_desc){"hdr", 2, 2, ASSAY_FORMAT_RGBA16F},
-                           &bright));
+    OK(assay_target_create(engine->resources,
+                           &(assay_target_desc){"hdr", 2, 2, ASSAY_FORMAT_RGBA16F}, &bright));
     assay_sprite sprite = sprite_of(assay_target_texture(engine->resources, bright));
     assay_placement placement = placed(0, 0, 2);
     placement.tint = test_color(0x333333ff);
@@ -134,23 +141,27 @@ static void bad_descriptors_are_refused_with_their_label(void **state) {
     assay_texture texture;
     FAILS(assay_texture_create(resources, &(assay_texture_desc){"flat", 4, 0}, &texture),
           ASSAY_ERROR_ARGUMENT, "\"flat\": 4x0 has no texel");
-    FAILS(assay_texture_create(resources, &(assay_texture_desc){"vast", 1 << 30, 1 << 30}, &texture),
-          ASSAY_ERROR_LIMIT, "\"vast\"");
+    FAILS(
+        assay_texture_create(resources, &(assay_texture_desc){"vast", 1 << 30, 1 << 30}, &texture),
+        ASSAY_ERROR_LIMIT, "\"vast\"");
     FAILS(assay_texture_create(resources, &(assay_texture_desc){"odd", 1, 1, 99}, &texture),
           ASSAY_ERROR_ARGUMENT, "unknown format");
-    FAILS(assay_texture_update(resources, quadrants(engine), (assay_pixel_rect){1, 1, INT32_MAX, 1}, ""),
+    FAILS(assay_texture_update(resources, quadrants(engine), (assay_pixel_rect){1, 1, INT32_MAX, 1},
+                               ""),
           ASSAY_ERROR_ARGUMENT, "inside its 2x2");
-    FAILS(assay_texture_resize(resources, assay_target_texture(resources, target_of(engine, "rt", 2)), 1, 1),
+    FAILS(assay_texture_resize(resources,
+                               assay_target_texture(resources, target_of(engine, "rt", 2)), 1, 1),
           ASSAY_ERROR_ARGUMENT, "\"rt\" is a target's");
 
     assay_mesh mesh;
-    assay_mesh_desc desc = {"hull", (float[6]){0}, 3, 8, {{1, ASSAY_COMPONENT_FLOAT, 2, 0}},
-                            (uint32_t[]){0, 1, 3}, 3};
+    assay_mesh_desc desc = {
+        "hull", (float[6]){0}, 3, 8, {{1, ASSAY_COMPONENT_FLOAT, 2, 0}}, (uint32_t[]){0, 1, 3}, 3};
     FAILS(assay_mesh_create(resources, &desc, &mesh), ASSAY_ERROR_ARGUMENT,
           "mesh \"hull\": index 2 is 3, and there are 3 vertices");
     desc.index_count = 0;
     desc.attributes[0].offset = 4;
-    FAILS(assay_mesh_create(resources, &desc, &mesh), ASSAY_ERROR_ARGUMENT, "ends past its 8 bytes");
+    FAILS(assay_mesh_create(resources, &desc, &mesh), ASSAY_ERROR_ARGUMENT,
+          "ends past its 8 bytes");
     test_engine_close(engine);
 }
 

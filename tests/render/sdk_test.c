@@ -20,8 +20,10 @@ static const assay_drawable dots = {&dots_class};
 
 static test_engine *open_with(const assay_renderer_type *type, habits *options,
                               assay_backend_options backend) {
-    const assay_renderer_binding binding = {(const assay_drawable_class *[]){&dots_class}, 1, type, options};
-    return test_engine_open(&(test_engine_desc){.options = backend, .bindings = &binding, .binding_count = 1});
+    const assay_renderer_binding binding = {(const assay_drawable_class *[]){&dots_class}, 1, type,
+                                            options};
+    return test_engine_open(
+        &(test_engine_desc){.options = backend, .bindings = &binding, .binding_count = 1});
 }
 
 static assay_status put(assay_draw_list *list, const assay_drawable *drawable, float x, float y) {
@@ -48,7 +50,8 @@ static assay_status render_dots(assay_renderer *renderer, assay_draw_list *list,
 }
 
 static const assay_batched_desc dots_base = {
-    ASSAY_TRANSFORM_INCLUDE "layout(location = 1) in float a_x;\n"
+    ASSAY_TRANSFORM_INCLUDE
+    "layout(location = 1) in float a_x;\n"
     "void main() { gl_Position = assay_position(assay_corner() + vec2(a_x, 0)); }",
     "out vec4 o_color; void main() { o_color = vec4(1); }",
     .attributes = {{1, ASSAY_COMPONENT_FLOAT, 1, offsetof(dot, x)}},
@@ -77,9 +80,15 @@ static assay_status flush_dots(assay_renderer *renderer, const assay_batch *batc
 }
 
 static const assay_renderer_type dots_type = {
-    "dots", .instance_size = sizeof(dot), .batch_capacity = 4, .batched = &dots_base,
-    .connect = connect_dots, .disconnect = disconnect_dots, .destroy = destroy_dots,
-    .render = render_dots, .flush = flush_dots,
+    "dots",
+    .instance_size = sizeof(dot),
+    .batch_capacity = 4,
+    .batched = &dots_base,
+    .connect = connect_dots,
+    .disconnect = disconnect_dots,
+    .destroy = destroy_dots,
+    .render = render_dots,
+    .flush = flush_dots,
 };
 
 static void a_node_counts_once_however_many_instances_and_flushes_it_takes(void **state) {
@@ -116,7 +125,8 @@ static void a_class_has_one_renderer_which_its_descendants_share(void **state) {
     declining.create = decline;
     habits log = {0};
     test_engine *engine = open_with(&declining, &log, (assay_backend_options){0});
-    FAILS(put(begin(engine), &dots, 0, 0), ASSAY_ERROR_NOT_FOUND, "no renderer draws the class \"dots\"");
+    FAILS(put(begin(engine), &dots, 0, 0), ASSAY_ERROR_NOT_FOUND,
+          "no renderer draws the class \"dots\"");
     assay_draw_list *list = begin(engine);
     OK(put(list, &(assay_sprite){{&trailer}, solid(engine, RED)}.drawable, 0, 0));
     fill(list, 1, 0, 1, 1, BLUE);
@@ -128,7 +138,8 @@ static void a_class_has_one_renderer_which_its_descendants_share(void **state) {
     twice[1].options = &log;
     assay_backend *backend;
     FAILS(assay_backend_create(&(assay_backend_desc){engine->resources, twice, 2}, &backend),
-          ASSAY_ERROR_CONFLICT, "renderer \"dots\": class \"sprite\" already has the renderer \"sprite\"");
+          ASSAY_ERROR_CONFLICT,
+          "renderer \"dots\": class \"sprite\" already has the renderer \"sprite\"");
     test_engine_close(engine);
 }
 
@@ -167,8 +178,10 @@ static assay_status run_failing_child(assay_renderer *renderer, habits *self) {
     assay_backend *backend = assay_renderer_backend(renderer);
     assay_pass pass = {"child", .world_to_pixels = {9, 0, 0, 9, 9, 9}, .clear = true,
                        .clear_color = test_color(BLUE)};
-    ASSAY_TRY(assay_target_framebuffer(assay_backend_resources(backend), self->target, false, &pass.target));
-    assert_int_equal(assay_backend_with_child_pass(backend, &pass, fail_inside, backend), ASSAY_ERROR_IO);
+    ASSAY_TRY(assay_target_framebuffer(assay_backend_resources(backend), self->target, false,
+                                       &pass.target));
+    assert_int_equal(assay_backend_with_child_pass(backend, &pass, fail_inside, backend),
+                     ASSAY_ERROR_IO);
     return ASSAY_OK;
 }
 
@@ -176,12 +189,14 @@ static void a_child_pass_puts_all_back_with_a_coordinator_or_without(void **stat
     (void)state;
     for (int absent = 0; absent < 2; absent++) {
         habits log = {run_failing_child};
-        test_engine *engine = open_with(&dots_type, &log, (assay_backend_options){.no_coordinator = absent});
+        test_engine *engine =
+            open_with(&dots_type, &log, (assay_backend_options){.no_coordinator = absent});
         assert_int_equal(assay_backend_coordinator(engine->backend) == NULL, absent);
         log.target = target_of(engine, "own", 1);
         assay_draw_list *list = begin(engine);
-        OK(assay_list_push_clip(list, &(assay_clip){.points = (assay_vec2[]){{0, 0}, {7, 0}, {0, 7}},
-                                                    .point_count = 3}));
+        OK(assay_list_push_clip(
+            list,
+            &(assay_clip){.points = (assay_vec2[]){{0, 0}, {7, 0}, {0, 7}}, .point_count = 3}));
         OK(put(list, &dots, 0, 2));
         OK(assay_list_pop(list));
         test_engine_render(engine);
@@ -229,7 +244,8 @@ static void misuse_of_the_coordinator_names_the_renderer(void **state) {
     for (size_t i = 0; i < ASSAY_COUNT(cases); i++) {
         log.before_flush = cases[i].misuse;
         OK(put(begin(engine), &dots, 0, 0));
-        FAILS(assay_backend_render(engine->backend, engine->frame), ASSAY_ERROR_STATE, cases[i].message);
+        FAILS(assay_backend_render(engine->backend, engine->frame), ASSAY_ERROR_STATE,
+              cases[i].message);
         assert_next_frame_is_right(engine);
     }
     test_engine_close(engine);
@@ -282,9 +298,9 @@ static assay_status render_private(assay_renderer *renderer, assay_draw_list *li
                                    uint32_t row) {
     origins *own = (origins *)assay_list_renderer_bundle(list);
     if (!own->store)
-        ASSAY_TRY(assay_row_store_create(assay_renderer_backend(renderer),
-                                         &(assay_row_store_desc){"origins", ASSAY_FORMAT_RGBA32F, 1},
-                                         &own->store));
+        ASSAY_TRY(assay_row_store_create(
+            assay_renderer_backend(renderer),
+            &(assay_row_store_desc){"origins", ASSAY_FORMAT_RGBA32F, 1}, &own->store));
     float *texel = assay_row_store_append(own->store, 1);
     memcpy(texel, (float[4]){placement->transform.tx, placement->transform.ty}, 4 * sizeof *texel);
     return render_dots(renderer, list, drawable, placement, row);
@@ -345,11 +361,15 @@ static void a_renderer_with_a_bundle_of_its_own_is_patched_through_it(void **sta
         "uniform sampler2D u_origins; layout(location = 1) in float a_x;\nvoid main() {\n"
         "  vec2 origin = assay_fetch_row(u_origins, assay_row(), 1, 0).xy;\n"
         "  gl_Position = assay_pixels_to_clip(origin + assay_corner() + vec2(a_x, 0)); }";
-    assay_bundle_methods methods = {sizeof(origins), reset_private, upload_private, NULL, destroy_private,
-                                    patch_origin, patch_tint, flush_patches};
-    const assay_renderer_type type = {"private", .instance_size = sizeof(dot), .batched = &base,
-                                      .render = render_private, .supports_retained_batches = true,
-                                      .skips_shared_transform = true, .bundle = &methods};
+    assay_bundle_methods methods = {sizeof(origins), reset_private, upload_private, NULL,
+                                    destroy_private, patch_origin,  patch_tint,     flush_patches};
+    const assay_renderer_type type = {"private",
+                                      .instance_size = sizeof(dot),
+                                      .batched = &base,
+                                      .render = render_private,
+                                      .supports_retained_batches = true,
+                                      .skips_shared_transform = true,
+                                      .bundle = &methods};
     habits log = {0};
     test_engine *engine = open_with(&type, &log, (assay_backend_options){0});
     assay_bundle bundle;

@@ -37,6 +37,16 @@ static assay_status run_features(assay_backend *backend, feature_step step) {
     return ASSAY_OK;
 }
 
+/// Whether the views use a target, which their client may have taken to be intact, and the context
+/// has been replaced since. Asking again gives false, so that the same frame can be retried.
+static bool counts_on_lost_targets(assay_frame *frame) {
+    const assay_backend *backend = frame->backend;
+    const uint32_t extracted_in = frame->epoch;
+    frame->epoch = assay_device_epoch(backend->device);
+    const bool beyond_the_backbuffer = backend->graph->imports.count > 1;
+    return extracted_in != frame->epoch && beyond_the_backbuffer;
+}
+
 /// Everything between acquiring and presenting.
 static assay_status submit(assay_backend *backend, assay_frame *frame) {
     assay_backend_counters *counters = &backend->counting;
@@ -58,6 +68,10 @@ static assay_status submit(assay_backend *backend, assay_frame *frame) {
     }
     for (uint32_t i = 0; i < frame->view_count; i++)
         ASSAY_TRY(assay_view_declare(backend->graph, frame->lists.items[i]));
+    if (counts_on_lost_targets(frame)) {
+        counters->skipped = ASSAY_SKIP_CONTEXT_LOST;
+        return ASSAY_OK;
+    }
     ASSAY_TRY(run_features(backend, ADD_PASSES));
     ASSAY_TRY(assay_graph_execute(backend->graph));
     counters->submitted_nodes = nodes;

@@ -119,6 +119,8 @@ static assay_status add_view(assay_frame *frame, assay_view_desc view, assay_dra
             return assay_fail_memory(frame->backend->error);
         }
     }
+    if (frame->view_count == 0)
+        frame->epoch = assay_device_epoch(frame->backend->device);
     *list = frame->lists.items[frame->view_count++];
     assay_list_open(*list, frame, &frame->storage);
     (*list)->view = view;

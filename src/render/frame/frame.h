@@ -86,6 +86,7 @@ struct assay_frame {
     assay_arena arena;
     ASSAY_ARRAY(assay_draw_list *) lists; ///< kept for reuse; the first `view_count` are in use
     uint32_t view_count;
+    uint32_t epoch; ///< the device's, when the first view was added
     assay_commands sort_room;
     bool compiled;
     assay_error failure; ///< the first
