@@ -5,7 +5,7 @@ find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 
 # The call table. The generator leaves unchanged files alone, so a stamp stands for them all.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set(generated_files call_ids.h gl_functions.h egl_functions.h call_table.c entry_points.c missing.c
+set(generated_files call_ids.h call_through.h gl_functions.h egl_functions.h call_table.c entry_points.c missing.c
                     drop_in_egl.c drop_in_gles.c)
 list(TRANSFORM generated_files PREPEND ${generated}/)
 add_custom_command(OUTPUT ${generated}/stamp BYPRODUCTS ${generated_files} VERBATIM

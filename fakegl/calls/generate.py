@@ -64,6 +64,16 @@ def egl_functions_header(functions):
         yield unnamed_prototype(function, f"fakegl_{function.snake_name}") + ";"
 
 
+def call_through_header(functions):
+    """Typed calls through an array of another driver's functions, in the order of the table."""
+    yield f'#pragma once\n\n#include "calls/table.h"\n\n{GL_HEADERS}'
+    for function in functions:
+        work = call(function, f"(({pointer_type(function)})procs[{call_id(function)}])")
+        name = call_id(function).lower()
+        yield f"static inline {prototype(function, name, 'const fakegl_proc *procs')} {{"
+        yield f"    {'return ' if function.returns else ''}{work};\n}}\n"
+
+
 def ids_header(functions):
     yield "#pragma once\n\ntypedef enum fakegl_call_id {"
     yield from (f"    {call_id(function)}," for function in functions)
@@ -200,6 +210,7 @@ def main(gl_xml, egl_headers, output):
     refused = [name for name in gl.later_functions() if name not in offered]
     files = {
         "call_ids.h": ids_header(functions),
+        "call_through.h": call_through_header(functions),
         "gl_functions.h": gl_functions_header(functions),
         "egl_functions.h": egl_functions_header(egl_functions),
         "call_table.c": table(functions, gl.enums()),

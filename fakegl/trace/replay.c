@@ -1,0 +1,215 @@
+// Replay: makes a trace's calls again, through the entry points of a driver of its own.
+#include "recorder/state.h"
+#include "trace/mirror.h"
+#include "trace/restage.h"
+
+#include <inttypes.h>
+
+typedef struct replay {
+    const fakegl_replay_desc *desc;
+    fakegl_trace *trace;
+    fakegl_driver *driver;
+    fakegl_player player;
+    fakegl_mirror mirror;
+    fakegl_stage stage;
+    fakegl_counters counted, recorded; ///< At the end of the latest frame.
+    bool is_done;
+} replay;
+
+static bool is_mirrored(const replay *self) {
+    return self->desc->get_proc_address;
+}
+
+static assay_status corrupt(const replay *self, const char *cause) {
+    return fakegl_input_corrupt(&self->trace->input, cause);
+}
+
+/// The current context, unless it is one that the caller had before the replay.
+static fakegl_context *own_context(const replay *self) {
+    fakegl_context *context = fakegl_current_context();
+    return context && fakegl_recorder_of(context) == &self->driver->recorder ? context : NULL;
+}
+
+/// Watches while the frame in progress is one to report.
+static void update_watch(replay *self) {
+    const fakegl_replay_desc *desc = self->desc;
+    if (desc->on_touch && self->trace->frames == desc->first_frame)
+        fakegl_driver_watch(self->driver, &desc->watched, desc->on_touch, desc->user);
+}
+
+static assay_status start(replay *self, const uint64_t *options) {
+    assay_error *error = self->desc->error;
+    ASSAY_TRY(fakegl_driver_create(
+        &(fakegl_driver_desc){.error = error, .minimum_limits = options[1] != 0}, &self->driver));
+    self->driver->recorder.is_replaying = true;
+    update_watch(self);
+    ASSAY_TRY(fakegl_player_open(&self->player, fakegl_get_proc_address,
+                                 fakegl_driver_display(self->driver), error));
+    return is_mirrored(self) ? fakegl_player_open(&self->mirror.player,
+                                                  self->desc->get_proc_address, NULL, error)
+                             : ASSAY_OK;
+}
+
+static assay_status apply_options(replay *self, const uint64_t *options) {
+    if (!self->driver)
+        ASSAY_TRY(start(self, options));
+    fakegl_driver_set_count_only(self->driver, options[2] != 0);
+    fakegl_driver_set_fence_delay(self->driver, (uint32_t)options[3]);
+    return ASSAY_OK;
+}
+
+/// A call that failed did nothing but raise its error. Its memory is not in the trace.
+static void repeat_failure(const replay *self, const fakegl_past_call *call) {
+    fakegl_entry entry;
+    if (fakegl_enter(&entry, call->id, call->arguments, NULL)) {
+        if (self->trace->rule[0])
+            fakegl_record_error(entry.context, call->error, "%s", self->trace->rule);
+        else
+            fakegl_raise_fault(entry.context, call->error);
+    }
+    fakegl_leave(&entry);
+}
+
+/// Later calls use the names and locations that the trace has, so the driver must give the same.
+static bool gave_same_names(const fakegl_past_call *call, const fakegl_argument *arguments,
+                            fakegl_argument result) {
+    const fakegl_function *function = &fakegl_functions[call->id];
+    if (function->parameter_count == 2 && function->parameters[1].shape == FAKEGL_SHAPE_NEW_NAMES)
+        return !arguments[1].pointer ||
+               memcmp(arguments[1].pointer, call->pointees[1].bytes, call->pointees[1].size) == 0;
+    const bool matters = function->result.object != FAKEGL_OBJECT_NONE ||
+                         function->result.scalar == FAKEGL_SCALAR_LOCATION ||
+                         function->result.scalar == FAKEGL_SCALAR_BLOCK_INDEX ||
+                         call->id == FAKEGL_CALL_GET_ATTRIB_LOCATION;
+    return !matters || result.integer == call->result.integer;
+}
+
+static assay_status repeat_call(replay *self, fakegl_context *context,
+                                const fakegl_past_call *call) {
+    const fakegl_function *function = &fakegl_functions[call->id];
+    fakegl_argument arguments[FAKEGL_MAX_ARGUMENTS];
+    uint32_t arrays = 0;
+    ASSAY_TRY(fakegl_stage_call(&self->stage, context, call, arguments));
+    if (function->flags & FAKEGL_FLAG_DRAWS)
+        ASSAY_TRY(fakegl_stage_client_arrays(&self->stage, context, call->id, arguments, &arrays));
+
+    const fakegl_argument result = function->invoke(self->player.gl[call->id], arguments);
+    const GLenum error = self->driver->recorder.latest_error;
+    if (error || !gave_same_names(call, arguments, result))
+        return assay_fail(self->desc->error, ASSAY_ERROR_FORMAT,
+                          "%s: call %" PRIu64 ", %s, does not replay: it now gives %s",
+                          self->desc->path, self->trace->calls, function->name,
+                          error ? fakegl_enum_name(error) : "another name or location");
+    if (!is_mirrored(self))
+        return ASSAY_OK;
+    for (; arrays; arrays &= arrays - 1)
+        fakegl_mirror_client_array(&self->mirror, context, (GLuint)__builtin_ctz(arrays));
+    return fakegl_mirror_call(&self->mirror, context, call->id, arguments, result);
+}
+
+static assay_status write_mapped(replay *self, fakegl_context *context,
+                                 const fakegl_trace_record *record) {
+    const GLenum target = (GLenum)record->values[0];
+    const uint64_t offset = record->values[1], size = record->payload.size;
+    fakegl_buffer **binding = fakegl_buffer_binding(context, target);
+    fakegl_buffer *buffer = binding ? *binding : NULL;
+    if (!buffer || !(buffer->mapping.access & GL_MAP_WRITE_BIT) ||
+        size > (uint64_t)buffer->mapping.length || offset > buffer->mapping.length - size)
+        return corrupt(self, "a write is to memory that is not mapped");
+    memcpy(buffer->data + buffer->mapping.offset + offset, record->payload.bytes, size);
+    if (is_mirrored(self))
+        fakegl_mirror_write_mapped(&self->mirror, target, offset, record->payload.bytes, size);
+    return ASSAY_OK;
+}
+
+static assay_status end_frame(replay *self, fakegl_frame_end how) {
+    const fakegl_replay_desc *desc = self->desc;
+    fakegl_recorder *recorder = &self->driver->recorder;
+    fakegl_context *context = own_context(self);
+    const uint64_t index = self->trace->frames - 1;
+    fakegl_end_frame(recorder, context, how);
+
+    assay_image image = {0};
+    assay_status status = ASSAY_OK;
+    if (desc->on_frame && index >= desc->first_frame) {
+        status = fakegl_frame_image(context, how, &image, desc->error);
+        if (status == ASSAY_OK && image.pixels && is_mirrored(self))
+            status = fakegl_mirror_read_frame(&self->mirror, how, &image);
+        const fakegl_frame frame = {
+            index, image.width, image.height, image.pixels,
+            fakegl_counters_between(&self->counted, &recorder->counters),
+            fakegl_counters_between(&self->recorded, &self->trace->counters),
+        };
+        if (status == ASSAY_OK)
+            status = desc->on_frame(desc->user, &frame);
+    }
+    assay_image_destroy(&image);
+    self->counted = recorder->counters;
+    self->recorded = self->trace->counters;
+    self->is_done = index >= desc->first_frame && index - desc->first_frame + 1 == desc->frame_count;
+    update_watch(self);
+    return status;
+}
+
+static assay_status play_in_context(replay *self, fakegl_context *context,
+                                    const fakegl_trace_record *record) {
+    assay_status status = ASSAY_OK;
+    switch (record->tag) {
+    case FAKEGL_RECORD_WAIT: fakegl_timeline_wait(context, record->values[0]); return ASSAY_OK;
+    case FAKEGL_RECORD_MAPPED: return write_mapped(self, context, record);
+    default:
+        if (record->call.error)
+            repeat_failure(self, &record->call);
+        else
+            status = repeat_call(self, context, &record->call);
+        fakegl_stage_reset(&self->stage);
+        return status;
+    }
+}
+
+static assay_status play(replay *self, const fakegl_trace_record *record) {
+    if (record->tag == FAKEGL_RECORD_OPTIONS)
+        return apply_options(self, record->values);
+    if (!self->driver)
+        return corrupt(self, "it does not start with its options");
+    fakegl_context *context = own_context(self);
+    switch (record->tag) {
+    case FAKEGL_RECORD_CALL:
+    case FAKEGL_RECORD_WAIT:
+    case FAKEGL_RECORD_MAPPED:
+        return context ? play_in_context(self, context, record)
+                       : corrupt(self, "a call has no context");
+    case FAKEGL_RECORD_VERTICES: return fakegl_stage_vertices(&self->stage, record);
+    case FAKEGL_RECORD_LOSS: fakegl_driver_lose_context(self->driver); return ASSAY_OK;
+    case FAKEGL_RECORD_FRAME: return end_frame(self, (fakegl_frame_end)record->values[0]);
+    default:
+        ASSAY_TRY(fakegl_player_event(&self->player, record->tag, record->values));
+        return is_mirrored(self)
+                   ? fakegl_player_event(&self->mirror.player, record->tag, record->values)
+                   : ASSAY_OK;
+    }
+}
+
+static assay_status play_all(replay *self) {
+    fakegl_trace_record record;
+    while (!self->is_done) {
+        ASSAY_TRY(fakegl_trace_read(self->trace, &record));
+        if (!record.tag)
+            break;
+        ASSAY_TRY(play(self, &record));
+    }
+    return ASSAY_OK;
+}
+
+assay_status fakegl_trace_replay(const fakegl_replay_desc *desc) {
+    replay self = {.desc = desc};
+    ASSAY_TRY(fakegl_trace_open(desc->path, &self.trace, desc->error));
+    self.stage.trace = self.trace;
+    const assay_status status = play_all(&self);
+    fakegl_mirror_close(&self.mirror);
+    fakegl_player_close(&self.player);
+    fakegl_driver_destroy(self.driver);
+    assay_arena_free(&self.stage.arena);
+    fakegl_trace_close(self.trace);
+    return status;
+}
