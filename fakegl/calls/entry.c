@@ -1,6 +1,7 @@
 // What surrounds every GL call: the lock, faults, name checks, counting and recording.
 #include "calls/entry.h"
 
+#include "recorder/session.h"
 #include "recorder/state.h"
 
 static void count_draw(fakegl_counters *counters, const fakegl_entry *entry) {
@@ -92,6 +93,11 @@ bool fakegl_enter(fakegl_entry *entry, fakegl_call_id id, const fakegl_argument 
     }
     if (entry->function->name_arguments)
         fakegl_ledger_check_call(entry);
+    if (recorder->trace &&
+        (id == FAKEGL_CALL_UNMAP_BUFFER || id == FAKEGL_CALL_FLUSH_MAPPED_BUFFER_RANGE))
+        fakegl_trace_mapped_memory(entry);
+    if (recorder->watcher.visit)
+        fakegl_watch_begin(entry);
     return true;
 }
 
@@ -100,11 +106,18 @@ void fakegl_leave(fakegl_entry *entry) {
         return;
     fakegl_context_record *record = fakegl_record_of(entry->context);
     fakegl_recorder *recorder = record->recorder;
+    if (recorder->watcher.visit)
+        fakegl_watch_end(entry);
     if (entry->error == GL_NO_ERROR)
         count_success(record, entry);
     if (recorder->history)
         fakegl_history_add(recorder, entry);
+    if (recorder->trace)
+        fakegl_trace_call(entry);
+    recorder->latest_error = entry->error;
     recorder->entry = NULL;
+    if (recorder->session)
+        fakegl_session_save_findings(recorder);
     if (ends_frame(recorder, entry->id) && (entry->error == GL_NO_ERROR || record->lost))
         fakegl_end_frame(recorder, entry->context, recorder->options.frame_end);
 

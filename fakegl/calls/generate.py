@@ -170,29 +170,22 @@ def drop_in(headers, functions):
 
 
 def refusals(names):
-    """Exports that let a program linked against a later ES load, and then name what it called."""
+    """Exports that let a program load, and then name the function that it should not have called."""
+    yield "__attribute__((noinline)) static void *refuse(const char *name) {"
+    yield '    return ((void *(*)(const char *))fakegl_get_proc_address("fakegl_refuse"))(name);\n}\n'
     for name in names:
-        yield f"void *{name}(void) {{"
-        yield f'    return ((void *(*)(const char *))fakegl_get_proc_address("fakegl_refuse"))("{name}");'
-        yield "}\n"
+        yield f'void *{name}(void) {{\n    return refuse("{name}");\n}}\n'
 
 
-def missing(functions, egl_functions):
-    yield '#include "egl_functions.h"\n#include "gl_functions.h"\n#include "recorder/recorder.h"\n'
-    yield '#pragma GCC diagnostic ignored "-Wunused-parameter"\n'
-    for f in functions:
-        yield "__attribute__((weak)) " + prototype(f, f"fakegl_{f.snake_name}", "fakegl_context *context") + " {"
-        yield '    fakegl_record_error(context, GL_INVALID_OPERATION, "is not implemented");'
-        yield "    return 0;\n}" if f.returns else "}"
-    yield """#include "recorder/host.h"
-#include "raster/raster.h"
-__attribute__((weak)) assay_status raster_context_desc_from_environment(raster_context_desc *d, assay_error *e) { return 0; }
-__attribute__((weak)) fakegl_context *fakegl_current_context(void) { return 0; }
-__attribute__((weak)) void fakegl_context_flush(fakegl_context *context) {}
-__attribute__((weak)) fakegl_display *fakegl_display_create(fakegl_recorder *recorder) { return 0; }
-__attribute__((weak)) void fakegl_display_destroy(fakegl_display *display) {}"""
-    for f in egl_functions:
-        yield "__attribute__((weak)) " + prototype(f, f"fakegl_{f.snake_name}") + " { return 0; }"
+def desktop_drop_in(gl, functions, offered, glx_xml):
+    """A libGL. What ES 3.0 has works, since EGL programs link to it too; the rest is refused."""
+    lookups = ["glXGetProcAddress", "glXGetProcAddressARB"]
+    names = gl.desktop_functions() + registry.glx_functions(glx_xml)
+    yield from drop_in(GL_HEADERS, functions)
+    yield from refusals(name for name in names if name not in offered and name not in lookups)
+    for name in lookups:
+        yield f"fakegl_proc {name}(const char *name) {{"
+        yield "    return fakegl_get_proc_address(name);\n}\n"
 
 
 def write(path, lines):
@@ -215,7 +208,7 @@ def main(gl_xml, egl_headers, output):
         "egl_functions.h": egl_functions_header(egl_functions),
         "call_table.c": table(functions, gl.enums()),
         "entry_points.c": entry_points(functions, egl_functions),
-        "missing.c": missing(functions, egl_functions),
+        "drop_in_gl.c": desktop_drop_in(gl, functions, offered, gl_xml.with_name("glx.xml")),
         "drop_in_egl.c": drop_in(EGL_HEADERS, egl_functions),
         "drop_in_gles.c": [*drop_in(GL_HEADERS, functions), *refusals(refused)],
     }

@@ -236,6 +236,11 @@ class Registry:
         """The names that ES 3.1 and 3.2 add, which a program may be linked against."""
         return self.required("command", oldest=VERSION, newest=3.2)
 
+    def desktop_functions(self):
+        """The names that a program may be linked against in libGL."""
+        commands = self.root.findall("feature[@api='gl']/require/command")
+        return sorted({command.get("name") for command in commands})
+
     def enums(self):
         """One name for each value: the first that a version or an extension gives it."""
         values = {e.get("name"): int(e.get("value"), 0) for e in self.root.findall("enums/enum")}
@@ -244,6 +249,12 @@ class Registry:
             if not re.search(r"_BIT(_[A-Z]{3})?$", name) and 0x100 <= values[name] <= 0xFFFF:
                 names.setdefault(values[name], re.sub(r"_KHR$", "", name))
         return sorted(names.items())
+
+
+def glx_functions(path):
+    """The names of GLX and its extensions."""
+    commands = ElementTree.parse(path).getroot().findall("commands/command")
+    return [command.findtext("proto/name") for command in commands]
 
 
 def egl_functions(include_folder):

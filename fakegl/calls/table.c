@@ -20,9 +20,24 @@ static int compare_to_enum(const void *key, const void *row) {
     return (wanted > value) - (wanted < value);
 }
 
+/// Stands in for a function of desktop GL, GLX or a later ES.
+static void *refuse(const char *name) {
+    fakegl_record_refusal(name);
+    const fakegl_argument none = {0};
+    fakegl_entry entry;
+    // It is recorded as a failed glFlush, the call that does least.
+    if (fakegl_enter(&entry, FAKEGL_CALL_FLUSH, &none, NULL))
+        fakegl_record_error(entry.context, GL_INVALID_OPERATION, "%s is not in OpenGL ES 3.0",
+                            name);
+    fakegl_leave(&entry);
+    return NULL;
+}
+
 fakegl_proc fakegl_get_proc_address(const char *name) {
     if (!name)
         return NULL;
+    if (strcmp(name, "fakegl_refuse") == 0) // For the drop-in libraries, and no promise to others.
+        return (fakegl_proc)refuse;
     const fakegl_named_proc *row =
         bsearch(name, fakegl_procs, fakegl_proc_count, sizeof *row, compare_to_proc);
     return row ? row->proc : NULL;

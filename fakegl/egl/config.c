@@ -187,6 +187,10 @@ EGLBoolean fakegl_egl_choose_config(EGLDisplay handle, const EGLint *list, EGLCo
     if (!display || !read_request(list, &asked))
         return EGL_FALSE;
 
+    const EGLint apis = asked_for(&asked, EGL_RENDERABLE_TYPE);
+    if (apis != EGL_DONT_CARE && apis & EGL_OPENGL_BIT)
+        fakegl_record_refusal("eglChooseConfig with EGL_OPENGL_BIT");
+
     EGLConfig found[CONFIG_COUNT];
     EGLint found_count = 0;
     for (size_t i = 0; i < CONFIG_COUNT; i++)

@@ -24,6 +24,8 @@ fakegl_context *fakegl_current_context(void) {
 }
 
 EGLBoolean fakegl_egl_bind_api(EGLenum api) {
+    if (api == EGL_OPENGL_API)
+        fakegl_record_refusal("eglBindAPI(EGL_OPENGL_API)");
     return fakegl_egl_result(api == EGL_OPENGL_ES_API ? EGL_SUCCESS : EGL_BAD_PARAMETER);
 }
 

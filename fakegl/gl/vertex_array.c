@@ -120,7 +120,8 @@ static void set_layout(fakegl_context *context, GLuint index, fakegl_attribute l
     layout.buffer = context->buffers[FAKEGL_BUFFER_ARRAY];
     if (!type || !check_layout(context, &layout, type))
         return;
-    if (same_layout(attribute, &layout))
+    // Whether two addresses are equal varies from run to run, and counters must not.
+    if (layout.buffer && same_layout(attribute, &layout))
         fakegl_count_redundant(context);
 
     layout.element_size = type->size ? type->size * layout.size : (GLint)sizeof(GLuint);

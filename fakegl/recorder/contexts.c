@@ -1,4 +1,5 @@
-// What EGL reports: contexts, surfaces, and the ends of frames.
+// What EGL reports: contexts and surfaces.
+#include "recorder/session.h"
 #include "recorder/state.h"
 
 bool fakegl_record_context_created(fakegl_recorder *recorder, fakegl_context *context,
@@ -17,13 +18,14 @@ bool fakegl_record_context_created(fakegl_recorder *recorder, fakegl_context *co
         .lost = share && fakegl_record_of(share)->lost,
     };
     recorder->contexts = context;
+    FAKEGL_TRACE(recorder, FAKEGL_RECORD_CONTEXT, id, share ? fakegl_record_of(share)->id : 0,
+                 facts->major_version, facts->debug, facts->notify_reset);
     return true;
 }
 
 void fakegl_record_context_destroyed(fakegl_context *context) {
     fakegl_context_record *record = fakegl_record_of(context);
     fakegl_recorder *recorder = record->recorder;
-    fakegl_context_flush(context);
 
     bool is_last_of_group = true;
     for (fakegl_context **link = &recorder->contexts; *link;) {
@@ -38,55 +40,27 @@ void fakegl_record_context_destroyed(fakegl_context *context) {
     fakegl_debug_destroy(record->debug);
     record->debug = NULL;
     fakegl_ledger_close_context(context, is_last_of_group);
+    FAKEGL_TRACE(recorder, FAKEGL_RECORD_CONTEXT_END, record->id);
+    if (recorder->session)
+        fakegl_session_save_findings(recorder);
 }
 
 uint32_t fakegl_record_surface_created(fakegl_recorder *recorder,
                                        const fakegl_surface_facts *facts) {
-    (void)facts;
-    return ++recorder->surfaces_made;
+    const uint32_t id = ++recorder->surfaces_made;
+    FAKEGL_TRACE(recorder, FAKEGL_RECORD_SURFACE, id, facts->width, facts->height, facts->red_bits,
+                 facts->green_bits, facts->blue_bits, facts->alpha_bits, facts->depth_bits,
+                 facts->stencil_bits, facts->samples, facts->srgb);
+    return id;
 }
 
 void fakegl_record_surface_destroyed(fakegl_recorder *recorder, uint32_t surface) {
-    (void)recorder;
-    (void)surface;
+    FAKEGL_TRACE(recorder, FAKEGL_RECORD_SURFACE_END, surface);
 }
 
 void fakegl_record_make_current(fakegl_context *context, uint32_t draw, uint32_t read) {
     fakegl_context_record *record = fakegl_record_of(context);
     record->draw_surface = draw;
     record->read_surface = read;
-}
-
-void fakegl_record_swap(fakegl_context *context) {
-    fakegl_recorder *recorder = fakegl_recorder_of(context);
-    if (recorder->options.frame_end == FAKEGL_FRAME_END_SWAP)
-        fakegl_end_frame(recorder, context, FAKEGL_FRAME_END_SWAP);
-    fakegl_debug_deliver(context);
-}
-
-void fakegl_recorder_settle(fakegl_recorder *recorder) {
-    for (fakegl_context *each = recorder->contexts; each; each = fakegl_record_of(each)->next)
-        fakegl_context_flush(each);
-}
-
-void fakegl_end_frame(fakegl_recorder *recorder, fakegl_context *context, fakegl_frame_end how) {
-    (void)context;
-    (void)how;
-    fakegl_recorder_settle(recorder);
-    fakegl_ledger_end_frame(recorder);
-    recorder->counters.frames++;
-    fakegl_timeline_end_frame(recorder);
-    fakegl_faults_at_frame(recorder);
-}
-
-void fakegl_driver_end_frame(fakegl_driver *driver) {
-    fakegl_recorder *recorder = &driver->recorder;
-    fakegl_context *context = fakegl_current_context();
-    if (context && fakegl_recorder_of(context) != recorder)
-        context = NULL;
-    const bool has_surface = context && fakegl_record_of(context)->draw_surface;
-    fakegl_recorder_lock(recorder);
-    fakegl_end_frame(recorder, context,
-                     has_surface ? FAKEGL_FRAME_END_SWAP : FAKEGL_FRAME_END_FINISH);
-    fakegl_recorder_unlock(recorder);
+    fakegl_trace_current(context);
 }

@@ -1,6 +1,7 @@
 // Drivers: making and destroying them, and the default one.
 #include "egl_functions.h"
 #include "raster/raster.h"
+#include "recorder/session.h"
 #include "recorder/state.h"
 
 static pthread_once_t default_once = PTHREAD_ONCE_INIT;
@@ -41,7 +42,7 @@ static assay_status start_recorder(fakegl_recorder *recorder, const fakegl_drive
     ASSAY_TRY(check_options(desc));
     if (desc->keep_calls && !fakegl_history_create(recorder))
         return assay_fail_memory(desc->error);
-    return ASSAY_OK;
+    return desc->trace_path ? fakegl_trace_start(recorder, desc->trace_path) : ASSAY_OK;
 }
 
 assay_status fakegl_driver_create(const fakegl_driver_desc *desc, fakegl_driver **driver) {
@@ -68,6 +69,7 @@ void fakegl_driver_destroy(fakegl_driver *driver) {
     fakegl_recorder *recorder = &driver->recorder;
     if (driver->display)
         fakegl_display_destroy(driver->display);
+    fakegl_trace_finish(recorder, NULL);
     fakegl_forget_symbols(recorder);
     assay_map_free(&recorder->ledger.by_name);
     assay_free(recorder->history);
@@ -76,15 +78,30 @@ void fakegl_driver_destroy(fakegl_driver *driver) {
 }
 
 assay_status fakegl_driver_close_trace(fakegl_driver *driver) {
-    return assay_fail(driver->recorder.options.error, ASSAY_ERROR_UNSUPPORTED, "no trace is open");
+    fakegl_recorder *recorder = &driver->recorder;
+    fakegl_recorder_lock(recorder);
+    const assay_status status = fakegl_trace_finish(recorder, recorder->options.error);
+    fakegl_recorder_unlock(recorder);
+    return status;
 }
 
 static void create_default_driver(void) {
     fakegl_driver *made = ASSAY_NEW(fakegl_driver);
-    if (made && start_recorder(&made->recorder, &(fakegl_driver_desc){0}) == ASSAY_OK)
+    fakegl_driver_desc desc = {0};
+    fakegl_session *session = fakegl_session_open(&desc);
+    const bool has_started = made && start_recorder(&made->recorder, &desc) == ASSAY_OK;
+    if (session)
+        fakegl_session_attach(session, has_started ? made : NULL);
+    if (has_started)
         default_driver = made;
     else
         fakegl_driver_destroy(made);
+}
+
+/// A destructor runs after the program's own exit handlers, which may still delete GL objects.
+__attribute__((destructor)) static void close_default_session(void) {
+    if (default_driver && default_driver->recorder.session)
+        fakegl_session_exit(&default_driver->recorder);
 }
 
 fakegl_driver *fakegl_default_driver(void) {
@@ -104,6 +121,7 @@ void *fakegl_driver_display(fakegl_driver *driver) {
 void fakegl_driver_set_count_only(fakegl_driver *driver, bool count_only) {
     fakegl_recorder_lock(&driver->recorder);
     driver->recorder.options.count_only = count_only;
+    fakegl_trace_options(&driver->recorder);
     fakegl_recorder_unlock(&driver->recorder);
 }
 

@@ -27,6 +27,7 @@ static void lose_contexts(fakegl_recorder *recorder, const fakegl_context *guilt
     if (!lost_any)
         return;
     recorder->counters.context_losses++;
+    fakegl_trace_numbers(recorder, FAKEGL_RECORD_LOSS, NULL, 0);
     fakegl_ledger_lose_all(recorder);
 
     fakegl_fault_plan *plan = &recorder->faults;
@@ -66,6 +67,7 @@ bool fakegl_is_resetting(const fakegl_recorder *recorder) {
 
 GLenum fakegl_gl_get_graphics_reset_status(fakegl_context *context) {
     fakegl_context_record *record = fakegl_record_of(context);
+    fakegl_context_flush(context); // A shader that never ends is found only when it is run.
     const GLenum status = record->reset_status;
     if (!fakegl_is_resetting(record->recorder))
         record->reset_status = GL_NO_ERROR;

@@ -23,18 +23,23 @@ const char *fakegl_finding_name(fakegl_finding_kind kind) {
     return (unsigned)kind < FAKEGL_FINDING_KINDS ? names[kind] : NULL;
 }
 
-/// Writes what the message is about, and returns its length: `texture 3 "atlas" `.
+size_t fakegl_name_object(char text[FAKEGL_TEXT_SIZE], fakegl_object_type type, GLuint name,
+                          const char *label) {
+    const char *noun = fakegl_object_type_name(type);
+    return (size_t)(label && *label
+                        ? snprintf(text, FAKEGL_TEXT_SIZE, "%s %u \"%.200s\"", noun, name, label)
+                        : snprintf(text, FAKEGL_TEXT_SIZE, "%s %u", noun, name));
+}
+
+/// Writes what the message is about, and returns its length.
 static size_t write_subject(char message[FAKEGL_TEXT_SIZE], const fakegl_report *report) {
-    const char *type = fakegl_object_type_name(report->type);
-    int length = 0;
     if (report->error)
-        length = snprintf(message, FAKEGL_TEXT_SIZE, "%s: ", fakegl_enum_name(report->error));
-    else if (report->label && *report->label)
-        length = snprintf(message, FAKEGL_TEXT_SIZE, "%s %u \"%.200s\" ", type, report->name,
-                          report->label);
-    else if (report->type != FAKEGL_OBJECT_NONE)
-        length = snprintf(message, FAKEGL_TEXT_SIZE, "%s %u ", type, report->name);
-    return (size_t)length;
+        return (size_t)snprintf(message, FAKEGL_TEXT_SIZE, "%s: ", fakegl_enum_name(report->error));
+    if (report->type == FAKEGL_OBJECT_NONE)
+        return 0;
+    const size_t length = fakegl_name_object(message, report->type, report->name, report->label);
+    message[length] = ' ';
+    return length + 1;
 }
 
 /// Repeats come from the same place and say the same, numbers aside.
@@ -84,6 +89,8 @@ static fakegl_finding_record *add_finding(fakegl_recorder *recorder, fakegl_cont
     fresh.identity = identify(report, message);
     if (context)
         fakegl_debug_report(context, report, message);
+    if (report->error)
+        fakegl_trace_rule(recorder, message + subject);
 
     fakegl_findings *findings = &recorder->findings;
     fakegl_finding_record *record = find_earlier(findings, &fresh);

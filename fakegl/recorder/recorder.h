@@ -141,6 +141,10 @@ bool fakegl_is_resetting(const fakegl_recorder *recorder);
 /// Resets the driver through this context's fault, as when a shader never ends.
 void fakegl_reset_guilty(fakegl_context *context);
 
+/// Notes that the program has asked for desktop GL or a later ES, so that `assay run` can say so.
+/// `what` is a function's name, or a few words.
+void fakegl_record_refusal(const char *what);
+
 // EGL, with the lock held
 
 /// What a trace needs to make a context again.

@@ -1,9 +1,12 @@
 // The recorder's own state, and what its parts ask of each other. The lock is held throughout.
 #pragma once
 
+#include "assay/image.h"
 #include "base/map.h"
 #include "calls/entry.h"
+#include "fakegl/watch.h"
 #include "recorder/host.h"
+#include "trace/writer.h"
 
 #include <GLES2/gl2ext.h>
 #include <pthread.h>
@@ -78,11 +81,21 @@ typedef struct fakegl_fault_plan {
     bool is_resetting;
 } fakegl_fault_plan;
 
+/// The region that is being watched, if `visit` is set.
+typedef struct fakegl_watcher {
+    fakegl_region region;
+    fakegl_touch_visitor visit;
+    void *user;
+    uint32_t target_height; ///< Of the call in progress...
+    assay_image before;     ///< ...and, if that is a blit, the target as it was.
+} fakegl_watcher;
+
 struct fakegl_recorder {
     pthread_mutex_t lock;
     fakegl_driver_desc options;
     fakegl_entry *entry; ///< The GL call in progress, or NULL.
     fakegl_site site;    ///< Of the latest call.
+    GLenum latest_error; ///< What that call raised.
     fakegl_counters counters;
     fakegl_execution execution;
     fakegl_context *contexts;
@@ -91,6 +104,9 @@ struct fakegl_recorder {
     fakegl_fault_plan faults;
     fakegl_timeline timeline;
     struct fakegl_kept_call *history; ///< A ring of FAKEGL_KEPT_CALLS, or NULL.
+    fakegl_trace_writer *trace;       ///< Or NULL.
+    struct fakegl_session *session;   ///< Under `assay run`, or NULL.
+    fakegl_watcher watcher;
     struct Dwfl *symbols;
     fakegl_ledger ledger;
     fakegl_findings findings;
@@ -120,6 +136,20 @@ void fakegl_recorder_settle(fakegl_recorder *recorder);
 /// Ends the frame, by a call on `context`, which may be NULL. `how` says which image is the
 /// frame's.
 void fakegl_end_frame(fakegl_recorder *recorder, fakegl_context *context, fakegl_frame_end how);
+
+/// The image of a frame that has just ended; one with no pixels if there is none.
+assay_status fakegl_frame_image(const fakegl_context *context, fakegl_frame_end how,
+                                assay_image *image, assay_error *error);
+/// The colour buffer of the framebuffer that is bound to `target`, likewise.
+assay_status fakegl_snapshot(const fakegl_context *context, GLenum target, assay_image *image,
+                             assay_error *error);
+/// Turns an image upside down.
+void fakegl_flip_rows(assay_image *image);
+
+/// Aims the watch at the target of a call that is about to draw, clear or blit.
+void fakegl_watch_begin(const fakegl_entry *entry);
+/// Ends that, once the call has been carried out.
+void fakegl_watch_end(const fakegl_entry *entry);
 
 /// The share group or the context that names of this type belong to.
 uint32_t fakegl_ledger_scope(const fakegl_context *context, fakegl_object_type type);
@@ -152,6 +182,9 @@ typedef struct fakegl_report {
 ASSAY_PRINTF(4, 5)
 fakegl_finding_record *fakegl_findings_add(fakegl_recorder *recorder, fakegl_context *context,
                                            const fakegl_report *report, const char *format, ...);
+/// Writes `texture 3 "atlas"`, and returns its length. `label` may be NULL.
+size_t fakegl_name_object(char text[FAKEGL_TEXT_SIZE], fakegl_object_type type, GLuint name,
+                          const char *label);
 /// Completes the finding at `index`, without running deferred work.
 void fakegl_findings_read(fakegl_recorder *recorder, size_t index, fakegl_finding *finding);
 /// Takes back the finding that objects of this type keep growing.

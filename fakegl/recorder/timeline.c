@@ -32,6 +32,10 @@ void fakegl_timeline_wait(fakegl_context *context, uint64_t call) {
     if (fakegl_timeline_is_retired(context, call))
         return;
     fakegl_recorder *recorder = fakegl_recorder_of(context);
+    if (!recorder->entry) { // A GL call that waits will do so again in a replay; EGL's will not.
+        fakegl_trace_current(context);
+        FAKEGL_TRACE(recorder, FAKEGL_RECORD_WAIT, call);
+    }
     recorder->counters.blocking_waits++;
     retire(recorder, call);
 }
@@ -58,5 +62,6 @@ void fakegl_driver_set_fence_delay(fakegl_driver *driver, uint32_t frames) {
     if (recorder->timeline.delay == 0)
         retire(recorder, recorder->counters.calls);
     recorder->timeline.delay = ASSAY_MIN(frames, FAKEGL_MAX_FENCE_DELAY);
+    fakegl_trace_options(recorder);
     fakegl_recorder_unlock(recorder);
 }

@@ -9,10 +9,12 @@ static fakegl_layout run_of(uint64_t size) {
 }
 
 bool fakegl_is_offset(fakegl_context *context, fakegl_shape shape, const void *pointer) {
+    // The driver follows no pointer that is too low to be an address; it reports it.
+    const bool is_stray = pointer && !fakegl_is_client_address(pointer);
     switch (shape) {
     case FAKEGL_SHAPE_PIXELS:
-    case FAKEGL_SHAPE_COMPRESSED: return context->buffers[FAKEGL_BUFFER_PIXEL_UNPACK];
-    case FAKEGL_SHAPE_READBACK: return context->buffers[FAKEGL_BUFFER_PIXEL_PACK];
+    case FAKEGL_SHAPE_COMPRESSED: return context->buffers[FAKEGL_BUFFER_PIXEL_UNPACK] || is_stray;
+    case FAKEGL_SHAPE_READBACK: return context->buffers[FAKEGL_BUFFER_PIXEL_PACK] || is_stray;
     case FAKEGL_SHAPE_INDICES:
         return context->vertex_array->elements || !fakegl_is_client_address(pointer);
     case FAKEGL_SHAPE_ATTRIBUTE:
@@ -42,11 +44,13 @@ static fakegl_layout layout_of_pixels(const fakegl_context *context, fakegl_call
         .is_3d = id == FAKEGL_CALL_TEX_IMAGE3D || id == FAKEGL_CALL_TEX_SUB_IMAGE3D,
         .is_pack = is_pack,
     };
-    const fakegl_pixel_layout pixels = fakegl_pixel_layout_of(context, &request);
-    if (pixels.extent == 0)
+    const fakegl_pixel_placement placed = fakegl_place_pixels(context, &request);
+    if (placed.end == 0)
         return run_of(0);
-    return (fakegl_layout){pixels.offset,     pixels.row_bytes, request.height,
-                           pixels.row_stride, request.depth,    pixels.image_stride};
+    const uint64_t pixel_size = raster_format_describe(placed.image.format)->size;
+    return (fakegl_layout){placed.first,   request.width * pixel_size,
+                           request.height, placed.image.row_pitch,
+                           request.depth,  placed.image.layer_pitch};
 }
 
 /// The position of a draw's indices, which come right after their type; or 0.

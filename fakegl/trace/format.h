@@ -45,14 +45,13 @@ typedef enum fakegl_record_tag {
     FAKEGL_RECORD_SURFACE = 6,       ///< See `fakegl_surface_value`.
     FAKEGL_RECORD_SURFACE_END = 7,   ///< Id.
     FAKEGL_RECORD_CURRENT = 8,       ///< Context, draw surface, read surface.
-    FAKEGL_RECORD_SWAP = 9,
-    FAKEGL_RECORD_FRAME = 10,    ///< A `fakegl_frame_end`, then the counters.
-    FAKEGL_RECORD_LOSS = 11,
-    FAKEGL_RECORD_WAIT = 12,     ///< The call that EGL waited for.
-    FAKEGL_RECORD_MAPPED = 13,   ///< Buffer target, offset into its mapping; the bytes written.
-    FAKEGL_RECORD_VERTICES = 14, ///< Attribute; the elements that the next draw reads.
-    FAKEGL_RECORD_RULE = 15,     ///< The words for the rule that the next call breaks.
-    FAKEGL_RECORD_END = 16,      ///< The counters.
+    FAKEGL_RECORD_FRAME = 9,         ///< A `fakegl_frame_end`, then the counters.
+    FAKEGL_RECORD_LOSS = 10,
+    FAKEGL_RECORD_WAIT = 11,     ///< The call that EGL waited for.
+    FAKEGL_RECORD_MAPPED = 12,   ///< Buffer target, offset into its mapping; the bytes written.
+    FAKEGL_RECORD_VERTICES = 13, ///< Attribute; the elements that the next draw reads.
+    FAKEGL_RECORD_RULE = 14,     ///< The words for the rule that the next call breaks.
+    FAKEGL_RECORD_END = 15,      ///< The counters.
     /// Plus twice the function's number, in the order defined, plus one if the call failed. Then
     /// its arguments, and its result or else its error.
     FAKEGL_RECORD_CALL = 64,
@@ -79,7 +78,9 @@ typedef enum fakegl_wire_type {
 } fakegl_wire_type;
 
 /// One more form of pointee: a size, and a position in the data chunks laid end to end.
-enum { FAKEGL_POINTER_STORED = 4 };
+enum {
+    FAKEGL_POINTER_STORED = 4
+};
 
 /// How an argument is written.
 static inline fakegl_wire_type fakegl_wire_type_of(const fakegl_parameter *parameter) {

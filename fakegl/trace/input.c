@@ -10,7 +10,9 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { MAX_CACHED_BYTES = 128 << 20 };
+enum {
+    MAX_CACHED_BYTES = 128 << 20
+};
 
 assay_status fakegl_input_corrupt(const fakegl_input *input, const char *cause) {
     return assay_fail(input->error, ASSAY_ERROR_FORMAT, "%s: the trace is corrupt: %s", input->path,

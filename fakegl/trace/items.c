@@ -44,7 +44,6 @@ static void describe_event(assay_text *text, const fakegl_trace_record *record) 
                           ", reads from %" PRIu64,
                           values[0], values[1], values[2]);
         break;
-    case FAKEGL_RECORD_SWAP: assay_text_add(text, "buffers swapped"); break;
     case FAKEGL_RECORD_LOSS: assay_text_add(text, "every context is lost"); break;
     case FAKEGL_RECORD_WAIT:
         assay_text_format(text, "EGL waits for call %" PRIu64, values[0]);

@@ -10,7 +10,9 @@
 #include <stdio.h>
 
 /// GLSL allows no longer identifier, but a uniform's name joins several.
-enum { MAX_NAME_SIZE = 4096 };
+enum {
+    MAX_NAME_SIZE = 4096
+};
 
 /// A name; or with `within`, a location or a block index in the program of that name.
 typedef struct translation_key {
@@ -127,7 +129,8 @@ static assay_status match_uniform(fakegl_mirror *mirror, fakegl_context *context
             snprintf(subscript, sizeof "[2147483647]", "[%d]", element);
         const GLint location = fakegl_gl_get_uniform_location(context, program, name);
         if (location >= 0)
-            ASSAY_TRY(remember(mirror, member_key(context, program, FAKEGL_SCALAR_LOCATION, location),
+            ASSAY_TRY(remember(mirror,
+                               member_key(context, program, FAKEGL_SCALAR_LOCATION, location),
                                fakegl_call_get_uniform_location(mirror->player.gl, twin, name)));
     }
     return ASSAY_OK;
@@ -149,7 +152,8 @@ static assay_status match_blocks(fakegl_mirror *mirror, fakegl_context *context,
 static assay_status link_program(fakegl_mirror *mirror, fakegl_context *context, GLuint program) {
     if (!program_count(context, program, GL_LINK_STATUS))
         return ASSAY_OK;
-    const GLuint twin = (GLuint)recall(mirror, name_key(context, FAKEGL_OBJECT_PROGRAM, program), 0);
+    const GLuint twin =
+        (GLuint)recall(mirror, name_key(context, FAKEGL_OBJECT_PROGRAM, program), 0);
     bind_attributes(mirror, context, program, twin);
     fakegl_call_link_program(mirror->player.gl, twin);
     GLint is_linked = GL_FALSE;
@@ -224,9 +228,11 @@ void fakegl_mirror_client_array(fakegl_mirror *mirror, fakegl_context *context, 
     const GLint bound = get_integer(mirror, GL_ARRAY_BUFFER_BINDING);
     fakegl_call_bind_buffer(mirror->player.gl, GL_ARRAY_BUFFER, 0);
     if (array->is_integer)
-        fakegl_call_vertex_attrib_i_pointer(mirror->player.gl, location, array->size, array->type, array->stride, array->pointer);
+        fakegl_call_vertex_attrib_i_pointer(mirror->player.gl, location, array->size, array->type,
+                                            array->stride, array->pointer);
     else
-        fakegl_call_vertex_attrib_pointer(mirror->player.gl, location, array->size, array->type, array->is_normalized, array->stride, array->pointer);
+        fakegl_call_vertex_attrib_pointer(mirror->player.gl, location, array->size, array->type,
+                                          array->is_normalized, array->stride, array->pointer);
     fakegl_call_bind_buffer(mirror->player.gl, GL_ARRAY_BUFFER, bound);
 }
 
@@ -249,7 +255,8 @@ static void read_pixels(const fakegl_mirror *mirror, assay_image *image) {
         fakegl_call_pixel_storei(mirror->player.gl, modes[i], modes[i] == GL_PACK_ALIGNMENT);
     }
     fakegl_call_bind_buffer(mirror->player.gl, GL_PIXEL_PACK_BUFFER, 0);
-    fakegl_call_read_pixels(mirror->player.gl, 0, 0, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+    fakegl_call_read_pixels(mirror->player.gl, 0, 0, image->width, image->height, GL_RGBA,
+                            GL_UNSIGNED_BYTE, image->pixels);
     fakegl_call_bind_buffer(mirror->player.gl, GL_PIXEL_PACK_BUFFER, buffer);
     for (size_t i = 0; i < ASSAY_COUNT(modes); i++)
         fakegl_call_pixel_storei(mirror->player.gl, modes[i], saved[i]);

@@ -3,7 +3,9 @@
 
 #include <EGL/eglext.h>
 
-enum { MAX_CONFIGS = 256 };
+enum {
+    MAX_CONFIGS = 256
+};
 
 static assay_status fail_egl(const fakegl_player *player, const char *what) {
     return assay_fail(player->error, ASSAY_ERROR_DEVICE, "the driver cannot %s (EGL error 0x%04X)",
@@ -12,10 +14,21 @@ static assay_status fail_egl(const fakegl_player *player, const char *what) {
 
 static assay_status load(fakegl_player *player, fakegl_proc (*get_proc_address)(const char *)) {
     static const char *const names[] = {
-        "eglBindAPI", "eglChooseConfig", "eglCreateContext", "eglCreatePbufferSurface",
-        "eglDestroyContext", "eglDestroySurface", "eglGetConfigAttrib", "eglGetCurrentContext",
-        "eglGetCurrentDisplay", "eglGetCurrentSurface", "eglGetDisplay", "eglGetError",
-        "eglGetPlatformDisplay", "eglInitialize", "eglMakeCurrent", "eglSwapBuffers",
+        "eglBindAPI",
+        "eglChooseConfig",
+        "eglCreateContext",
+        "eglCreatePbufferSurface",
+        "eglDestroyContext",
+        "eglDestroySurface",
+        "eglGetConfigAttrib",
+        "eglGetCurrentContext",
+        "eglGetCurrentDisplay",
+        "eglGetCurrentSurface",
+        "eglGetDisplay",
+        "eglGetError",
+        "eglGetPlatformDisplay",
+        "eglInitialize",
+        "eglMakeCurrent",
     };
     fakegl_proc procs[ASSAY_COUNT(names)];
     _Static_assert(sizeof procs == sizeof player->egl, "a name for each member, in order");
@@ -30,8 +43,9 @@ static assay_status load(fakegl_player *player, fakegl_proc (*get_proc_address)(
     return ASSAY_OK;
 }
 
-assay_status fakegl_player_open(fakegl_player *player, fakegl_proc (*get_proc_address)(const char *),
-                                EGLDisplay display, assay_error *error) {
+assay_status fakegl_player_open(fakegl_player *player,
+                                fakegl_proc (*get_proc_address)(const char *), EGLDisplay display,
+                                assay_error *error) {
     *player = (fakegl_player){.error = error};
     ASSAY_TRY(load(player, get_proc_address));
     const fakegl_egl_table *egl = &player->egl;
@@ -51,7 +65,6 @@ assay_status fakegl_player_open(fakegl_player *player, fakegl_proc (*get_proc_ad
 
 static void release_current(fakegl_player *player) {
     player->egl.make_current(player->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    player->draw_surface = EGL_NO_SURFACE;
 }
 
 void fakegl_player_close(fakegl_player *player) {
@@ -87,11 +100,14 @@ static void *take(fakegl_handles *handles, uint64_t id) {
 
 static assay_status create_context(fakegl_player *player, const uint64_t *values) {
     const EGLint attributes[] = {
-        EGL_CONTEXT_MAJOR_VERSION, (EGLint)values[2],
-        EGL_CONTEXT_OPENGL_DEBUG, values[3] != 0,
+        EGL_CONTEXT_MAJOR_VERSION,
+        (EGLint)values[2],
+        EGL_CONTEXT_OPENGL_DEBUG,
+        values[3] != 0,
         // The list ends here for a context that is not robust, which any driver can make.
         values[4] ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT : EGL_NONE,
-        EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE,
+        EGL_LOSE_CONTEXT_ON_RESET,
+        EGL_NONE,
     };
     if (!ASSAY_RESERVE(&player->contexts, player->contexts.count + 1))
         return assay_fail_memory(player->error);
@@ -134,9 +150,12 @@ static EGLConfig choose_config(const fakegl_player *player, const uint64_t *valu
 
 static assay_status create_surface(fakegl_player *player, const uint64_t *values) {
     const EGLint attributes[] = {
-        EGL_WIDTH, (EGLint)values[FAKEGL_SURFACE_WIDTH],
-        EGL_HEIGHT, (EGLint)values[FAKEGL_SURFACE_HEIGHT],
-        values[FAKEGL_SURFACE_SRGB] ? EGL_GL_COLORSPACE : EGL_NONE, EGL_GL_COLORSPACE_SRGB,
+        EGL_WIDTH,
+        (EGLint)values[FAKEGL_SURFACE_WIDTH],
+        EGL_HEIGHT,
+        (EGLint)values[FAKEGL_SURFACE_HEIGHT],
+        values[FAKEGL_SURFACE_SRGB] ? EGL_GL_COLORSPACE : EGL_NONE,
+        EGL_GL_COLORSPACE_SRGB,
         EGL_NONE,
     };
     if (!ASSAY_RESERVE(&player->surfaces, player->surfaces.count + 1))
@@ -151,8 +170,7 @@ static assay_status create_surface(fakegl_player *player, const uint64_t *values
 }
 
 static assay_status make_current(fakegl_player *player, const uint64_t *values) {
-    player->draw_surface = find(&player->surfaces, values[1]);
-    if (!player->egl.make_current(player->display, player->draw_surface,
+    if (!player->egl.make_current(player->display, find(&player->surfaces, values[1]),
                                   find(&player->surfaces, values[2]),
                                   find(&player->contexts, values[0])))
         return fail_egl(player, "make the trace's context current");
@@ -173,7 +191,6 @@ assay_status fakegl_player_event(fakegl_player *player, fakegl_record_tag tag,
         release_current(player);
         player->egl.destroy_surface(player->display, take(&player->surfaces, values[0]));
         break;
-    case FAKEGL_RECORD_SWAP: player->egl.swap_buffers(player->display, player->draw_surface); break;
     default: break;
     }
     return ASSAY_OK;

@@ -23,7 +23,6 @@ typedef struct fakegl_egl_table {
     PFNEGLGETPLATFORMDISPLAYPROC get_platform_display;
     PFNEGLINITIALIZEPROC initialize;
     PFNEGLMAKECURRENTPROC make_current;
-    PFNEGLSWAPBUFFERSPROC swap_buffers;
 } fakegl_egl_table;
 
 /// A context or a surface.
@@ -42,7 +41,6 @@ typedef struct fakegl_player {
     fakegl_proc gl[FAKEGL_CALL_COUNT]; ///< NULL where the driver lacks one.
     EGLDisplay display;
     fakegl_handles contexts, surfaces;
-    EGLSurface draw_surface;
     /// What the calling thread had current, to give back.
     struct {
         EGLDisplay display;
@@ -53,8 +51,9 @@ typedef struct fakegl_player {
 
 /// Loads a driver's functions and initializes `display`, or if that is NULL one that needs no
 /// window system. Close the player even if this fails.
-assay_status fakegl_player_open(fakegl_player *player, fakegl_proc (*get_proc_address)(const char *),
-                                EGLDisplay display, assay_error *error);
+assay_status fakegl_player_open(fakegl_player *player,
+                                fakegl_proc (*get_proc_address)(const char *), EGLDisplay display,
+                                assay_error *error);
 
 /// Destroys the contexts and surfaces that are left.
 void fakegl_player_close(fakegl_player *player);

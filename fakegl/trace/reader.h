@@ -7,7 +7,7 @@
 
 /// A call or an event. Its data lasts until the next is read.
 typedef struct fakegl_trace_record {
-    fakegl_record_tag tag;                    ///< FAKEGL_RECORD_CALL for any call; 0 after the last.
+    fakegl_record_tag tag; ///< FAKEGL_RECORD_CALL for any call; 0 after the last.
     uint64_t values[FAKEGL_MAX_EVENT_VALUES]; ///< Zero past those that were stored.
     size_t value_count;
     fakegl_pointee payload;

@@ -37,17 +37,17 @@ static void update_watch(replay *self) {
         fakegl_driver_watch(self->driver, &desc->watched, desc->on_touch, desc->user);
 }
 
+/// Frames end at swaps, which replay never makes: the trace says where they end.
 static assay_status start(replay *self, const uint64_t *options) {
     assay_error *error = self->desc->error;
     ASSAY_TRY(fakegl_driver_create(
         &(fakegl_driver_desc){.error = error, .minimum_limits = options[1] != 0}, &self->driver));
-    self->driver->recorder.is_replaying = true;
     update_watch(self);
     ASSAY_TRY(fakegl_player_open(&self->player, fakegl_get_proc_address,
                                  fakegl_driver_display(self->driver), error));
-    return is_mirrored(self) ? fakegl_player_open(&self->mirror.player,
-                                                  self->desc->get_proc_address, NULL, error)
-                             : ASSAY_OK;
+    return is_mirrored(self)
+               ? fakegl_player_open(&self->mirror.player, self->desc->get_proc_address, NULL, error)
+               : ASSAY_OK;
 }
 
 static assay_status apply_options(replay *self, const uint64_t *options) {
@@ -136,7 +136,10 @@ static assay_status end_frame(replay *self, fakegl_frame_end how) {
         if (status == ASSAY_OK && image.pixels && is_mirrored(self))
             status = fakegl_mirror_read_frame(&self->mirror, how, &image);
         const fakegl_frame frame = {
-            index, image.width, image.height, image.pixels,
+            index,
+            image.width,
+            image.height,
+            image.pixels,
             fakegl_counters_between(&self->counted, &recorder->counters),
             fakegl_counters_between(&self->recorded, &self->trace->counters),
         };
@@ -146,7 +149,8 @@ static assay_status end_frame(replay *self, fakegl_frame_end how) {
     assay_image_destroy(&image);
     self->counted = recorder->counters;
     self->recorded = self->trace->counters;
-    self->is_done = index >= desc->first_frame && index - desc->first_frame + 1 == desc->frame_count;
+    self->is_done =
+        index >= desc->first_frame && index - desc->first_frame + 1 == desc->frame_count;
     update_watch(self);
     return status;
 }
@@ -167,6 +171,20 @@ static assay_status play_in_context(replay *self, fakegl_context *context,
     }
 }
 
+/// A context that another thread had current may have been lost since, and EGL would refuse it.
+static assay_status make_current(replay *self, const uint64_t *values) {
+    fakegl_context *context = self->driver->recorder.contexts;
+    while (context && context->record.id != values[0])
+        context = context->record.next;
+    if (!context)
+        return corrupt(self, "a context is made current that does not exist");
+    const bool is_lost = context->record.lost;
+    context->record.lost = false;
+    const assay_status status = fakegl_player_event(&self->player, FAKEGL_RECORD_CURRENT, values);
+    context->record.lost = is_lost;
+    return status;
+}
+
 static assay_status play(replay *self, const fakegl_trace_record *record) {
     if (record->tag == FAKEGL_RECORD_OPTIONS)
         return apply_options(self, record->values);
@@ -183,7 +201,9 @@ static assay_status play(replay *self, const fakegl_trace_record *record) {
     case FAKEGL_RECORD_LOSS: fakegl_driver_lose_context(self->driver); return ASSAY_OK;
     case FAKEGL_RECORD_FRAME: return end_frame(self, (fakegl_frame_end)record->values[0]);
     default:
-        ASSAY_TRY(fakegl_player_event(&self->player, record->tag, record->values));
+        ASSAY_TRY(record->tag == FAKEGL_RECORD_CURRENT
+                      ? make_current(self, record->values)
+                      : fakegl_player_event(&self->player, record->tag, record->values));
         return is_mirrored(self)
                    ? fakegl_player_event(&self->mirror.player, record->tag, record->values)
                    : ASSAY_OK;

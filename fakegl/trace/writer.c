@@ -10,7 +10,8 @@
 struct fakegl_trace_writer {
     fakegl_output output;
     assay_bytes gathered;
-    uint16_t numbers[FAKEGL_CALL_COUNT]; ///< One more than each function's, or 0 before its first use.
+    uint16_t
+        numbers[FAKEGL_CALL_COUNT]; ///< One more than each function's, or 0 before its first use.
     uint16_t function_count;
     uint64_t current[3]; ///< The latest FAKEGL_RECORD_CURRENT.
 };
@@ -157,7 +158,8 @@ static void define_function(fakegl_trace_writer *writer, const fakegl_entry *ent
     writer->numbers[entry->id] = ++writer->function_count;
 }
 
-static void write_argument(fakegl_trace_writer *writer, const fakegl_entry *entry, size_t position) {
+static void write_argument(fakegl_trace_writer *writer, const fakegl_entry *entry,
+                           size_t position) {
     const fakegl_argument *argument = &entry->arguments[position];
     switch (fakegl_wire_type_of(&entry->function->parameters[position])) {
     case FAKEGL_WIRE_INTEGER: fakegl_output_integer(&writer->output, argument->integer); break;

@@ -21,7 +21,7 @@ void fakegl_trace_numbers(fakegl_recorder *recorder, fakegl_record_tag tag, cons
                           size_t count);
 
 /// The same, with the numbers as arguments.
-#define FAKEGL_TRACE(recorder, tag, ...)                                                     \
+#define FAKEGL_TRACE(recorder, tag, ...)                                                           \
     fakegl_trace_numbers(recorder, tag, (const uint64_t[]){__VA_ARGS__},                           \
                          sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
 

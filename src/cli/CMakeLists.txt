@@ -2,5 +2,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(assay ${sources})
 target_link_libraries(assay PRIVATE assay_conformance_shared assay_formats PkgConfig::xxhash)
+add_dependencies(assay fakegl_drop_ins)
 set_target_properties(assay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ASSAY_BIN_DIR})
 install(TARGETS assay EXPORT AssayTargets)

@@ -307,6 +307,12 @@ static void follow_es2(raster_sampler_state *state) {
         state->magnify_up_to = 0.5f;
 }
 
+const fakegl_object *fakegl_sampled_texture(const fakegl_context *context, GLuint unit,
+                                            GLenum type) {
+    bool is_integer;
+    return &context->textures->units[unit].textures[shape_of_sampler(type, &is_integer)]->object;
+}
+
 void fakegl_resolve_sampler(fakegl_context *context, GLuint unit, GLenum type,
                             raster_sampler *sampler, fakegl_watch *watch) {
     const fakegl_texture_unit *bound = &context->textures->units[unit];

@@ -44,6 +44,10 @@ bool fakegl_framebuffer_snapshot(const fakegl_context *context, GLenum target, v
 /// False after GL_INVALID_FRAMEBUFFER_OPERATION.
 bool fakegl_draw_target(fakegl_context *context, raster_target *target);
 
+/// The texture that a sampler uniform of `type` sees on `unit`.
+const fakegl_object *fakegl_sampled_texture(const fakegl_context *context, GLuint unit,
+                                            GLenum type);
+
 /// Prepares the texture that a sampler uniform of `type`, such as GL_SAMPLER_2D, sees on `unit`.
 /// `watch` gets what to report if it is sampled: incomplete, never written, or also being drawn to.
 void fakegl_resolve_sampler(fakegl_context *context, GLuint unit, GLenum type,
