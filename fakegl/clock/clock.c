@@ -88,14 +88,14 @@ void assay_clock_end_frame(void) {
 
 // Reading
 
-int clock_gettime(clockid_t clock, struct timespec *time) {
+static int virtual_clock_gettime(clockid_t clock, struct timespec *time) {
     if (start_of(clock) < 0)
         return REAL(clock_gettime)(clock, time);
     *time = timespec_of(read_clock(start_of(clock)));
     return 0;
 }
 
-int gettimeofday(struct timeval *time, void *zone) {
+static int virtual_gettimeofday(struct timeval *time, void *zone) {
     const struct timespec now = timespec_of(read_clock(date_at_start));
     *time = (struct timeval){now.tv_sec, now.tv_nsec / MICROSECOND};
     if (zone)
@@ -103,15 +103,15 @@ int gettimeofday(struct timeval *time, void *zone) {
     return 0;
 }
 
-time_t time(time_t *out) {
+static time_t virtual_time(time_t *out) {
     const time_t now = read_clock(date_at_start) / SECOND;
     if (out)
         *out = now;
     return now;
 }
 
-int timespec_get(struct timespec *time, int base) {
-    return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, time) == 0 ? base : 0;
+static int virtual_timespec_get(struct timespec *time, int base) {
+    return base == TIME_UTC && virtual_clock_gettime(CLOCK_REALTIME, time) == 0 ? base : 0;
 }
 
 // Sleeping
@@ -136,32 +136,34 @@ static int report_in_errno(int error) {
     return error ? -1 : 0;
 }
 
-int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time,
-                    struct timespec *rest) {
+static int virtual_clock_nanosleep(clockid_t clock, int flags, const struct timespec *time,
+                                   struct timespec *rest) {
     if (start_of(clock) < 0 || time->tv_sec < 0 || time->tv_nsec < 0 || time->tv_nsec >= SECOND)
         return REAL(clock_nanosleep)(clock, flags, time, rest);
     return flags & TIMER_ABSTIME ? sleep_for(nanoseconds_of(time) - start_of(clock) - elapsed, NULL)
                                  : sleep_for(nanoseconds_of(time), rest);
 }
 
-int nanosleep(const struct timespec *duration, struct timespec *rest) {
-    return report_in_errno(clock_nanosleep(CLOCK_MONOTONIC, 0, duration, rest));
+static int virtual_nanosleep(const struct timespec *duration, struct timespec *rest) {
+    return report_in_errno(virtual_clock_nanosleep(CLOCK_MONOTONIC, 0, duration, rest));
 }
 
-int usleep(useconds_t microseconds) {
+static int virtual_usleep(useconds_t microseconds) {
     return report_in_errno(sleep_for((int64_t)microseconds * MICROSECOND, NULL));
 }
 
-unsigned sleep(unsigned seconds) {
+static unsigned virtual_sleep(unsigned seconds) {
     struct timespec rest = {0};
     return sleep_for((int64_t)seconds * SECOND, &rest) ? (unsigned)rest.tv_sec : 0;
 }
 
 /// With no files to wait for, select() is the oldest portable sleep.
-int select(int count, fd_set *reading, fd_set *writing, fd_set *failing, struct timeval *timeout) {
+static int virtual_select(int count, fd_set *reading, fd_set *writing, fd_set *failing,
+                          struct timeval *timeout) {
     if (count != 0 || !timeout)
         return REAL(select)(count, reading, writing, failing, timeout);
-    return nanosleep(&(struct timespec){timeout->tv_sec, timeout->tv_usec * MICROSECOND}, NULL);
+    return virtual_nanosleep(&(struct timespec){timeout->tv_sec, timeout->tv_usec * MICROSECOND},
+                             NULL);
 }
 
 // Waiting for other threads takes real time. A deadline is as far off as the program meant it.
@@ -173,25 +175,45 @@ static struct timespec real_deadline(clockid_t clock, const struct timespec *dea
     return timespec_of(nanoseconds_of(&now) + (wait > 0 ? wait : 0));
 }
 
-int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock,
-                           const struct timespec *deadline) {
+static int virtual_pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                                          clockid_t clock, const struct timespec *deadline) {
     const struct timespec real = real_deadline(clock, deadline);
     return REAL(pthread_cond_clockwait)(condition, mutex, clock, &real);
 }
 
 /// A condition variable does not tell which clock it has, but the two are decades apart.
-int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
-                           const struct timespec *deadline) {
+static int virtual_pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                                          const struct timespec *deadline) {
     const bool is_date = nanoseconds_of(deadline) > date_at_start / 2;
-    return pthread_cond_clockwait(condition, mutex, is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC,
-                                  deadline);
+    return virtual_pthread_cond_clockwait(condition, mutex,
+                                          is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC, deadline);
 }
 
-int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
+static int virtual_sem_clockwait(sem_t *semaphore, clockid_t clock,
+                                 const struct timespec *deadline) {
     const struct timespec real = real_deadline(clock, deadline);
     return REAL(sem_clockwait)(semaphore, clock, &real);
 }
 
-int sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
-    return sem_clockwait(semaphore, CLOCK_REALTIME, deadline);
+static int virtual_sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
+    return virtual_sem_clockwait(semaphore, CLOCK_REALTIME, deadline);
 }
+
+/// Exports `virtual_<name>` in place of the C library's function.
+#define INTERPOSE(name) extern __typeof__(name)(name) __attribute__((alias("virtual_" #name)))
+
+// NOLINTBEGIN(readability-redundant-declaration)
+INTERPOSE(clock_gettime);
+INTERPOSE(gettimeofday);
+INTERPOSE(time);
+INTERPOSE(timespec_get);
+INTERPOSE(clock_nanosleep);
+INTERPOSE(nanosleep);
+INTERPOSE(usleep);
+INTERPOSE(sleep);
+INTERPOSE(select);
+INTERPOSE(pthread_cond_clockwait);
+INTERPOSE(pthread_cond_timedwait);
+INTERPOSE(sem_clockwait);
+INTERPOSE(sem_timedwait);
+// NOLINTEND(readability-redundant-declaration)
