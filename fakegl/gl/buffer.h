@@ -103,6 +103,12 @@ const void *fakegl_buffer_read(fakegl_context *context, fakegl_buffer *buffer, u
 void *fakegl_buffer_write(fakegl_context *context, fakegl_buffer *buffer, uint64_t offset,
                           uint64_t size);
 
+/// Whether a pointer can be memory of the program's. Linux maps nothing this low, so the usual
+/// mistake, an offset into a buffer that is not bound, is caught instead of followed.
+static inline bool fakegl_is_client_address(const void *pointer) {
+    return (uintptr_t)pointer >= 1 << 16;
+}
+
 /// Whether two spans have a byte in common.
 static inline bool fakegl_spans_overlap(fakegl_span a, fakegl_span b) {
     return ASSAY_MAX(a.begin, b.begin) < ASSAY_MIN(a.end, b.end);

@@ -33,12 +33,6 @@ static inline uint32_t fakegl_attribute_stride(const fakegl_attribute *attribute
     return attribute->stride ? (uint32_t)attribute->stride : attribute->element_size;
 }
 
-/// Whether a pointer can be memory of the program's. Linux maps nothing this low, so the usual
-/// mistake, an offset into a buffer that is not bound, is caught instead of followed.
-static inline bool fakegl_is_client_address(const void *pointer) {
-    return (uintptr_t)pointer >= 1 << 16;
-}
-
 /// The bytes of an index of this type, or 0 if it is no index type.
 static inline uint8_t fakegl_index_width(GLenum type) {
     return type == GL_UNSIGNED_BYTE    ? 1

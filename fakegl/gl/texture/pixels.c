@@ -86,6 +86,15 @@ static size_t datum_size(GLenum type) {
     }
 }
 
+/// The program's pointer; or NULL, with a finding, if it can only have been meant as an offset.
+static const void *client_memory(fakegl_context *context, const void *pointer) {
+    if (!pointer || fakegl_is_client_address(pointer))
+        return pointer;
+    fakegl_record_finding(context, FAKEGL_FINDING_OUT_OF_RANGE_FETCH, NULL, NULL,
+                          "the pixels are at an offset, but no pixel buffer is bound");
+    return NULL;
+}
+
 bool fakegl_map_pixels(fakegl_context *context, const fakegl_pixel_request *request,
                        const void *pointer, raster_image *pixels) {
     const fakegl_pixel_placement placed = fakegl_place_pixels(context, request);
@@ -106,6 +115,8 @@ bool fakegl_map_pixels(fakegl_context *context, const fakegl_pixel_request *requ
                                    : fakegl_buffer_read(context, buffer, offset, placed.end);
         if (!pointer)
             return false;
+    } else {
+        pointer = client_memory(context, pointer);
     }
     if (pointer && placed.end != 0)
         pixels->texels = (uint8_t *)pointer + placed.first;
@@ -115,7 +126,7 @@ bool fakegl_map_pixels(fakegl_context *context, const fakegl_pixel_request *requ
 bool fakegl_map_blocks(fakegl_context *context, const void *pointer, uint64_t size,
                        const uint8_t **blocks) {
     fakegl_buffer *buffer = context->buffers[FAKEGL_BUFFER_PIXEL_UNPACK];
-    *blocks = buffer ? fakegl_buffer_read(context, buffer, (uintptr_t)pointer, size) : pointer;
+    *blocks = buffer ? fakegl_buffer_read(context, buffer, (uintptr_t)pointer, size) : client_memory(context, pointer);
     return *blocks || !buffer;
 }
 
