@@ -13,8 +13,8 @@ VERSION = 3.0
 EXTENSIONS = """
     ANGLE_instanced_arrays EXT_discard_framebuffer EXT_draw_buffers EXT_draw_instanced
     EXT_instanced_arrays EXT_map_buffer_range EXT_occlusion_query_boolean EXT_robustness
-    EXT_texture_storage KHR_debug KHR_robustness OES_get_program_binary OES_mapbuffer
-    OES_vertex_array_object
+    EXT_texture_storage KHR_debug KHR_robustness NV_framebuffer_blit NV_read_buffer
+    OES_get_program_binary OES_mapbuffer OES_vertex_array_object
 """.split()
 
 # The extensions that add enumerants only.
@@ -32,7 +32,7 @@ EGL_EXTENSION_FUNCTIONS = """
 
 RENAMED = {"glDiscardFramebuffer": "glInvalidateFramebuffer"}
 DESKTOP_ONLY = re.compile(r"glTexStorage1D|glTextureStorage")
-SUFFIX = re.compile(r"(ANGLE|EXT|KHR|OES)$")
+SUFFIX = re.compile(r"(ANGLE|EXT|KHR|NV|OES)$")
 
 # Which calls have each flag of fakegl_call_flag.
 FLAGS = {

@@ -119,6 +119,8 @@ static const row rows[] = {
     {GL_MAX_ELEMENTS_INDICES, 3, FIXED(RECOMMENDED_ELEMENTS)},
     {GL_MAX_ELEMENTS_VERTICES, 3, FIXED(RECOMMENDED_ELEMENTS)},
     {GL_MAX_SERVER_WAIT_TIMEOUT, 3, FIXED(0)},
+    // No extension of ours has it, but programs written against Mesa ask without looking.
+    {GL_MAX_CLIP_DISTANCES_EXT, 2, FIXED(0)},
     {GL_MAX_VERTEX_ATTRIBS, 2, FIXED(FAKEGL_MAX_VERTEX_ATTRIBUTES)},
     {GL_MAX_VERTEX_UNIFORM_VECTORS, 2, LIMIT(vertex_uniform_vectors)},
     {GL_MAX_FRAGMENT_UNIFORM_VECTORS, 2, LIMIT(fragment_uniform_vectors)},

@@ -35,7 +35,9 @@
     X(EXT_texture_rg) \
     X(EXT_texture_storage) \
     X(EXT_unpack_subimage) \
+    X(NV_framebuffer_blit) \
     X(NV_pack_subimage) \
+    X(NV_read_buffer) \
     X(OES_depth24) \
     X(OES_depth_texture) \
     X(OES_depth_texture_cube_map) \

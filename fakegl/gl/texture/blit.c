@@ -98,7 +98,7 @@ void fakegl_gl_blit_framebuffer(fakegl_context *context, GLint srcX0, GLint srcY
                                 GLbitfield mask, GLenum filter) {
     fakegl_completeness read;
     fakegl_completeness draw;
-    if (!fakegl_require_es3(context) || !check_arguments(context, mask, filter) ||
+    if (!check_arguments(context, mask, filter) ||
         !fakegl_require_complete(context, &context->textures->read, &read) ||
         !fakegl_require_complete(context, &context->textures->draw, &draw))
         return;

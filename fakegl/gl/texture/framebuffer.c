@@ -43,9 +43,9 @@ fakegl_framebuffer *fakegl_framebuffer_create_default(fakegl_context *context) {
 }
 
 fakegl_framebuffer_binding *fakegl_framebuffer_target(fakegl_context *context, GLenum target) {
-    if (target == GL_FRAMEBUFFER || (target == GL_DRAW_FRAMEBUFFER && context->version >= 3))
+    if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER)
         return &context->textures->draw;
-    if (target == GL_READ_FRAMEBUFFER && context->version >= 3)
+    if (target == GL_READ_FRAMEBUFFER)
         return &context->textures->read;
     fakegl_invalid_enum(context, target, "framebuffer target");
     return NULL;
@@ -247,7 +247,7 @@ void fakegl_gl_draw_buffers(fakegl_context *context, GLsizei n, const GLenum *bu
 }
 
 void fakegl_gl_read_buffer(fakegl_context *context, GLenum src) {
-    if (!fakegl_require_es3(context) || !check_buffer_name(context, src))
+    if (!check_buffer_name(context, src))
         return;
     const fakegl_framebuffer_binding *binding = &context->textures->read;
     const bool exists = fakegl_is_default(binding)

@@ -40,7 +40,7 @@ bool fakegl_framebuffer_get(fakegl_context *context, GLenum name, fakegl_value *
         *value = fakegl_integer_value(bits_of(draw, name - GL_RED_BITS));
     else if (name - GL_DRAW_BUFFER0 < FAKEGL_MAX_DRAW_BUFFERS)
         *value = fakegl_integer_value(draw->framebuffer->draw_buffers[name - GL_DRAW_BUFFER0]);
-    else if (name == GL_READ_BUFFER && context->version >= 3)
+    else if (name == GL_READ_BUFFER)
         *value = fakegl_integer_value(context->textures->read.framebuffer->read_buffer);
     else if (name == GL_SAMPLES)
         *value = fakegl_integer_value(fakegl_framebuffer_check(context, draw).samples);

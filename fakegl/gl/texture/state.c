@@ -61,7 +61,7 @@ static bool get_binding(const fakegl_context *context, GLenum name, fakegl_value
         {GL_SAMPLER_BINDING, 3, unit->sampler},
         {GL_RENDERBUFFER_BINDING, 2, state->renderbuffer},
         {GL_DRAW_FRAMEBUFFER_BINDING, 2, state->draw.framebuffer},
-        {GL_READ_FRAMEBUFFER_BINDING, 3, state->read.framebuffer},
+        {GL_READ_FRAMEBUFFER_BINDING, 2, state->read.framebuffer},
     };
     for (size_t i = 0; i < ASSAY_COUNT(bindings); i++) {
         if (bindings[i].name == name && bindings[i].version <= context->version) {
