@@ -47,7 +47,7 @@ fakegl_context *fakegl_context_create(fakegl_gpu *gpu, const fakegl_context_desc
     context->gpu = gpu;
     context->raster = gpu->raster;
     context->limits = *gpu->limits;
-    context->version = desc->version;
+    context->version = ASSAY_MAX(desc->version, gpu->limits->version);
     context->has_robust_access = desc->has_robust_access;
     context->notifies_resets = desc->notifies_resets;
     context->state = fakegl_initial_state;
@@ -56,7 +56,7 @@ fakegl_context *fakegl_context_create(fakegl_gpu *gpu, const fakegl_context_desc
         context->attributes[i] = (fakegl_current_attribute){GL_FLOAT, .floats = {0, 0, 0, 1}};
 
     const fakegl_context_facts facts = {
-        .major_version = (uint8_t)desc->version,
+        .major_version = (uint8_t)context->version,
         .debug = desc->is_debug,
         .notify_reset = desc->notifies_resets,
     };

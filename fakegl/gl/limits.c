@@ -6,6 +6,7 @@
 #include "raster/state.h"
 
 const fakegl_limits fakegl_default_limits = {
+    .version = 3,
     .texture_size = RASTER_MAX_IMAGE_SIZE,
     .texture_size_3d = RASTER_MAX_IMAGE_LAYERS,
     .array_texture_layers = RASTER_MAX_IMAGE_LAYERS,
@@ -20,6 +21,7 @@ const fakegl_limits fakegl_default_limits = {
 };
 
 const fakegl_limits fakegl_minimum_limits = {
+    .version = 2,
     .texture_size = 2048,
     .texture_size_3d = 256,
     .array_texture_layers = 256,

@@ -16,6 +16,7 @@ enum {
 
 /// The limits on which the default profile and the minimum profile differ.
 typedef struct fakegl_limits {
+    GLint version;      ///< Of a context that asks for no more.
     GLint texture_size; ///< Also of cube maps, renderbuffers and viewports.
     GLint texture_size_3d;
     GLint array_texture_layers;

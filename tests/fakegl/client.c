@@ -12,7 +12,9 @@ const char client_cover_shader[] =
 
 client client_open(int version, const fakegl_driver_desc *desc) {
     client opened = {0};
-    assert_int_equal(fakegl_driver_create(desc, &opened.driver), ASSAY_OK);
+    fakegl_driver_desc options = desc ? *desc : (fakegl_driver_desc){0};
+    options.minimum_limits |= version == 2;
+    assert_int_equal(fakegl_driver_create(&options, &opened.driver), ASSAY_OK);
     opened.display = fakegl_driver_display(opened.driver);
     assert_true(eglInitialize(opened.display, NULL, NULL));
     EGLint count = 0;

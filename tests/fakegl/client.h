@@ -25,7 +25,7 @@ typedef struct client {
     EGLContext context;
 } client;
 
-/// Opens a client with a context of ES `version`. `desc` may be NULL.
+/// Opens a client with a context of ES `version`; 2 implies minimum limits. `desc` may be NULL.
 client client_open(int version, const fakegl_driver_desc *desc);
 
 /// Destroys the client's driver, with all that is in it.

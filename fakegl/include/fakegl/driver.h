@@ -36,7 +36,7 @@ typedef struct fakegl_driver_desc {
     uint32_t threads;           ///< Default: ASSAY_THREADS, or else one for each core.
     bool no_fast_paths;         ///< Always take the general path, as ASSAY_FAST_PATHS=0 does.
     bool count_only;            ///< Validate and count, but run no shader and touch no pixel.
-    bool minimum_limits;        ///< Report and enforce the lowest limits that ES 3.0 allows.
+    bool minimum_limits;        ///< The lowest limits that ES 3.0 allows, and ES 2.0 if asked.
     bool strict;                ///< Findings that would be notes are errors.
     bool keep_calls;            ///< Keep the latest calls for fakegl_driver_call().
     fakegl_frame_end frame_end; ///< Default: eglSwapBuffers.

@@ -98,6 +98,14 @@ static void other_apis_and_versions_are_refused(void **state) {
                                                                 EGL_CONTEXT_MINOR_VERSION, 1)));
 }
 
+static void a_request_for_es2_gets_es3(void **state) {
+    const client *opened = *state;
+    EGLContext context = eglCreateContext(opened->display, opened->config, NULL,
+                                          ATTRIBUTES(EGL_CONTEXT_CLIENT_VERSION, 2));
+    assert_true(eglMakeCurrent(opened->display, NULL, NULL, context));
+    assert_int_equal(client_integer(GL_MAJOR_VERSION), 3);
+}
+
 static void a_window_is_drawn_off_screen(void **state) {
     const client *opened = *state;
     EGLSurface window = eglCreateWindowSurface(opened->display, opened->config, 1, NULL);
@@ -256,6 +264,7 @@ int main(void) {
         client_test(handles_that_are_not_ours_are_refused_unread),
         client_test(configurations_sort_by_deepest_asked_colour_then_least_else),
         client_test(other_apis_and_versions_are_refused),
+        client_test(a_request_for_es2_gets_es3),
         client_test(a_window_is_drawn_off_screen),
         client_test(a_pbuffer_that_is_too_large_fails_or_shrinks_as_asked),
         client_test(what_is_current_outlives_its_handle),

@@ -210,7 +210,7 @@ static void es2_magnifies_half_a_level_longer_before_nearest_mipmaps(void **unus
         client opened = client_open(version, NULL);
         client_program("uniform sampler2D image; varying vec4 color;\n"
                        "void main() { color = texture2DLod(image, vec2(0.5), 0.25);\n"
-                       "  gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 64.0; }",
+                       "  gl_Position = vec4(-0.95, -0.95, 0, 1); gl_PointSize = 1.0; }",
                        "varying lowp vec4 color; void main() { gl_FragColor = color; }");
         specify_rgba(0, 2, 1, "\0\0\0\0\x80\0\0\0");
         glGenerateMipmap(GL_TEXTURE_2D);
