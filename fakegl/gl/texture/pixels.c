@@ -126,7 +126,8 @@ bool fakegl_map_pixels(fakegl_context *context, const fakegl_pixel_request *requ
 bool fakegl_map_blocks(fakegl_context *context, const void *pointer, uint64_t size,
                        const uint8_t **blocks) {
     fakegl_buffer *buffer = context->buffers[FAKEGL_BUFFER_PIXEL_UNPACK];
-    *blocks = buffer ? fakegl_buffer_read(context, buffer, (uintptr_t)pointer, size) : client_memory(context, pointer);
+    *blocks = buffer ? fakegl_buffer_read(context, buffer, (uintptr_t)pointer, size)
+                     : client_memory(context, pointer);
     return *blocks || !buffer;
 }
 

@@ -46,7 +46,8 @@ static double spoil_enum(double value, uint32_t choice) {
 }
 
 static double spoil(const fakegl_parameter *parameter, double value, uint32_t choice) {
-    static const double counts[] = {-1, 0, 1, 2, 3, 4, 5, 8, 15, 16, 17, 32, LARGEST_COUNT, INT32_MIN};
+    static const double counts[] = {-1,       0, 1, 2, 3, 4, 5, 8, 15, 16, 17, 32, LARGEST_COUNT,
+                                    INT32_MIN};
     static const double huge[] = {INT32_MAX, INT32_MAX - 15, INT32_MIN + 1, 1 << 16, 8192};
     static const double reals[] = {0, -1, 0.5, 2, 1e-40, 1e38, -1e38, INFINITY, NAN};
     if (parameter->object != FAKEGL_OBJECT_NONE)
@@ -63,7 +64,8 @@ static double spoil(const fakegl_parameter *parameter, double value, uint32_t ch
     }
     if (parameter->scalar == FAKEGL_SCALAR_INT_OR_ENUM && value > 0x100)
         return spoil_enum(value, choice);
-    return may_be_huge(parameter) && choice % 3 == 0 ? PICK(huge, choice / 3) : PICK(counts, choice / 3);
+    return may_be_huge(parameter) && choice % 3 == 0 ? PICK(huge, choice / 3)
+                                                     : PICK(counts, choice / 3);
 }
 
 /// Room for the arrays of one call.
@@ -160,7 +162,8 @@ player_outcome player_play(const uint8_t *bytes, size_t size) {
     return outcome;
 }
 
-player_observation player_observe(const fakegl_driver_desc *desc, const uint8_t *bytes, size_t size) {
+player_observation player_observe(const fakegl_driver_desc *desc, const uint8_t *bytes,
+                                  size_t size) {
     client opened = client_open(3, desc);
     player_observation seen = {.outcome = player_play(bytes, size)};
     const fakegl_counters counters = fakegl_driver_counters(opened.driver);
@@ -177,7 +180,8 @@ player_observation player_observe(const fakegl_driver_desc *desc, const uint8_t 
 }
 
 void player_assert_seeds_agree(uint32_t first_seed, uint32_t count) {
-    const fakegl_driver_desc plain = {.isa = ASSAY_ISA_PORTABLE, .threads = 1, .no_fast_paths = true};
+    const fakegl_driver_desc plain = {
+        .isa = ASSAY_ISA_PORTABLE, .threads = 1, .no_fast_paths = true};
     const fakegl_driver_desc fast = {.threads = 3};
     uint64_t errors = 0, draws = 0;
     for (uint32_t seed = first_seed; seed < first_seed + count; seed++) {

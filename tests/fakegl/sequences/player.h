@@ -24,7 +24,8 @@ typedef struct player_observation {
 } player_observation;
 
 /// Plays the tour on a new driver. `desc` may be NULL.
-player_observation player_observe(const fakegl_driver_desc *desc, const uint8_t *bytes, size_t size);
+player_observation player_observe(const fakegl_driver_desc *desc, const uint8_t *bytes,
+                                  size_t size);
 
 /// Plays the sequences of some seeds on the plainest path and on the fastest, and asserts that the
 /// two leave the same to be seen. In a sanitizer's build a stray access fails it too.

@@ -3,7 +3,16 @@
 
 #include "fakegl/client.h"
 
-enum { VERTEX, FRAGMENT, PLAIN_VERTEX, PLAIN_FRAGMENT, VARYING, TINTS, CUBE, VOLUME };
+enum {
+    VERTEX,
+    FRAGMENT,
+    PLAIN_VERTEX,
+    PLAIN_FRAGMENT,
+    VARYING,
+    TINTS,
+    CUBE,
+    VOLUME
+};
 
 const char *const tour_texts[TOUR_TEXT_COUNT] = {
     [VERTEX] = GLSL_300 "layout(location = 0) in vec4 position; layout(location = 1) in ivec2 pick;"
@@ -13,14 +22,15 @@ const char *const tour_texts[TOUR_TEXT_COUNT] = {
                         "  gl_Position = vec4(position.xyz * 2.0, 1.0 + position.w);"
                         "  gl_PointSize = float(pick.y);"
                         "}",
-    [FRAGMENT] = GLSL_300 "uniform sampler2D plane; uniform samplerCube cube;"
-                          "uniform highp sampler3D volume; uniform vec4 tints[3];"
-                          "in vec4 shade; flat in int index; out vec4 colors[2];"
-                          "void main() {"
-                          "  if (shade.w > 1.9) discard;"
-                          "  colors[0] = texture(plane, shade.xy) + tints[index] + shade;"
-                          "  colors[1] = texture(cube, shade.xyz) + texelFetch(volume, ivec3(index), 0);"
-                          "}",
+    [FRAGMENT] =
+        GLSL_300 "uniform sampler2D plane; uniform samplerCube cube;"
+                 "uniform highp sampler3D volume; uniform vec4 tints[3];"
+                 "in vec4 shade; flat in int index; out vec4 colors[2];"
+                 "void main() {"
+                 "  if (shade.w > 1.9) discard;"
+                 "  colors[0] = texture(plane, shade.xy) + tints[index] + shade;"
+                 "  colors[1] = texture(cube, shade.xyz) + texelFetch(volume, ivec3(index), 0);"
+                 "}",
     [PLAIN_VERTEX] = "attribute vec2 position; varying vec2 uv;"
                      "void main() { uv = position; gl_Position = vec4(position * 3.0, 0, 1); }",
     [PLAIN_FRAGMENT] = "uniform sampler2D plane; varying highp vec2 uv;"
@@ -31,7 +41,12 @@ const char *const tour_texts[TOUR_TEXT_COUNT] = {
     [VOLUME] = "volume",
 };
 
-#define CALL(name, ...) {FAKEGL_CALL_##name, {__VA_ARGS__}}
+#define CALL(name, ...)                                                                            \
+    {                                                                                              \
+        FAKEGL_CALL_##name, {                                                                      \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
 #define SHADER(name, type, text)                                                                   \
     CALL(CREATE_SHADER, type), CALL(SHADER_SOURCE, name, 1, text), CALL(COMPILE_SHADER, name)
 #define RGBA8 GL_RGBA, GL_UNSIGNED_BYTE
@@ -76,18 +91,21 @@ const tour_step tour_steps[] = {
     CALL(ACTIVE_TEXTURE, GL_TEXTURE1),
     CALL(BIND_TEXTURE, GL_TEXTURE_CUBE_MAP, 2),
     CALL(TEX_STORAGE2D, GL_TEXTURE_CUBE_MAP, 3, GL_RGBA16F, 4, 4),
-    CALL(TEX_SUB_IMAGE2D, GL_TEXTURE_CUBE_MAP_NEGATIVE_Y, 0, 1, 1, 3, 3, GL_RGBA, GL_FLOAT, TOUR_MEMORY),
+    CALL(TEX_SUB_IMAGE2D, GL_TEXTURE_CUBE_MAP_NEGATIVE_Y, 0, 1, 1, 3, 3, GL_RGBA, GL_FLOAT,
+         TOUR_MEMORY),
     CALL(ACTIVE_TEXTURE, GL_TEXTURE2),
     CALL(BIND_TEXTURE, GL_TEXTURE_3D, 3),
     CALL(PIXEL_STOREI, GL_UNPACK_ROW_LENGTH, 17),
-    CALL(TEX_IMAGE3D, GL_TEXTURE_3D, 0, GL_RGB565, 5, 4, 3, 0, GL_RGB, GL_UNSIGNED_BYTE, TOUR_MEMORY),
+    CALL(TEX_IMAGE3D, GL_TEXTURE_3D, 0, GL_RGB565, 5, 4, 3, 0, GL_RGB, GL_UNSIGNED_BYTE,
+         TOUR_MEMORY),
     CALL(BIND_SAMPLER, 2, 1),
     CALL(SAMPLER_PARAMETERI, 1, GL_TEXTURE_MIN_FILTER, GL_LINEAR),
     CALL(ACTIVE_TEXTURE, GL_TEXTURE0),
     CALL(BIND_TEXTURE, GL_TEXTURE_2D_ARRAY, 4),
     CALL(TEX_STORAGE3D, GL_TEXTURE_2D_ARRAY, 2, GL_SRGB8_ALPHA8, 16, 16, 2),
     CALL(BIND_TEXTURE, GL_TEXTURE_2D, 5),
-    CALL(COMPRESSED_TEX_IMAGE2D, GL_TEXTURE_2D, 0, GL_COMPRESSED_RGB8_ETC2, 7, 5, 0, 32, TOUR_MEMORY),
+    CALL(COMPRESSED_TEX_IMAGE2D, GL_TEXTURE_2D, 0, GL_COMPRESSED_RGB8_ETC2, 7, 5, 0, 32,
+         TOUR_MEMORY),
     CALL(COMPRESSED_TEX_SUB_IMAGE2D, GL_TEXTURE_2D, 0, 4, 0, 3, 4, GL_COMPRESSED_RGB8_ETC2, 8,
          TOUR_MEMORY),
     CALL(BIND_TEXTURE, GL_TEXTURE_2D, 1),

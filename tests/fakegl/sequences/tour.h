@@ -4,8 +4,8 @@
 #include "calls/table.h"
 
 /// One call. A number stands for each argument: for a name, the name, as a new driver counts them;
-/// for an array of names, its one element; for text or a uniform, an index into `tour_texts`; for a pointer that
-/// may be an offset, that offset or TOUR_MEMORY. Other pointers need none.
+/// for an array of names, its one element; for text or a uniform, an index into `tour_texts`; for a
+/// pointer that may be an offset, that offset or TOUR_MEMORY. Other pointers need none.
 typedef struct tour_step {
     fakegl_call_id id;
     double arguments[FAKEGL_MAX_ARGUMENTS];

@@ -1,0 +1,1 @@
+assay_add_fuzzer(calls_fuzz LIBRARIES fakegl fakegl_sequences_helpers)
