@@ -1,0 +1,14 @@
+# Programs that know nothing of Assay: they link to the system's libraries, as anyone's would.
+pkg_check_modules(system_gles REQUIRED IMPORTED_TARGET egl glesv2)
+pkg_check_modules(glfw REQUIRED IMPORTED_TARGET glfw3)
+add_executable(run_subject programs/subject.c)
+add_executable(run_glfw programs/glfw.c)
+target_link_libraries(run_subject PRIVATE PkgConfig::system_gles Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(run_glfw PRIVATE PkgConfig::glfw PkgConfig::system_gles)
+target_compile_options(run_subject PRIVATE -g -O0)
+
+assay_add_tests(LIBRARIES assay_formats NEEDS assay run_subject run_glfw sdl_pendulum)
+target_compile_definitions(run_tests INTERFACE
+    TEST_SUBJECT="$<TARGET_FILE:run_subject>"
+    TEST_GLFW="$<TARGET_FILE:run_glfw>"
+    TEST_PENDULUM="$<TARGET_FILE:sdl_pendulum>")
