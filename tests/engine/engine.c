@@ -75,6 +75,11 @@ const assay_backend_counters *test_engine_render(test_engine *engine) {
     assert_ok(assay_backend_render(engine->backend, engine->frame), &engine->error);
     const assay_backend_counters *counters = assay_backend_last_frame(engine->backend);
     assert_int_equal(counters->skipped, ASSAY_SKIP_NONE);
+    test_engine_read(engine);
+    return counters;
+}
+
+void test_engine_read(test_engine *engine) {
     assay_device_size(engine->device, &engine->width, &engine->height);
     free(engine->pixels);
     engine->pixels = malloc(image_size(engine));
@@ -82,7 +87,6 @@ const assay_backend_counters *test_engine_render(test_engine *engine) {
     assert_ok(assay_device_read_pixels(engine->device, ASSAY_ALPHA_PREMULTIPLIED,
                                        &engine->pixels->r, image_size(engine)),
               &engine->error);
-    return counters;
 }
 
 const assay_color *test_engine_snapshot(const test_engine *engine) {

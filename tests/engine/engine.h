@@ -42,6 +42,9 @@ assay_draw_list *test_engine_begin(test_engine *engine, assay_color clear);
 /// Draws the frame, asserts that it was not skipped, and reads it into `pixels`.
 const assay_backend_counters *test_engine_render(test_engine *engine);
 
+/// Reads the last frame into `pixels`.
+void test_engine_read(test_engine *engine);
+
 /// A copy of `pixels`, which lasts until the program ends.
 const assay_color *test_engine_snapshot(const test_engine *engine);
 

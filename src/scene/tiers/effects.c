@@ -93,11 +93,27 @@ static bool is_cached(const scene_visit *visit, assay_bounds *texels) {
     return false;
 }
 
+// A subtree that is too large for its cache is tinted as the texture would have been.
+static assay_status open_uncached(const scene_visit *visit, assay_layer layer) {
+    const scene_fragment *fragment = visit->fragment;
+    const assay_color tint = fragment_head(visit->pass->scene, fragment)->tint;
+    const uint8_t channels[] = {tint.r, tint.g, tint.b, tint.a};
+    assay_filter filter = {.kind = ASSAY_FILTER_COLOR_MATRIX};
+    for (size_t row = 0; row < sizeof channels; row++)
+        filter.matrix[row * (sizeof channels + 1) + row] = (float)channels[row] / UINT8_MAX;
+    layer.bounds = bounds_everything();
+    layer.filters = &filter;
+    layer.filter_count = 1;
+    ASSAY_TRY(push_layer(visit, layer));
+    return assay_visit_filtered(visit);
+}
+
 static assay_status draw_layer(const scene_visit *visit, const assay_effects *effects) {
     assay_bounds texels;
     const bool cached = is_cached(visit, &texels);
     const bool masked = effects->mask.id || effects->mask_texture.id;
-    if (!masked && effects->blend == ASSAY_BLEND_NORMAL && effects->transparency == 0)
+    if (!masked && effects->blend == ASSAY_BLEND_NORMAL && effects->transparency == 0 &&
+        cached == effects->cache)
         return cached ? assay_visit_cache(visit, texels) : assay_visit_filtered(visit);
 
     assay_layer layer = {.blend = effects->blend, .transparency = effects->transparency};
@@ -107,7 +123,7 @@ static assay_status draw_layer(const scene_visit *visit, const assay_effects *ef
         ASSAY_TRY(push_layer(visit, layer));
         ASSAY_TRY(assay_visit_cache(visit, texels));
     } else {
-        ASSAY_TRY(open_filtered(visit, layer));
+        ASSAY_TRY(effects->cache ? open_uncached(visit, layer) : open_filtered(visit, layer));
     }
     if (masked) {
         ASSAY_TRY(assay_list_begin_mask(visit->pass->list));
