@@ -25,10 +25,12 @@ enum {
     RASTER_OUTSIDE_NEAR = 16,
     RASTER_OUTSIDE_FAR = 32,
     RASTER_OUTSIDE_GUARD = 64, ///< Or not a number, or with no positive w.
-    /// A primitive whose vertices share one of these is invisible.
+    /// A line whose ends share one of these is invisible. Beside the view, its width may reach in.
+    RASTER_OUTSIDE_DEPTH = RASTER_OUTSIDE_NEAR | RASTER_OUTSIDE_FAR,
+    /// A triangle whose vertices share one of these is invisible.
     RASTER_OUTSIDE_VIEW = RASTER_OUTSIDE_GUARD - 1,
     /// A primitive with a vertex that has one of these must be clipped.
-    RASTER_OUTSIDE_REACH = RASTER_OUTSIDE_NEAR | RASTER_OUTSIDE_FAR | RASTER_OUTSIDE_GUARD,
+    RASTER_OUTSIDE_REACH = RASTER_OUTSIDE_DEPTH | RASTER_OUTSIDE_GUARD,
 };
 
 /// A shaded vertex. In a batch of them, only `raster_geometry.vertex_words` of each are stored.

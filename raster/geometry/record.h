@@ -154,16 +154,23 @@ static inline void raster_offset_depth(const raster_geometry *geometry, const ra
     enum {
         FLOAT_EXPONENT = 0x7f800000
     };
-    const float float_step = 0x1p-23f; // also the least that depth near 1 resolves in any format
-    const float scale = geometry->batch->layout.depth_scale;
-    float unit = scale > 0.0f ? ASSAY_MAX(1.0f / scale, float_step) : 0.0f;
-    for (int corner = 0; corner < 3 && scale == 0.0f; corner++) {
-        const uint32_t bits = shape->corners[corner]->values[RASTER_CHANNEL_Z].u;
-        unit = ASSAY_MAX(unit, assay_float_from_bits(bits & FLOAT_EXPONENT) * float_step);
+    const float dx = __builtin_fabsf(planes->dx[RASTER_CHANNEL_Z]);
+    const float dy = __builtin_fabsf(planes->dy[RASTER_CHANNEL_Z]);
+    // A unit is two steps of a float, since one could be lost as the plane is evaluated: steps at
+    // 1 for fixed-point depth, and for float depth at the most that the evaluation reaches.
+    const float two_steps = 0x1p-22f, scale = geometry->batch->layout.depth_scale;
+    float reach = 0.0f;
+    for (int i = 0; i < 3; i++) {
+        const int32_t x = (shape->corners[i]->x >> RASTER_SUBPIXEL_BITS) - shape->origin_x;
+        const int32_t y = (shape->corners[i]->y >> RASTER_SUBPIXEL_BITS) - shape->origin_y;
+        reach = ASSAY_MAX(reach, dx * (float)x + dy * (float)y);
     }
+    reach += __builtin_fabsf(planes->c[RASTER_CHANNEL_Z]);
+    const float unit =
+        scale > 0.0f ? ASSAY_MAX(1.0f / scale, two_steps)
+                     : assay_float_from_bits(assay_float_bits(reach) & FLOAT_EXPONENT) * two_steps;
     const raster_depth_state *depth = &geometry->draw->state->depth;
-    const float slope = ASSAY_MAX(__builtin_fabsf(planes->dx[RASTER_CHANNEL_Z]),
-                                  __builtin_fabsf(planes->dy[RASTER_CHANNEL_Z]));
+    const float slope = ASSAY_MAX(dx, dy);
     planes->c[RASTER_CHANNEL_Z] += slope * depth->offset_factor + unit * depth->offset_units;
 }
 

@@ -156,7 +156,7 @@ static uint32_t set_up_lines(const raster_sink *sink) {
         const uint8_t *lanes = plan->corners + 2 * i;
         const raster_vertex *v[2];
         const uint32_t outside = find_vertices(sink, lanes, 2, v);
-        if (v[0]->outside & v[1]->outside & RASTER_OUTSIDE_VIEW)
+        if (v[0]->outside & v[1]->outside & RASTER_OUTSIDE_DEPTH)
             continue;
         if (!make_room(sink))
             return i;
@@ -171,7 +171,8 @@ static uint32_t set_up_lines(const raster_sink *sink) {
 static uint32_t set_up_points(const raster_sink *sink) {
     const raster_plan *plan = &sink->worker->plan;
     for (uint32_t i = 0; i < plan->primitive_count; i++) {
-        if (raster_vertex_at(sink->geometry, sink->worker, plan->corners[i])->outside)
+        if (raster_vertex_at(sink->geometry, sink->worker, plan->corners[i])->outside &
+            RASTER_OUTSIDE_REACH)
             continue;
         if (!make_room(sink))
             return i;

@@ -64,7 +64,7 @@ static bool project(const raster_geometry *shared, raster_scalar *registers, uin
         vf32_store(at + RASTER_REGISTER_Z, z * inverse_w * geometry.scale[2] + geometry.offset[2]);
         vf32_store(at + RASTER_REGISTER_INVERSE_W, inverse_w);
     }
-    int32_t all = RASTER_OUTSIDE_VIEW;
+    int32_t all = geometry.source->corner_count == 3 ? RASTER_OUTSIDE_VIEW : RASTER_OUTSIDE_DEPTH;
     for (int lane = 0; lane < ASSAY_LANES; lane++)
         all &= common[lane];
     return all == 0;

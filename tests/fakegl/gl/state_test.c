@@ -144,6 +144,42 @@ static void clears_obey_masks_and_rasterizer_discard(void **state) {
     assert_gl_error(GL_INVALID_VALUE, glClearBufferfv(GL_COLOR, 4, (GLfloat[4]){0}));
 }
 
+static void a_point_shows_in_part_while_its_centre_is_beside_the_view(void **state) {
+    client_program(GLSL_300
+                   "void main() { gl_Position = vec4(1.125, 0, 0, 1); gl_PointSize = 6.0; }",
+                   solid_shader);
+    glDrawArrays(GL_POINTS, 0, 1);
+    assert_int_equal(fakegl_driver_counters(((client *)*state)->driver).fragments, 2 * 6);
+}
+
+static void a_wide_line_beside_the_view_reaches_into_it(void **state) {
+    client_program(GLSL_300 "void main() { gl_Position = vec4(gl_VertexID * 6 - 3, 1.25, 0, 1); }",
+                   solid_shader);
+    glViewport(4, 4, 8, 8);
+    glLineWidth(6);
+    glDrawArrays(GL_LINES, 0, 2);
+    assert_int_equal(fakegl_driver_counters(((client *)*state)->driver).fragments, 8 * 2);
+}
+
+static void one_unit_of_polygon_offset_moves_every_fragment(void **state) {
+    (void)state;
+    client_program(GLSL_300
+                   "void main() {"
+                   "  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;"
+                   "  gl_Position = vec4(corner, 0.6 + dot(corner, vec2(0.071, 0.033)), 1);"
+                   "}",
+                   solid_shader);
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glDepthFunc(GL_ALWAYS);
+    cover_with(0, 0, 0, 0);
+    glDepthFunc(GL_EQUAL);
+    glPolygonOffset(0, 1);
+    cover_with(1, 1, 1, 1);
+    for (int i = 0; i < CLIENT_SIZE * CLIENT_SIZE; i++)
+        assert_int_equal(client_pixel(i % CLIENT_SIZE, i / CLIENT_SIZE), 0);
+}
+
 static void both_forms_of_the_extension_list_agree(void **state) {
     (void)state;
     const char *joined = "";
@@ -203,6 +239,9 @@ int main(void) {
         client_test(blending_masks_and_the_scissor_reach_the_pixels),
         client_test(each_facing_has_its_own_stencil_state),
         client_test(clears_obey_masks_and_rasterizer_discard),
+        client_test(a_point_shows_in_part_while_its_centre_is_beside_the_view),
+        client_test(a_wide_line_beside_the_view_reaches_into_it),
+        client_test(one_unit_of_polygon_offset_moves_every_fragment),
         client_test(both_forms_of_the_extension_list_agree),
         cmocka_unit_test(minimum_limits_are_reported_and_enforced),
         cmocka_unit_test(an_es2_context_has_its_extensions_and_nothing_else_of_es3),
