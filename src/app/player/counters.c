@@ -9,8 +9,10 @@ typedef struct row {
     assay_counter_kind kind;
 } row;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's designator takes none
 #define COUNTER(source, member, kind)                                                              \
     { #member, offsetof(assay_counter_sources, source.member), ASSAY_COUNTER_##kind }
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const row rows[] = {
     COUNTER(scene, nodes_visited, COST),

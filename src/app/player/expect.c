@@ -88,7 +88,7 @@ static assay_status hold_root(const judge *court, assay_value value, bool by_cau
         return disappoint(court, value,
                           "expected %s, but frame %u drew no root or retained container of this id",
                           wanted, court->frame->index);
-    const uint32_t actual = by_cause ? root->cause : root->tier;
+    const uint32_t actual = by_cause ? (uint32_t)root->cause : (uint32_t)root->tier;
     if (actual == index)
         return ASSAY_OK;
     return disappoint(court, value, "expected %s, but frame %u has %s (%s)", wanted,

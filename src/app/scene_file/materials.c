@@ -3,35 +3,22 @@
 
 #include <float.h>
 
-/// One stage's source: inline, or a file.
-typedef struct stage {
-    const char *const *lines;
-    uint32_t line_count;
-    const assay_asset_source *file;
-} stage;
-
 typedef struct definition {
-    stage vertex, fragment;
+    const char *const *vertex, *const *fragment;
+    uint32_t vertex_lines, fragment_lines;
+    const assay_asset_source *vertex_file, *fragment_file;
     float padding;
     assay_value uniforms, textures;
 } definition;
 
-#define STAGE_FIELDS(name)                                                                         \
-    {.key = #name,                                                                                 \
-     .type = ASSAY_FIELD_STRING,                                                                   \
-     .offset = offsetof(definition, name.lines),                                                   \
-     .is_list = true,                                                                              \
-     .count_offset = offsetof(definition, name.line_count),                                        \
-     .help = "GLSL ES 3.00, as a string or a list of lines."},                                     \
-    {                                                                                              \
-        .key = #name "_file", .type = ASSAY_FIELD_ASSET,                                           \
-        .offset = offsetof(definition, name.file), .asset_type = ASSAY_FILE_ASSET,                 \
-        .help = "The same, from a file."                                                           \
-    }
-
 static const assay_field fields[] = {
-    STAGE_FIELDS(vertex),
-    STAGE_FIELDS(fragment),
+    {ASSAY_LIST_FIELD(definition, vertex, vertex_lines, STRING),
+     .help = "GLSL ES 3.00, as a string or a list of lines."},
+    {ASSAY_LIST_FIELD(definition, fragment, fragment_lines, STRING), .help = "Likewise."},
+    {ASSAY_FIELD(definition, vertex_file, ASSET), .asset_type = ASSAY_FILE_ASSET,
+     .help = "The vertex stage, from a file."},
+    {ASSAY_FIELD(definition, fragment_file, ASSET), .asset_type = ASSAY_FILE_ASSET,
+     .help = "The fragment stage, from a file."},
     {ASSAY_FIELD(definition, padding, FLOAT), .maximum = FLT_MAX,
      .help = "How far the vertex stage may move a vertex, or a filter reach."},
     {ASSAY_FIELD(definition, uniforms, VALUE),
@@ -88,18 +75,18 @@ static assay_status read_values(const definition *keys, assay_material_desc *des
 }
 
 /// `text` stays empty for a stage that the material leaves to the renderer.
-static assay_status spell_stage(const stage *source, assay_value place, assay_text *text) {
+static assay_status spell_stage(const char *const *lines, uint32_t line_count, const assay_asset_source *file, assay_value place, assay_text *text) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (source->file && source->line_count)
+    if (file && line_count)
         return assay_value_fail(place, ASSAY_ERROR_FORMAT,
                                 "a stage is given both inline and as a file");
-    if (source->file) {
-        const char *bytes = (const char *)source->file->bytes;
+    if (file) {
+        const char *bytes = (const char *)file->bytes;
         const size_t mark_size = sizeof byte_order_mark - 1;
         assay_text_add(text, bytes + (strncmp(bytes, byte_order_mark, mark_size) ? 0 : mark_size));
     }
-    for (uint32_t i = 0; i < source->line_count; i++)
-        assay_text_format(text, "%s\n", source->lines[i]);
+    for (uint32_t i = 0; i < line_count; i++)
+        assay_text_format(text, "%s\n", lines[i]);
     return text->failed ? assay_fail_memory(place.document->error) : ASSAY_OK;
 }
 
@@ -113,9 +100,9 @@ static assay_status create(assay_scene_file *file, assay_named *named, const def
 
     assay_text vertex = {0}, fragment = {0};
     assay_material material = {0};
-    assay_status status = spell_stage(&keys->vertex, object, &vertex);
+    assay_status status = spell_stage(keys->vertex, keys->vertex_lines, keys->vertex_file, object, &vertex);
     if (status == ASSAY_OK)
-        status = spell_stage(&keys->fragment, object, &fragment);
+        status = spell_stage(keys->fragment, keys->fragment_lines, keys->fragment_file, object, &fragment);
     desc.vertex_source = vertex.data;
     desc.fragment_source = fragment.data;
     if (status == ASSAY_OK)
