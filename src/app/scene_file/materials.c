@@ -75,7 +75,9 @@ static assay_status read_values(const definition *keys, assay_material_desc *des
 }
 
 /// `text` stays empty for a stage that the material leaves to the renderer.
-static assay_status spell_stage(const char *const *lines, uint32_t line_count, const assay_asset_source *file, assay_value place, assay_text *text) {
+static assay_status spell_stage(const char *const *lines, uint32_t line_count,
+                                const assay_asset_source *file, assay_value place,
+                                assay_text *text) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (file && line_count)
         return assay_value_fail(place, ASSAY_ERROR_FORMAT,
@@ -100,9 +102,11 @@ static assay_status create(assay_scene_file *file, assay_named *named, const def
 
     assay_text vertex = {0}, fragment = {0};
     assay_material material = {0};
-    assay_status status = spell_stage(keys->vertex, keys->vertex_lines, keys->vertex_file, object, &vertex);
+    assay_status status =
+        spell_stage(keys->vertex, keys->vertex_lines, keys->vertex_file, object, &vertex);
     if (status == ASSAY_OK)
-        status = spell_stage(keys->fragment, keys->fragment_lines, keys->fragment_file, object, &fragment);
+        status = spell_stage(keys->fragment, keys->fragment_lines, keys->fragment_file, object,
+                             &fragment);
     desc.vertex_source = vertex.data;
     desc.fragment_source = fragment.data;
     if (status == ASSAY_OK)
