@@ -7,6 +7,9 @@
 
 #include <errno.h>
 
+/// Mapped memory is stored in pieces, so that those which have not changed are stored once.
+enum { MAPPED_PIECE_SIZE = 1 << 16 };
+
 struct fakegl_trace_writer {
     fakegl_output output;
     assay_bytes gathered;
@@ -63,6 +66,7 @@ void fakegl_trace_rule(fakegl_recorder *recorder, const char *rule) {
         write_event(recorder->trace, FAKEGL_RECORD_RULE, NULL, 0, bytes_at(rule, strlen(rule)));
 }
 
+/// The program writes to the storage itself, so even what it does not flush may be drawn.
 void fakegl_trace_mapped_memory(const fakegl_entry *entry) {
     const fakegl_argument *arguments = entry->arguments;
     fakegl_buffer **binding = fakegl_buffer_binding(entry->context, (GLenum)arguments[0].integer);
@@ -73,13 +77,13 @@ void fakegl_trace_mapped_memory(const fakegl_entry *entry) {
     const bool is_flush = entry->id == FAKEGL_CALL_FLUSH_MAPPED_BUFFER_RANGE;
     const int64_t offset = is_flush ? arguments[1].integer : 0;
     const int64_t size = is_flush ? arguments[2].integer : mapping->length;
-    if (is_flush != ((mapping->access & GL_MAP_FLUSH_EXPLICIT_BIT) != 0) || offset < 0 ||
-        size <= 0 || offset > mapping->length - size)
+    if (offset < 0 || size <= 0 || offset > mapping->length - size)
         return;
     fakegl_trace_current(entry->context);
-    write_event(fakegl_recorder_of(entry->context)->trace, FAKEGL_RECORD_MAPPED,
-                (const uint64_t[]){arguments[0].integer, offset}, 2,
-                bytes_at(buffer->data + mapping->offset + offset, size));
+    for (int64_t at = offset; at < offset + size; at += MAPPED_PIECE_SIZE)
+        write_event(fakegl_recorder_of(entry->context)->trace, FAKEGL_RECORD_MAPPED,
+                    (const uint64_t[]){arguments[0].integer, at}, 2,
+                    bytes_at(buffer->data + mapping->offset + at, ASSAY_MIN(offset + size - at, MAPPED_PIECE_SIZE)));
 }
 
 static fakegl_pointee fail_to_gather(fakegl_trace_writer *writer) {
