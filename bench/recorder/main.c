@@ -12,9 +12,19 @@
 #include <string.h>
 #include <time.h>
 
-enum { FRAMES = 301, THREADS = 2, CHECKS_BUDGET_PERCENT = 10, TRACING_BUDGET_PERCENT = 25 };
+enum {
+    FRAMES = 301,
+    THREADS = 2,
+    CHECKS_BUDGET_PERCENT = 10,
+    TRACING_BUDGET_PERCENT = 25
+};
 
-typedef enum mode { UNCHECKED, CHECKED, TRACED, MODE_COUNT } mode;
+typedef enum mode {
+    UNCHECKED,
+    CHECKED,
+    TRACED,
+    MODE_COUNT
+} mode;
 
 typedef struct contender {
     fakegl_driver *driver;
@@ -41,8 +51,11 @@ static void start(contender *self, const workload *scene, const settings *with, 
     self->display = fakegl_driver_display(self->driver);
     eglInitialize(self->display, NULL, NULL);
     eglChooseConfig(self->display, (EGLint[]){EGL_ALPHA_SIZE, 8, EGL_NONE}, &config, 1, &count);
-    self->surface = eglCreatePbufferSurface(self->display, config, (EGLint[]){EGL_WIDTH, with->width, EGL_HEIGHT, with->height, EGL_NONE});
-    self->context = eglCreateContext(self->display, config, EGL_NO_CONTEXT, (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE});
+    self->surface = eglCreatePbufferSurface(
+        self->display, config,
+        (EGLint[]){EGL_WIDTH, with->width, EGL_HEIGHT, with->height, EGL_NONE});
+    self->context = eglCreateContext(self->display, config, EGL_NO_CONTEXT,
+                                     (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE});
     if (!eglMakeCurrent(self->display, self->surface, self->surface, self->context))
         die("no OpenGL ES 3 context");
     self->pixels = allocate((size_t)with->width * with->height, 4);
@@ -88,9 +101,11 @@ static bool measure(const workload *scene, const char *trace) {
 
     const double checks = 100 * (median(&all[CHECKED], &all[UNCHECKED]) - 1);
     const double tracing = 100 * (median(&all[TRACED], &all[CHECKED]) - 1);
-    printf("%-8s %9.2f %+7.1f%% %+7.1f%%\n", scene->name, median(&all[CHECKED], NULL), checks, tracing);
+    printf("%-8s %9.2f %+7.1f%% %+7.1f%%\n", scene->name, median(&all[CHECKED], NULL), checks,
+           tracing);
     for (mode each = 0; each < MODE_COUNT; each++)
-        if (memcmp(all[each].pixels, all[CHECKED].pixels, (size_t)with.width * with.height * 4) != 0)
+        if (memcmp(all[each].pixels, all[CHECKED].pixels, (size_t)with.width * with.height * 4) !=
+            0)
             die("the drivers did not draw the same frame");
     for (mode each = 0; each < MODE_COUNT; each++) {
         if (fakegl_driver_close_trace(all[each].driver) != ASSAY_OK)

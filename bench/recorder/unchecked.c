@@ -28,8 +28,8 @@ void __wrap_fakegl_leave(fakegl_entry *entry) {
         __real_fakegl_leave(entry);
 }
 
-void __wrap_fakegl_buffer_note_read(fakegl_context *context, fakegl_buffer *buffer, fakegl_span span,
-                                    uint64_t call) {
+void __wrap_fakegl_buffer_note_read(fakegl_context *context, fakegl_buffer *buffer,
+                                    fakegl_span span, uint64_t call) {
     if (!checks_are_cut)
         __real_fakegl_buffer_note_read(context, buffer, span, call);
 }

@@ -23,6 +23,8 @@ static int compare_to_enum(const void *key, const void *row) {
 /// Stands in for a function of desktop GL, GLX or a later ES.
 static void *refuse(const char *name) {
     fakegl_record_refusal(name);
+    if (strncmp(name, "glX", strlen("glX")) == 0) // Loaders probe for GLX, and that breaks no rule.
+        return NULL;
     const fakegl_argument none = {0};
     fakegl_entry entry;
     // It is recorded as a failed glFlush, the call that does least.

@@ -2,6 +2,11 @@
 #include "gl_functions.h"
 #include "recorder/state.h"
 
+#include <inttypes.h>
+
+/// The storage of all live objects together.
+static const uint64_t max_live_bytes = UINT64_C(4) << 30;
+
 /// `delay` steps after `now`, where a delay of zero is never.
 static uint64_t after(uint64_t now, uint64_t delay) {
     return delay ? now + delay : 0;
@@ -75,11 +80,16 @@ GLenum fakegl_gl_get_graphics_reset_status(fakegl_context *context) {
 }
 
 bool fakegl_allow_allocation(fakegl_context *context, uint64_t bytes) {
-    (void)bytes;
     fakegl_recorder *recorder = fakegl_recorder_of(context);
     uint64_t *countdown = &recorder->faults.asked.fail_allocation;
     if (*countdown && --*countdown == 0) {
         fakegl_raise_fault(context, GL_OUT_OF_MEMORY);
+        return false;
+    }
+    if (bytes > max_live_bytes - ASSAY_MIN(recorder->counters.live_bytes, max_live_bytes)) {
+        fakegl_record_error(context, GL_OUT_OF_MEMORY,
+                            "%" PRIu64 " more bytes would pass the GPU's %" PRIu64, bytes,
+                            max_live_bytes);
         return false;
     }
     recorder->counters.allocations++;

@@ -211,6 +211,11 @@ assay_status fakegl_mirror_call(fakegl_mirror *mirror, fakegl_context *context, 
     if (id == FAKEGL_CALL_MAP_BUFFER_RANGE)
         translated[3].integer &= ~GL_MAP_UNSYNCHRONIZED_BIT;
     const fakegl_argument made = function->invoke(mirror->player.gl[id], translated);
+    if (id == FAKEGL_CALL_DELETE_SYNC) {
+        const translation_key key =
+            name_key(context, FAKEGL_OBJECT_SYNC, (GLuint)arguments[0].integer);
+        assay_map_remove(&mirror->translations, &key, sizeof key);
+    }
     if (function->result.object == FAKEGL_OBJECT_NONE)
         return ASSAY_OK;
     return remember(mirror, name_key(context, function->result.object, (GLuint)result.integer),

@@ -8,7 +8,9 @@
 #include <errno.h>
 
 /// Mapped memory is stored in pieces, so that those which have not changed are stored once.
-enum { MAPPED_PIECE_SIZE = 1 << 16 };
+enum {
+    MAPPED_PIECE_SIZE = 1 << 16
+};
 
 struct fakegl_trace_writer {
     fakegl_output output;
@@ -83,7 +85,8 @@ void fakegl_trace_mapped_memory(const fakegl_entry *entry) {
     for (int64_t at = offset; at < offset + size; at += MAPPED_PIECE_SIZE)
         write_event(fakegl_recorder_of(entry->context)->trace, FAKEGL_RECORD_MAPPED,
                     (const uint64_t[]){arguments[0].integer, at}, 2,
-                    bytes_at(buffer->data + mapping->offset + at, ASSAY_MIN(offset + size - at, MAPPED_PIECE_SIZE)));
+                    bytes_at(buffer->data + mapping->offset + at,
+                             ASSAY_MIN(offset + size - at, MAPPED_PIECE_SIZE)));
 }
 
 static fakegl_pointee fail_to_gather(fakegl_trace_writer *writer) {

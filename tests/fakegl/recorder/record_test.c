@@ -254,6 +254,15 @@ static void only_the_nth_allocation_fails_and_is_no_finding(void **state) {
     assert_string_equal(client_take_findings(opened), "");
 }
 
+static void storage_past_the_gpus_memory_is_refused(void **state) {
+    const client *opened = *state;
+    glBindTexture(GL_TEXTURE_3D, 1);
+    assert_gl_error(GL_OUT_OF_MEMORY, glTexStorage3D(GL_TEXTURE_3D, 1, GL_RGBA8, 2048, 2048, 257));
+    fakegl_finding finding;
+    assert_true(fakegl_driver_finding(opened->driver, 0, &finding));
+    assert_contains(finding.message, "would pass the GPU's 4294967296");
+}
+
 static void acquiring_a_frame_fails_as_often_as_asked(void **state) {
     const client *opened = *state;
     fakegl_driver_set_faults(opened->driver, &(fakegl_faults){.fail_acquires = 2});
@@ -330,6 +339,7 @@ int main(void) {
         client_test(a_lost_context_does_nothing_and_blocks_nobody),
         client_test(a_reset_lasts_until_it_is_restored),
         client_test(only_the_nth_allocation_fails_and_is_no_finding),
+        client_test(storage_past_the_gpus_memory_is_refused),
         client_test(acquiring_a_frame_fails_as_often_as_asked),
         cmocka_unit_test(minimum_limits_are_reported_and_enforced),
         cmocka_unit_test(frames_end_at_the_chosen_call),

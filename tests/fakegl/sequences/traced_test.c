@@ -17,7 +17,8 @@ static assay_status keep_frame(void *user, const fakegl_frame *frame) {
     last_frame *kept = user;
     *kept = (last_frame){.counters = frame->counters, frame->recorded, frame->pixels != NULL};
     for (uint32_t y = 0; y < frame->height; y++)
-        memcpy(kept->pixels + (CLIENT_SIZE - 1 - y) * CLIENT_SIZE * 4, frame->pixels + y * CLIENT_SIZE * 4, CLIENT_SIZE * 4);
+        memcpy(kept->pixels + (CLIENT_SIZE - 1 - y) * CLIENT_SIZE * 4,
+               frame->pixels + y * CLIENT_SIZE * 4, CLIENT_SIZE * 4);
     return ASSAY_OK;
 }
 
@@ -31,17 +32,20 @@ static void assert_seed_replays(uint64_t seed, const char *path) {
     eglSwapBuffers(opened.display, opened.surface);
 
     last_frame seen = {0}, replayed;
-    EGLContext fresh = eglCreateContext(opened.display, opened.config, EGL_NO_CONTEXT, (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE});
+    EGLContext fresh = eglCreateContext(opened.display, opened.config, EGL_NO_CONTEXT,
+                                        (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE});
     eglMakeCurrent(opened.display, opened.surface, opened.surface, fresh);
     glReadPixels(0, 0, CLIENT_SIZE, CLIENT_SIZE, GL_RGBA, GL_UNSIGNED_BYTE, seen.pixels);
     client_close(&opened);
 
     assay_error error = {0};
-    if (fakegl_trace_replay(&(fakegl_replay_desc){&error, path, .on_frame = keep_frame, .user = &replayed}) != ASSAY_OK)
+    if (fakegl_trace_replay(&(fakegl_replay_desc){&error, path, .on_frame = keep_frame,
+                                                  .user = &replayed}) != ASSAY_OK)
         fail_msg("seed %lu: %s", seed, error.message);
     for (size_t i = 0; fakegl_counter_name(i); i++)
-if (fakegl_counter_value(&replayed.counters, i) != fakegl_counter_value(&replayed.recorded, i))
-fail_msg("seed %lu: %s differs", seed, fakegl_counter_name(i));
+        if (fakegl_counter_value(&replayed.counters, i) !=
+            fakegl_counter_value(&replayed.recorded, i))
+            fail_msg("seed %lu: %s differs", seed, fakegl_counter_name(i));
     if (replayed.has_image && memcmp(replayed.pixels, seen.pixels, sizeof seen.pixels) != 0)
         fail_msg("seed %lu: the pixels differ", seed);
     remove(path);
