@@ -10,6 +10,11 @@
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    MAX_ARRAY_LENGTH = 1 << 16
+};
 
 static void start_glslang(void) {
     glslang_initialize_process();
@@ -76,6 +81,19 @@ static bool read_signatures(assay_arena *arena, const char *dump,
         translation->signatures = signature;
     }
     return true;
+}
+
+/// glslang copies and compares arrays element by element when it writes SPIR-V.
+static bool has_huge_array(const char *dump) {
+    static const char marker[] = "-element array";
+    for (const char *end = strstr(dump, marker); end; end = strstr(end + 1, marker)) {
+        const char *digits = end;
+        while (digits[-1] != ' ')
+            digits--;
+        if (strtoul(digits, NULL, 10) > MAX_ARRAY_LENGTH)
+            return true;
+    }
+    return false;
 }
 
 static const char *copy_log(assay_arena *arena, const char *log) {
@@ -147,6 +165,10 @@ static bool compile(assay_arena *arena, const glslang_input_t *input,
     if (is_valid) {
         revision = fakegl_glsl_revise(glslang_shader_get_preprocessed_code(shader));
         is_valid = parse(&shader, *input, &revision);
+    }
+    if (is_valid && has_huge_array(glslang_shader_get_info_debug_log(shader))) {
+        revision.refusal = "ERROR: an array has more than 65,536 elements\n";
+        is_valid = false;
     }
     translation->is_all_invariant = revision.is_all_invariant;
     translation->log =

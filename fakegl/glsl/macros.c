@@ -1,8 +1,9 @@
 // Bounds the size of a shader's expansion beforehand. glslang's preprocessor cannot be stopped, and
 // forty short macros can ask it for a terabyte.
 //
-// A macro's size is taken as `fixed + copies * (the size of its arguments)`. Conditionals are
-// ignored, and a macro with several definitions counts as the largest.
+// A macro's size is taken as `fixed + copies * (the size of its arguments)`, where `copies` is for
+// the parameter used most. Conditionals are ignored, a macro with several definitions counts as the
+// largest, and a call that only an expansion puts together is missed.
 #include "base/map.h"
 #include "glsl/source.h"
 
@@ -67,13 +68,9 @@ static bool find_definitions(estimate *pass, const char *source) {
     return true;
 }
 
-static bool is_parameter(const definition *macro, fakegl_glsl_token token) {
-    const size_t length = (size_t)(token.end - token.start);
-    for (fakegl_glsl_token name = fakegl_glsl_next_token(macro->parameters); name.end < macro->body;
-         name = fakegl_glsl_next_token(name.end))
-        if ((size_t)(name.end - name.start) == length && !memcmp(name.start, token.start, length))
-            return *token.start != ',' && *token.start != '(';
-    return false;
+static bool is_same_token(fakegl_glsl_token a, fakegl_glsl_token b) {
+    const size_t length = (size_t)(a.end - a.start);
+    return length == (size_t)(b.end - b.start) && memcmp(a.start, b.start, length) == 0;
 }
 
 static size plus(size a, size b, uint64_t times) {
@@ -83,13 +80,14 @@ static size plus(size a, size b, uint64_t times) {
 
 static size measure_macro(estimate *pass, definition *macro);
 
-/// Measures from `*text` to the end of `within`, or to the bracket that closes a call.
-static size measure(estimate *pass, const definition *within, const char **text, bool is_call) {
+/// Measures from `*text` to `end`, or to the bracket that closes a call.
+static size measure(estimate *pass, const char **text, const char *end, fakegl_glsl_token parameter,
+                    bool is_call) {
     size total = {0};
     pass->is_too_deep |= ++pass->nesting > MAX_NESTING;
     for (int brackets = 0; !pass->is_too_deep;) {
         const fakegl_glsl_token token = fakegl_glsl_next_token(*text);
-        if (token.start >= within->end)
+        if (token.start >= end)
             break;
         const char *skipped = define_end(token);
         *text = skipped ? skipped : token.end;
@@ -99,7 +97,7 @@ static size measure(estimate *pass, const definition *within, const char **text,
 
         const uint64_t *index =
             assay_map_find(&pass->latest, token.start, (size_t)(token.end - token.start));
-        if (is_parameter(within, token)) {
+        if (is_same_token(token, parameter)) {
             total = plus(total, (size){.copies = 1}, 1);
             continue;
         }
@@ -107,10 +105,23 @@ static size measure(estimate *pass, const definition *within, const char **text,
             index ? measure_macro(pass, &pass->definitions.items[*index]) : (size){0};
         total = plus(total, (size){macro.fixed + 1}, 1);
         if (macro.copies > 0 && *fakegl_glsl_next_token(*text).start == '(')
-            total = plus(total, measure(pass, within, text, true), macro.copies);
+            total = plus(total, measure(pass, text, end, parameter, true), macro.copies);
     }
     pass->nesting--;
     return total;
+}
+
+/// Raises `total` to the size of a definition, for each parameter in turn; or once, if it has none.
+static void measure_definition(estimate *pass, const definition *macro, size *total) {
+    fakegl_glsl_token separator = fakegl_glsl_next_token(macro->parameters);
+    do {
+        const fakegl_glsl_token name = fakegl_glsl_next_token(separator.end);
+        const char *text = macro->body;
+        const size one = measure(pass, &text, macro->end,
+                                 name.end < macro->body ? name : (fakegl_glsl_token){0}, false);
+        *total = (size){ASSAY_MAX(total->fixed, one.fixed), ASSAY_MAX(total->copies, one.copies)};
+        separator = fakegl_glsl_next_token(name.end);
+    } while (separator.end < macro->body);
 }
 
 static size measure_macro(estimate *pass, definition *macro) {
@@ -118,10 +129,7 @@ static size measure_macro(estimate *pass, definition *macro) {
         return macro->total;
     macro->is_measured = true;
     for (const definition *each = macro;; each = &pass->definitions.items[each->earlier - 1]) {
-        const char *text = each->body;
-        const size one = measure(pass, each, &text, false);
-        macro->total = (size){ASSAY_MAX(macro->total.fixed, one.fixed),
-                              ASSAY_MAX(macro->total.copies, one.copies)};
+        measure_definition(pass, each, &macro->total);
         if (!each->earlier)
             return macro->total;
     }
@@ -133,9 +141,9 @@ bool fakegl_glsl_macros_may_explode(const char *source, bool *failed) {
     if (!find_definitions(&pass, source)) {
         *failed = true;
     } else if (pass.definitions.count > 0) {
-        const definition whole = {source, source, source + strlen(source)};
-        may_explode =
-            measure(&pass, &whole, &source, false).fixed >= MAX_TOKENS || pass.is_too_deep;
+        const size whole =
+            measure(&pass, &source, source + strlen(source), (fakegl_glsl_token){0}, false);
+        may_explode = whole.fixed >= MAX_TOKENS || pass.is_too_deep;
     }
     ASSAY_ARRAY_FREE(&pass.definitions);
     assay_map_free(&pass.latest);

@@ -8,56 +8,9 @@
     "uintBitsToFloat packSnorm2x16 unpackSnorm2x16 packUnorm2x16 unpackUnorm2x16 packHalf2x16 "    \
     "unpackHalf2x16 matrixCompMult transpose determinant inverse"
 
-enum {
-    /// glslang walks its tree by recursion, which has to fit the stack of any thread.
-    MAX_TREE_DEPTH = 1024,
-    /// A comma nests only as an operator, so long lists of constants get this many a level.
-    COMMAS_PER_LEVEL = 32,
-};
-
-/// The first token from `text` on that is not in a directive.
-static fakegl_glsl_token next_code_token(const char *text) {
-    fakegl_glsl_token token = fakegl_glsl_next_token(text);
-    while (*token.start == '#')
-        token = fakegl_glsl_next_token(token.end + strcspn(token.end, "\n"));
-    return token;
-}
-
-/// Estimates the depth of the syntax tree from above: a level for each bracket that is open, and
-/// for each operator and `else` so far within it.
-static bool is_too_deep(const char *text) {
-    struct {
-        uint32_t base, operators, commas, branches;
-    } levels[MAX_TREE_DEPTH + 2] = {0}, *level = levels;
-    char previous = ';';
-    for (fakegl_glsl_token token = next_code_token(text); *token.start;
-         previous = token.end[-1], token = next_code_token(token.end)) {
-        const char c = *token.start;
-        if (fakegl_glsl_token_is_one_of(token, "else"))
-            level->branches++;
-        else if (previous == ';' || previous == '}')
-            level->branches = 0;
-        if (previous == ';' || previous == ',')
-            level->operators = 0;
-        level->commas = previous == ';' ? 0 : level->commas + (c == ',');
-        level->operators +=
-            strchr("+-*/%<>=&|^!~?[.", c) && !(c == '.' && strchr("0123456789", previous));
-
-        const uint32_t depth =
-            level->base + level->operators + level->branches + level->commas / COMMAS_PER_LEVEL;
-        if (depth > MAX_TREE_DEPTH)
-            return true;
-        if (strchr("([{", c))
-            *++level = (__typeof__(*level)){.base = depth + 1};
-        else if (strchr(")]}", c) && level > levels)
-            level--;
-    }
-    return false;
-}
-
 static void read_directives(const char *text, fakegl_glsl_revision *revision) {
     static const char invariant_all[] = "pragma STDGLinvariant(all)";
-    const char *code = next_code_token(text).start;
+    const char *code = fakegl_glsl_next_code_token(text).start;
     for (const char *hash = strchr(text, '#'); hash; hash = strchr(hash + 1, '#')) {
         if (hash > code &&
             fakegl_glsl_token_is_one_of(fakegl_glsl_next_token(hash + 1), "extension"))
@@ -78,8 +31,8 @@ typedef struct statement {
 static bool note_declared(assay_map *names, const char *start, const char *end) {
     fakegl_glsl_token name = {0};
     int depth = 0;
-    for (fakegl_glsl_token token = next_code_token(start); token.start < end;
-         token = next_code_token(token.end)) {
+    for (fakegl_glsl_token token = fakegl_glsl_next_code_token(start); token.start < end;
+         token = fakegl_glsl_next_code_token(token.end)) {
         depth += (strchr("([", *token.start) != NULL) - (strchr(")]", *token.start) != NULL);
         if (depth == 0 && *token.start == '=' && name.start &&
             !assay_map_put(names, name.start, (size_t)(name.end - name.start), 0))
@@ -97,8 +50,8 @@ static void relax_constants(const char *text, fakegl_glsl_revision *revision) {
     statement current = {0};
     const char *copied = text;
     int braces = 0;
-    for (fakegl_glsl_token token = next_code_token(text); *token.start;
-         token = next_code_token(token.end)) {
+    for (fakegl_glsl_token token = fakegl_glsl_next_code_token(text); *token.start;
+         token = fakegl_glsl_next_code_token(token.end)) {
         if (!current.start)
             current = (statement){token.start,
                                   fakegl_glsl_token_is_one_of(token, "const") ? token.end : NULL};
@@ -127,8 +80,8 @@ static void relax_constants(const char *text, fakegl_glsl_revision *revision) {
 fakegl_glsl_revision fakegl_glsl_revise(const char *expanded) {
     fakegl_glsl_revision revision = {0};
     read_directives(expanded, &revision);
-    if (is_too_deep(expanded))
-        revision.refusal = "ERROR: the shader nests more than 1024 operators and branches\n";
+    if (!revision.refusal)
+        revision.refusal = fakegl_glsl_check_size(expanded, &revision.text.failed);
     if (!revision.refusal)
         relax_constants(expanded, &revision);
     return revision;

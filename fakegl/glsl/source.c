@@ -41,6 +41,13 @@ fakegl_glsl_token fakegl_glsl_next_token(const char *text) {
     return (fakegl_glsl_token){start, end == start && *end ? end + 1 : end};
 }
 
+fakegl_glsl_token fakegl_glsl_next_code_token(const char *text) {
+    fakegl_glsl_token token = fakegl_glsl_next_token(text);
+    while (*token.start == '#')
+        token = fakegl_glsl_next_token(token.end + strcspn(token.end, "\n"));
+    return token;
+}
+
 bool fakegl_glsl_token_is_one_of(fakegl_glsl_token token, const char *words) {
     const size_t length = (size_t)(token.end - token.start);
     while (*words) {

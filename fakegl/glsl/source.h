@@ -11,6 +11,9 @@ typedef struct fakegl_glsl_token {
 /// The first token from `text` on, past white space and comments.
 fakegl_glsl_token fakegl_glsl_next_token(const char *text);
 
+/// The same, past directives too. For text whose macros are expanded.
+fakegl_glsl_token fakegl_glsl_next_code_token(const char *text);
+
 /// Whether a token is among `words`, which single spaces separate.
 bool fakegl_glsl_token_is_one_of(fakegl_glsl_token token, const char *words);
 
@@ -43,3 +46,6 @@ fakegl_glsl_revision fakegl_glsl_revise(const char *expanded);
 /// Whether expanding the macros of a shader could give more text than we are ready to hold.
 /// False too if there is no memory to find out, which sets `failed`.
 bool fakegl_glsl_macros_may_explode(const char *source, bool *failed);
+
+/// The log for a shader that is too large or too deep, or NULL. Sets `failed` for want of memory.
+const char *fakegl_glsl_check_size(const char *expanded, bool *failed);

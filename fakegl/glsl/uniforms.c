@@ -212,7 +212,9 @@ static bool add_globals(uniform_linker *in, raster_stage stage, SpvStorageClass 
         global.name =
             are_blocks ? fakegl_spirv_without_array(global.first->type)->name : global.first->name;
         for (int each = 0; each < 2; each++) {
-            global.ids[each] = fakegl_glsl_find_global(&stages[each], storage, global.name);
+            global.ids[each] = each == (int)stage
+                                   ? module->globals[i]
+                                   : fakegl_glsl_find_global(&stages[each], storage, global.name);
             global.is_used[each] = stages[each].module->ids[global.ids[each]].is_used;
         }
         if (stage == RASTER_STAGE_FRAGMENT && global.ids[RASTER_STAGE_VERTEX])

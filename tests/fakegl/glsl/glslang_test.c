@@ -115,6 +115,21 @@ static void text_that_would_overwhelm_glslang_is_refused(void **state) {
     assert_refused(fragment(in_main(repeated("if (a > 0.5) o = a; else ", 5000))), "nests");
 }
 
+static void long_lists_and_huge_types_are_refused(void **state) {
+    (void)state;
+    assert_refused(fragment(in_main(repeated("if (a > o) o++;", 60000))), "100,000 tokens");
+    assert_refused(fragment(repeated("void f() {}", 5000)), "4096 functions");
+    assert_refused(fragment(in_main("float x[10000000]; o = float(x == x);")), "65,536 elements");
+
+    const char *structures = ES_300 "struct S0 { float a; };";
+    for (int i = 1; i <= 40; i++) {
+        structures = test_format("%s struct S%d { S%d a, b; };", structures, i, i - 1);
+        if (i == 12)
+            assert_accepted(test_format("%s void main() { S12 s; }", structures));
+    }
+    assert_refused(fragment(test_format("%s void main() { S40 s; }", structures)), "4096 members");
+}
+
 static void macros_that_explode_are_refused(void **state) {
     (void)state;
     const char *chain = "#define M0 1\n";
@@ -123,6 +138,8 @@ static void macros_that_explode_are_refused(void **state) {
     assert_accepted(test_format("%svoid main() { int a = M5; }", chain));
     assert_refused(fragment(test_format("%svoid main() { int a = M40; }", chain)), "macros");
 
+    assert_accepted(test_format("#define SUM(a, b) a + b\nvoid main() { int a = %s1%s; }",
+                                repeated("SUM(1, ", 40), repeated(")", 40)));
     const char *twice = "#define TWICE(x) x + x\nvoid main() { int a = %s1%s; }";
     assert_accepted(test_format(twice, repeated("TWICE(", 5), repeated(")", 5)));
     assert_refused(fragment(test_format(twice, repeated("TWICE(", 40), repeated(")", 40))),
@@ -139,9 +156,9 @@ static void programs_too_large_to_lower_are_refused(void **state) {
     const fakegl_glsl_link_desc plain = {0};
     assert_refused(link_with(vertex, test_format("%s void main() { o = f40(a); }", calls), plain),
                    "too many instructions");
-    assert_refused(link_with(vertex, in_main("vec4 big[500000000]; o = big[int(a)].x;"), plain),
+    assert_refused(link_with(vertex, in_main("vec4 big[50000]; o = big[int(a)].x;"), plain),
                    "too many scalars");
-    assert_refused(link_with(vertex, in_main(repeated("if (a > o) return; o += a;", 5000)), plain),
+    assert_refused(link_with(vertex, in_main(repeated("if (a > o) return; o += a;", 2000)), plain),
                    "too many levels");
 }
 
@@ -156,6 +173,7 @@ int main(void) {
         cmocka_unit_test(only_our_extensions_exist),
         cmocka_unit_test(names_that_other_drivers_take_are_kept),
         cmocka_unit_test(text_that_would_overwhelm_glslang_is_refused),
+        cmocka_unit_test(long_lists_and_huge_types_are_refused),
         cmocka_unit_test(macros_that_explode_are_refused),
         cmocka_unit_test(programs_too_large_to_lower_are_refused),
     };

@@ -218,6 +218,64 @@ static void built_in_functions_match_the_c_library(void **state) {
     assert_close("dFdx(t) + 2.0 * fwidth(-t)", (1 + 2 * 17) / 128.0);
 }
 
+static void an_endless_loop_is_stopped_though_nothing_needs_it(void **state) {
+    (void)state;
+    client opened = client_open(3, NULL);
+    client_program(client_cover_shader,
+                   GLSL_300 "out vec4 o; void main() { o = vec4(1); for (;;) {} }");
+    client_cover();
+    glFinish();
+    assert_contains(client_take_findings(&opened), "runaway-shader");
+    client_close(&opened);
+}
+
+static GLuint attach_texture(GLenum attachment, GLenum format) {
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, format, CLIENT_SIZE, CLIENT_SIZE);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
+    return texture;
+}
+
+static void draw_point_100(const char *extensions, const char *fragment) {
+    client_program("void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 16.0; }",
+                   test_format("%s\nprecision highp float;\n%s", extensions, fragment));
+    glDrawArrays(GL_POINTS, 0, 1);
+}
+
+static void the_extensions_of_version_100_work(void **state) {
+    (void)state;
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    attach_texture(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+    const GLuint second = attach_texture(GL_COLOR_ATTACHMENT1, GL_RGBA8);
+    attach_texture(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT16);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_ALWAYS);
+    draw_point_100(
+        "#extension GL_EXT_draw_buffers : require\n#extension GL_EXT_frag_depth : require\n"
+        "#extension GL_OES_standard_derivatives : require",
+        "void main() { gl_FragColor = vec4(dFdx(gl_FragCoord.xy), 0.2, 1);"
+        "gl_FragDepthEXT = 0.25; }");
+
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    draw_point_100(
+        "#extension GL_EXT_shadow_samplers : require",
+        "uniform lowp sampler2DShadow s; void main() { gl_FragColor = vec4("
+        "shadow2DEXT(s, vec3(0.2)), shadow2DProjEXT(s, vec4(0.6, 0.6, 0.6, 2)), 0, 1); }");
+    assert_int_equal(client_pixel(8, 8), 0xff0000ff);
+    glBindTexture(GL_TEXTURE_2D, second);
+    draw_point_100(
+        "#extension GL_EXT_shader_texture_lod : require",
+        "uniform sampler2D s; void main() { gl_FragColor = texture2DLodEXT(s, vec2(0.5), 0.0)"
+        "* texture2DGradEXT(s, vec2(0.5), vec2(0), vec2(0)).a; }");
+    assert_int_equal(client_pixel(8, 8), 0xff0033ff);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         client_test(lanes_leave_a_loop_one_by_one),
@@ -233,6 +291,8 @@ int main(void) {
         client_test(an_index_out_of_range_means_the_last_element),
         client_test(what_was_never_assigned_is_zero),
         client_test(built_in_functions_match_the_c_library),
+        client_test(the_extensions_of_version_100_work),
+        cmocka_unit_test(an_endless_loop_is_stopped_though_nothing_needs_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
