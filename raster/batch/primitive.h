@@ -40,7 +40,11 @@ typedef struct raster_planes {
 
 /// The factors of a raster_form.
 typedef struct raster_tint {
-    float before[4], after[4];
+    union {
+        float before[4];
+        uint32_t bytes; ///< With RASTER_PRIMITIVE_BYTE_TINT: 255 times the same, as RGBA8.
+    };
+    float after[4];
 } raster_tint;
 
 /// Bits of `raster_primitive.flags`.
@@ -49,7 +53,7 @@ enum {
     RASTER_PRIMITIVE_PERSPECTIVE = 2,
     RASTER_PRIMITIVE_BACK = 4,
     RASTER_PRIMITIVE_FUSED = 8,
-    RASTER_PRIMITIVE_UNTINTED = 16,  ///< Fused, and the texel is the colour.
+    RASTER_PRIMITIVE_BYTE_TINT = 16, ///< Fused, and its tint is four multiples of 1/255.
     RASTER_PRIMITIVE_FORM_SHIFT = 5, ///< The bits from here on number a fused primitive's form.
 };
 

@@ -1,6 +1,6 @@
 /// Vertex fetch: reads an attribute's element for each lane, and decodes its components.
 #include "geometry/kernel.h"
-#include "raster/filter8.h"
+
 
 enum {
     MAX_ELEMENT_WORDS = 4,
@@ -65,12 +65,36 @@ static bool can_gather(const fetch *from) {
     return vi32_mask_bits(beyond) == 0;
 }
 
-static void gather_word(const fetch *from, uint32_t word, raster_scalar *lanes) {
-    const uint8_t *base = (const uint8_t *)from->attribute->data + word * sizeof(uint32_t);
+/// Reads elements of `word_count` words, with the widest loads that stay inside them.
+ASSAY_INLINE void gather_words(const fetch *from, size_t word_count, raster_scalar *const to[4]) {
+    const uint8_t *base = from->attribute->data;
     const uint32_t *elements = from->elements;
     const uint32_t stride = from->attribute->stride, lane_count = from->lane_count;
-    for (uint32_t lane = 0; lane < lane_count; lane += ASSAY_LANES)
-        vu32_store(lanes + lane, raster_gather(base, (vi32)(vu32_load(elements + lane) * stride)));
+    for (uint32_t lane = 0; lane < lane_count; lane += ASSAY_LANES) {
+        const vi32 offsets = (vi32)(vu32_load(elements + lane) * stride);
+        vu32 words[MAX_ELEMENT_WORDS];
+        if (word_count == 4)
+            raster_gather_blocks(base, offsets, words);
+        if (word_count == 2 || word_count == 3) {
+            const raster_word_pair pair = raster_gather_pairs(base, offsets);
+            words[0] = pair.first;
+            words[1] = pair.second;
+        }
+        if (word_count % 2 == 1)
+            words[word_count - 1] = raster_gather(base + (word_count - 1) * sizeof(uint32_t), offsets);
+        RASTER_UNROLL
+        for (size_t word = 0; word < word_count; word++)
+            vu32_store(to[word] + lane, words[word]);
+    }
+}
+
+static void gather_elements(const fetch *from, raster_scalar *const to[4]) {
+    switch (from->size / sizeof(uint32_t)) {
+    case 1: gather_words(from, 1, to); break;
+    case 2: gather_words(from, 2, to); break;
+    case 3: gather_words(from, 3, to); break;
+    default: gather_words(from, 4, to); break;
+    }
 }
 
 /// The careful way, which reads no byte that is not an element's.
@@ -139,23 +163,22 @@ static bool replace_missing(const fetch *from) {
 static bool fetch_elements(const fetch *from) {
     const raster_attribute *attribute = from->attribute;
     const bool gathers = can_gather(from);
-    _Alignas(64) raster_scalar words[RASTER_LANES];
-    uint32_t held = MAX_ELEMENT_WORDS;
+    const bool is_float = attribute->type == RASTER_ATTRIBUTE_FLOAT;
+    _Alignas(64) raster_scalar spare[MAX_ELEMENT_WORDS][RASTER_LANES];
+    raster_scalar *words[MAX_ELEMENT_WORDS];
+    for (uint32_t word = 0; word < MAX_ELEMENT_WORDS; word++)
+        words[word] = is_float && from->registers[word] ? from->registers[word] : spare[word];
+    if (gathers)
+        gather_elements(from, words);
+    for (uint32_t word = 0; !gathers && word * sizeof(uint32_t) < from->size; word++)
+        copy_word(from, word, words[word]);
+
     for (uint32_t i = 0; i < 4; i++) {
-        const uint32_t first_bit = i * encodings[attribute->type].bits, word = first_bit / 32;
-        raster_scalar *lanes = from->registers[i];
-        if (!lanes)
-            continue;
-        if (i >= attribute->components) {
-            fill(lanes, from->lane_count, default_component(attribute, i));
-        } else if (attribute->type == RASTER_ATTRIBUTE_FLOAT) {
-            (gathers ? gather_word : copy_word)(from, word, lanes);
-        } else {
-            if (held != word)
-                (gathers ? gather_word : copy_word)(from, word, words);
-            held = word;
-            decode(from, words, first_bit % 32, lanes);
-        }
+        const uint32_t first_bit = i * encodings[attribute->type].bits;
+        if (from->registers[i] && i >= attribute->components)
+            fill(from->registers[i], from->lane_count, default_component(attribute, i));
+        else if (from->registers[i] && !is_float)
+            decode(from, words[first_bit / 32], first_bit % 32, from->registers[i]);
     }
     return gathers || !replace_missing(from);
 }

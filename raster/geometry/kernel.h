@@ -1,8 +1,8 @@
 /// What the kernels of the geometry stage call in one another.
 #pragma once
 
-#include "base/lanes.h"
 #include "geometry/geometry.h"
+#include "raster/gather.h"
 
 /// Fills the input registers of the vertex shader for the worker's plan.
 void ASSAY_KERNEL(raster_fetch_vertices)(const raster_geometry *geometry,

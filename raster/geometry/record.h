@@ -128,6 +128,7 @@ ASSAY_INLINE uint32_t raster_shape_choice(const raster_shape *shape,
 
 /// Copies whole groups of values, and returns the end of the copy.
 ASSAY_INLINE uint8_t *raster_copy_groups(uint8_t *to, const raster_scalar *from, uint32_t count) {
+    #pragma GCC unroll 2
     for (uint32_t i = 0; i < count; i += RASTER_GROUP_SIZE, to += sizeof(raster_int4))
         raster_int4_store(to, raster_int4_load(from + i));
     return to;
@@ -217,8 +218,11 @@ ASSAY_INLINE void raster_sink_commit(const raster_sink *sink, const raster_primi
 ASSAY_INLINE void raster_sink_emit(const raster_sink *sink, const raster_shape *shape,
                                    const raster_edge *edges) {
     raster_edge *start = (raster_edge *)sink->worker->next;
-    for (int i = 0; edges && i < RASTER_EDGE_COUNT; i++)
-        *start++ = edges[i];
+    if (edges) {
+        RASTER_UNROLL
+        for (int i = 0; i < RASTER_EDGE_COUNT; i++)
+            *start++ = edges[i];
+    }
     raster_primitive *primitive = (raster_primitive *)start;
     uint8_t *end = raster_write_primitive(sink->geometry, shape, primitive);
     if (edges)

@@ -86,6 +86,7 @@ static bool set_up_rectangle(const raster_sink *sink, const raster_vertex *const
     raster_shape shapes[2] = {{.corners = {v[0], v[1], v[2]}, .provoking = v[2]},
                               {.corners = {v[3], v[4], v[5]}, .provoking = v[5]}};
     uint8_t *records[3] = {sink->worker->next};
+    RASTER_UNROLL
     for (int half = 0; half < 2; half++) {
         if (shape_triangle(sink->geometry, &shapes[half]) == 0)
             return false;
@@ -120,6 +121,7 @@ static void set_up_clipped(const raster_sink *sink, const uint8_t *lanes,
 ASSAY_INLINE uint32_t find_vertices(const raster_sink *sink, const uint8_t *lanes, uint32_t count,
                                     const raster_vertex **vertices) {
     uint32_t outside = 0;
+    RASTER_UNROLL
     for (uint32_t i = 0; i < count; i++) {
         vertices[i] = raster_vertex_at(sink->geometry, sink->worker, lanes[i]);
         outside |= vertices[i]->outside;

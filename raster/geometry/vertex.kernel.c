@@ -88,6 +88,23 @@ static void run_slice(const raster_geometry *geometry, raster_scalar *registers,
     raster_shader_run(pipeline->fusion.slice, &batch);
 }
 
+/// Packs the tints that are whole numbers of 255ths, and returns their lanes. The product of two
+/// bytes over 255 is never within 1/510 of a half, so such a tint rounds alike in integers and in
+/// floats, even if it is a little off.
+ASSAY_INLINE vi32 pack_tint(const vf32 tint[RASTER_TINT_WORDS], vu32 *bytes) {
+    const float leeway = 1.0f / 1024;
+    vi32 fits = vi32_splat(-1);
+    *bytes = vu32_splat(0);
+    RASTER_UNROLL
+    for (int i = 0; i < 4; i++) {
+        const vf32 scaled = tint[i] * 255.0f;
+        const vi32 whole = vi32_truncate_in_range(vf32_clamp(scaled, 0.0f, 255.0f) + 0.5f);
+        fits &= (vf32_abs(scaled - vf32_from_int(whole)) < leeway) & (tint[4 + i] == 1.0f);
+        *bytes |= (vu32)whole << 8 * i;
+    }
+    return fits;
+}
+
 /// Gives their choice and their tint to the vertices at `at` for which form `number` holds.
 ASSAY_INLINE void try_form(const raster_geometry *geometry, uint32_t number, raster_scalar *at) {
     const raster_form *form = &geometry->pipeline->fusion.forms[number];
@@ -103,15 +120,23 @@ ASSAY_INLINE void try_form(const raster_geometry *geometry, uint32_t number, ras
         holds &= (slot < RASTER_MAX_SAMPLERS) & ((allowed & 1) != 0);
         choice |= slot << 8;
     }
-    vi32 untinted = vi32_splat(form->premultiplies ? 0 : RASTER_PRIMITIVE_UNTINTED);
+    vf32 tint[RASTER_TINT_WORDS];
+    RASTER_UNROLL
+    for (uint32_t word = 0; word < RASTER_TINT_WORDS; word++)
+        tint[word] = vf32_load(at + form->tint[word]);
+    if (!form->premultiplies) {
+        vu32 bytes;
+        const vi32 packed = pack_tint(tint, &bytes);
+        tint[0] = vf32_select(packed, (vf32)bytes, tint[0]);
+        choice |= (vu32)packed & RASTER_PRIMITIVE_BYTE_TINT;
+    }
+    RASTER_UNROLL
     for (uint32_t word = 0; word < RASTER_TINT_WORDS; word++) {
-        raster_scalar *tint = at + RASTER_REGISTER_TINT + word * RASTER_LANES;
-        const vf32 factor = vf32_load(at + form->tint[word]);
-        untinted &= factor == 1.0f;
-        vf32_store(tint, vf32_select(holds, factor, vf32_load(tint)));
+        raster_scalar *lanes = at + RASTER_REGISTER_TINT + word * RASTER_LANES;
+        vf32_store(lanes, vf32_select(holds, tint[word], vf32_load(lanes)));
     }
     raster_scalar *chosen = at + RASTER_REGISTER_CHOICE;
-    vu32_store(chosen, vu32_select(holds, choice | (vu32)untinted, vu32_load(chosen)));
+    vu32_store(chosen, vu32_select(holds, choice, vu32_load(chosen)));
 }
 
 static void choose_forms(const raster_geometry *geometry, raster_scalar *registers,

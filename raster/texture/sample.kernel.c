@@ -229,11 +229,11 @@ static void sample_vector(const job *work, size_t first) {
 }
 
 /// Stores the four bytes of each lane as results.
-ASSAY_INLINE void store_bytes(raster_scalar *const results[4], size_t first, vu32 packed) {
-#pragma GCC unroll 4
+ASSAY_INLINE void store_bytes(raster_scalar *const results[4], size_t first, raster_split_bytes bytes) {
+    RASTER_UNROLL
     for (int c = 0; c < 4; c++) {
         if (results[c])
-            vf32_store(results[c] + first, raster_byte_to_unit(packed, 8 * c));
+            vf32_store(results[c] + first, raster_split_to_unit(bytes, c));
     }
 }
 
@@ -248,13 +248,38 @@ ASSAY_INLINE void sample_plain_with(const raster_sampler *sampler, const raster_
         const vf32 v = vf32_load(lookup.coordinates[1] + first);
         if (linear) {
             store_bytes(lookup.results, first,
-                        raster_join(raster_filter_rgba8(&image, x, y, u, v)));
+                        raster_filter_rgba8(&image, x, y, u, v));
         } else {
             const vi32 rows = raster_nearest_index(v, y) * (int32_t)image.row_pitch;
             store_bytes(lookup.results, first,
-                        raster_gather(image.texels, rows + 4 * raster_nearest_index(u, x)));
+                        raster_split(raster_gather(image.texels, rows + 4 * raster_nearest_index(u, x))));
         }
     }
+}
+
+/// Linear and clamped, where neighbouring lanes are too far apart for raster_filter_window.
+static void sample_scattered(const raster_sampler *sampler, const raster_lookup *given) {
+    enum { CHUNK = 256 };
+    const raster_clamped_image image = raster_clamp_image(sampler->view.images);
+    const raster_lookup lookup = *given;
+    for (size_t start = 0; start < lookup.count; start += CHUNK) {
+        raster_footprints footprints[CHUNK / ASSAY_LANES], *next = footprints;
+        const size_t end = ASSAY_MIN(start + CHUNK, lookup.count);
+        for (size_t first = start; first < end; first += ASSAY_LANES)
+            *next++ = raster_find_footprints(&image, vf32_load(lookup.coordinates[0] + first),
+                                             vf32_load(lookup.coordinates[1] + first));
+        next = footprints;
+        for (size_t first = start; first < end; first += ASSAY_LANES)
+            store_bytes(lookup.results, first, raster_filter_footprints(&image, next++));
+    }
+}
+
+/// Whether raster_filter_window is likely to serve a lookup, to judge by its first vector.
+static bool starts_in_window(const raster_image *image, const raster_lookup *lookup) {
+    const raster_scalar *u = lookup->coordinates[0], *v = lookup->coordinates[1];
+    return ASSAY_LANES >= 8 && v[0].f == v[ASSAY_LANES - 4].f &&
+           __builtin_fabsf(v[2].f - v[0].f) * (float)image->height < 1.5f &&
+           __builtin_fabsf(u[ASSAY_LANES - 1].f - u[0].f) * (float)image->width < ASSAY_LANES - 2;
 }
 
 static void sample_plain(const raster_sampler *sampler, const raster_lookup *lookup) {
@@ -264,8 +289,9 @@ static void sample_plain(const raster_sampler *sampler, const raster_lookup *loo
         sample_plain_with(sampler, lookup, false, x, y);
     } else if (x.wrap == RASTER_WRAP_CLAMP && y.wrap == RASTER_WRAP_CLAMP && !x.offset &&
                !y.offset) {
-        sample_plain_with(sampler, lookup, true, (raster_axis){x.size, RASTER_WRAP_CLAMP, 0},
-                          (raster_axis){y.size, RASTER_WRAP_CLAMP, 0});
+        if (starts_in_window(sampler->view.images, lookup))
+sample_plain_with(sampler, lookup, true, (raster_axis){x.size, RASTER_WRAP_CLAMP, 0}, (raster_axis){y.size, RASTER_WRAP_CLAMP, 0});
+else sample_scattered(sampler, lookup);
     } else {
         sample_plain_with(sampler, lookup, true, x, y);
     }
@@ -303,8 +329,7 @@ static void sample_trilinear(const raster_sampler *sampler, const raster_lookup 
             coarse = vu32_select(coarse_levels == level, value, coarse);
         }
         store_bytes(lookup->results, first,
-                    raster_join(raster_lerp_bytes(raster_split(fine), raster_split(coarse),
-                                                  lod & (RASTER_SUBTEXELS - 1))));
+                    raster_lerp_bytes(raster_split(fine), raster_split(coarse), lod & (RASTER_SUBTEXELS - 1)));
     }
 }
 

@@ -68,6 +68,7 @@ ASSAY_INLINE raster_tile_edge raster_edge_in_tile(raster_edge edge, const raster
 ASSAY_INLINE raster_overlap raster_find_overlap(const raster_tile_edge edges[RASTER_EDGE_COUNT],
                                                 raster_area area, uint32_t samples) {
     bool whole = true;
+    RASTER_UNROLL
     for (const raster_tile_edge *edge = edges; edge < edges + RASTER_EDGE_COUNT; edge++) {
         const int32_t x0 = edge->a * area.x0, x1 = edge->a * (area.x1 - 1);
         const int32_t y0 = edge->b * area.y0, y1 = edge->b * (area.y1 - 1);
@@ -104,6 +105,7 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
     const vi32 first_x = left + 2 * (vi32_iota() & 3);
     vi32 y = top + 2 * (vi32_iota() >> 2), negated_count = {0};
     vi32 row_start[RASTER_EDGE_COUNT];
+    RASTER_UNROLL
     for (int e = 0; e < RASTER_EDGE_COUNT; e++)
         row_start[e] = edges[e].a * first_x + edges[e].b * y;
 
@@ -115,9 +117,10 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
             const vi32 columns[2] = {(x - area.x0) | (area.x1 - 1 - x), area.x1 - 2 - x};
             vu32 found = (vu32)(2 * x + y * RASTER_TILE_SIZE);
             for (uint32_t sample = 0; sample < samples; sample++) {
-#pragma GCC unroll 4
+RASTER_UNROLL
                 for (int32_t pixel = 0; pixel < RASTER_QUAD_PIXELS; pixel++) {
                     vi32 signs = columns[pixel % 2] | rows[pixel / 2];
+                    RASTER_UNROLL
                     for (int e = 0; e < RASTER_EDGE_COUNT; e++)
                         signs |= value[e] + (edges[e].c[sample] + pixel % 2 * edges[e].a +
                                              pixel / 2 * edges[e].b);
@@ -128,22 +131,23 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
             }
             end = raster_append_covered(end, found);
             x += RASTER_BLOCK_WIDTH;
+            RASTER_UNROLL
             for (int e = 0; e < RASTER_EDGE_COUNT; e++)
                 value[e] += edges[e].a * RASTER_BLOCK_WIDTH;
         }
+        RASTER_UNROLL
         for (int e = 0; e < RASTER_EDGE_COUNT; e++)
             row_start[e] += edges[e].b * RASTER_BLOCK_HEIGHT;
     }
     return (raster_coverage){(uint32_t)(end - quads), (uint32_t)-raster_sum(negated_count)};
 }
 
-/// Lists in the tile's quads what a primitive covers of `window_area`.
+/// Lists in the tile's quads what a primitive covers of `area`, which is relative to the tile.
 ASSAY_INLINE raster_coverage raster_cover(raster_tile *tile, const raster_primitive *primitive,
-                                          raster_area window_area, uint32_t samples) {
-    const raster_area area = {window_area.x0 - tile->area.x0, window_area.y0 - tile->area.y0,
-                              window_area.x1 - tile->area.x0, window_area.y1 - tile->area.y0};
+                                          raster_area area, uint32_t samples) {
     if (primitive->flags & RASTER_PRIMITIVE_EDGES) {
         raster_tile_edge edges[RASTER_EDGE_COUNT];
+        RASTER_UNROLL
         for (int e = 0; e < RASTER_EDGE_COUNT; e++)
             edges[e] = raster_edge_in_tile(raster_primitive_edges(primitive)[e], tile, samples);
         const bool is_small = (area.x1 - area.x0) * (area.y1 - area.y0) <= 4 * ASSAY_LANES;

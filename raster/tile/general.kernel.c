@@ -1,5 +1,5 @@
 /// The general path: quads of many primitives fill the interpreter's lanes, and retire in order.
-#include "tile/blend8.h"
+#include "tile/colors.h"
 
 static const raster_scalar zeros[RASTER_LANES];
 
@@ -14,9 +14,9 @@ ASSAY_INLINE void fill_named_inputs(const raster_fragment_ports *ports,
                                     raster_scalar *lanes) {
     fill_input(lanes, ports->x, (vu32)(places.x + ((float)primitive->origin_x + 0.5f)));
     fill_input(lanes, ports->y, (vu32)(places.y + ((float)primitive->origin_y + 0.5f)));
-    fill_input(lanes, ports->z, (vu32)raster_evaluate(primitive, RASTER_CHANNEL_Z, places));
+    fill_input(lanes, ports->z, (vu32)raster_evaluate(primitive->planes, RASTER_CHANNEL_Z, places));
     fill_input(lanes, ports->inverse_w,
-               (vu32)raster_evaluate(primitive, RASTER_CHANNEL_INVERSE_W, places));
+               (vu32)raster_evaluate(primitive->planes, RASTER_CHANNEL_INVERSE_W, places));
     fill_input(lanes, ports->front_facing,
                vu32_splat(primitive->flags & RASTER_PRIMITIVE_BACK ? 0 : UINT32_MAX));
 }
@@ -29,14 +29,14 @@ ASSAY_INLINE void interpolate(const raster_pipeline *pipeline, const raster_prim
     const raster_route *route = ports->smooth, *end = route + ports->smooth_count;
     if (primitive->flags & RASTER_PRIMITIVE_PERSPECTIVE) {
         const raster_scalar *starts = flats + pipeline->flat_words;
-        const vf32 w = 1.0f / raster_evaluate(primitive, RASTER_CHANNEL_INVERSE_W, places);
+        const vf32 w = 1.0f / raster_evaluate(primitive->planes, RASTER_CHANNEL_INVERSE_W, places);
         for (; route < end; route++)
             vf32_store(lanes + route->offset,
                        starts[route->source].f +
-                           raster_evaluate(primitive, route->source, places) * w);
+                           raster_evaluate(primitive->planes, route->source, places) * w);
     } else {
         for (; route < end; route++)
-            vf32_store(lanes + route->offset, raster_evaluate(primitive, route->source, places));
+            vf32_store(lanes + route->offset, raster_evaluate(primitive->planes, route->source, places));
     }
     for (route = ports->flat, end = route + ports->flat_count; route < end; route++)
         vu32_store(lanes + route->offset, vu32_splat(flats[route->source].u));
@@ -170,19 +170,15 @@ static void test_late(raster_tile *tile) {
         raster_count_passed(tile, queue->quads, queue->quad_count);
 }
 
-/// Runs may overlap, so no vector spans two of them.
 static void write_cached(raster_tile *tile, uint32_t layer, const raster_scalar *const colors[4]) {
-    const raster_writer writer = raster_writer_for(tile, layer);
     const raster_queue *queue = &tile->queue;
     const raster_scalar *red = colors[0], *green = colors[1], *blue = colors[2], *alpha = colors[3];
-    for (const raster_run *run = queue->runs; run < queue->runs + queue->run_count; run++) {
-        for (uint32_t i = run->first, end = i + run->count; i < end; i += RASTER_VECTOR_QUADS) {
-            const uint32_t lane = i * RASTER_QUAD_PIXELS;
-            const vf32 color[4] = {vf32_load(red + lane), vf32_load(green + lane),
-                                   vf32_load(blue + lane), vf32_load(alpha + lane)};
-            raster_write_colors(&writer, queue->quads + i, end - i, raster_pack_color(color));
-        }
-    }
+    raster_colors bytes;
+    for (size_t lane = 0, end = queue->quad_count * RASTER_QUAD_PIXELS; lane < end; lane += ASSAY_LANES)
+        raster_colors_store(&bytes, lane,
+                            raster_quantize_color(vf32_load(red + lane), vf32_load(green + lane),
+                                                  vf32_load(blue + lane), vf32_load(alpha + lane)));
+    ASSAY_KERNEL(raster_write_runs)(tile, layer, queue->quads, queue->runs, queue->run_count, &bytes);
 }
 
 static void write_in_place(raster_tile *tile, uint32_t layer,

@@ -20,8 +20,9 @@ void ASSAY_KERNEL(raster_drain)(raster_tile *tile);
 void ASSAY_KERNEL(raster_draw_fused)(raster_tile *tile, const raster_primitive *primitive,
                                      uint32_t count);
 
-/// Blends RGBA8 by any equations.
-vu32 ASSAY_KERNEL(raster_blend_any)(const raster_draw_state *draw, vu32 source, vu32 target);
+/// The fused path for an upright rectangle: draws `area`, which is relative to the tile.
+void ASSAY_KERNEL(raster_draw_upright)(raster_tile *tile, const raster_primitive *primitive,
+                                       const raster_area *area);
 
 /// Adds the covered samples of some quads to the occlusion query.
 static inline void raster_count_passed(raster_tile *tile, const raster_quad *quads,

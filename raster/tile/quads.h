@@ -1,8 +1,8 @@
 /// Quads as lanes: a vector holds the pixels of one, two or four quads of a list. For kernels.
 #pragma once
 
-#include "base/lanes.h"
 #include "pipeline/group.h"
+#include "raster/gather.h"
 #include "tile/tile.h"
 
 enum {
@@ -22,29 +22,36 @@ ASSAY_INLINE vu32 raster_spread(const raster_quad *quads) {
 #endif
 }
 
-/// The words of the first quads of a list. Whatever lies past its end names some quad too.
-ASSAY_INLINE vu32 raster_load_quads(const uint32_t *plane, const raster_quad *quads) {
-    raster_int4 parts[RASTER_VECTOR_QUADS];
+/// Where the first quads of a list lie in a plane.
+typedef struct raster_quad_places {
+    uint32_t *words[RASTER_VECTOR_QUADS];
+} raster_quad_places;
+
+/// Finds them. Whatever lies past the end of the list names some quad too.
+ASSAY_INLINE raster_quad_places raster_find_quads(uint32_t *plane, const raster_quad *quads) {
+    raster_quad_places places;
+    RASTER_UNROLL
+    for (int i = 0; i < RASTER_VECTOR_QUADS; i++) {
+        size_t index = quads[i] & RASTER_QUAD_INDEX_MASK;
+        __asm__("" : "+r"(index)); // or the compiler works out addresses in a vector, slowly
+        places.words[i] = plane + index;
+    }
+    return places;
+}
+
+/// Loads their words.
+ASSAY_INLINE vu32 raster_load_quads(const raster_quad_places *places) {
+    raster_word_block parts[RASTER_VECTOR_QUADS];
+    RASTER_UNROLL
     for (int i = 0; i < RASTER_VECTOR_QUADS; i++)
-        parts[i] = raster_int4_load(plane + (quads[i] & RASTER_QUAD_INDEX_MASK));
-#if defined(ASSAY_KERNEL_AVX512)
-    __m512i all = _mm512_castsi128_si512((__m128i)parts[0]);
-    all = _mm512_inserti32x4(all, (__m128i)parts[1], 1);
-    all = _mm512_inserti32x4(all, (__m128i)parts[2], 2);
-    return (vu32)_mm512_inserti32x4(all, (__m128i)parts[3], 3);
-#elif defined(ASSAY_KERNEL_AVX2)
-    return (vu32)_mm256_set_m128i((__m128i)parts[1], (__m128i)parts[0]);
-#else
-    return (vu32)parts[0];
-#endif
+        parts[i] = (raster_word_block)raster_int4_load(places->words[i]);
+    return raster_join_blocks(parts);
 }
 
 /// Stores them, last first: a quad past the end of the list puts back what was loaded, and must not
 /// undo a real quad at the same place.
-ASSAY_INLINE void raster_store_quads(uint32_t *plane, const raster_quad *quads, vu32 words) {
-    uint32_t *to[RASTER_VECTOR_QUADS];
-    for (int i = 0; i < RASTER_VECTOR_QUADS; i++)
-        to[i] = plane + (quads[i] & RASTER_QUAD_INDEX_MASK);
+ASSAY_INLINE void raster_store_quads(const raster_quad_places *places, vu32 words) {
+    uint32_t *const *to = places->words;
 #if defined(ASSAY_KERNEL_AVX512)
     raster_int4_store(to[3], (raster_int4)_mm512_extracti32x4_epi32((__m512i)words, 3));
     raster_int4_store(to[2], (raster_int4)_mm512_extracti32x4_epi32((__m512i)words, 2));
@@ -82,7 +89,7 @@ ASSAY_INLINE raster_quad *raster_append_covered(raster_quad *end, vu32 quads) {
 }
 
 /// The bit of each lane's pixel in the coverage of sample 0; none in the lanes past `quad_count`.
-ASSAY_INLINE vu32 raster_lane_bits(uint32_t quad_count) {
+ASSAY_INLINE vu32 raster_lane_bits(size_t quad_count) {
     enum {
         A = 1 << RASTER_COVERAGE_SHIFT,
         B = A << 1,
@@ -91,7 +98,7 @@ ASSAY_INLINE vu32 raster_lane_bits(uint32_t quad_count) {
     };
     static const uint32_t bits[2 * ASSAY_MAX_LANES] = {A, B, C, D, A, B, C, D,
                                                        A, B, C, D, A, B, C, D};
-    const uint32_t present = ASSAY_MIN(quad_count, (uint32_t)RASTER_VECTOR_QUADS);
+    const size_t present = ASSAY_MIN(quad_count, (size_t)RASTER_VECTOR_QUADS);
     return vu32_load(bits + ASSAY_MAX_LANES - present * RASTER_QUAD_PIXELS);
 }
 
@@ -103,6 +110,7 @@ ASSAY_INLINE vi32 raster_covered(vu32 spread, vu32 lane_bits, uint32_t sample) {
 /// Takes `sample` out of the coverage of the lanes in `lost`.
 ASSAY_INLINE void raster_uncover(raster_quad *quads, uint32_t sample, vi32 lost) {
     const uint32_t bits = vi32_mask_bits(lost);
+    RASTER_UNROLL
     for (int i = 0; i < RASTER_VECTOR_QUADS; i++)
         quads[i] &= ~((bits >> (RASTER_QUAD_PIXELS * i) & 15) * raster_coverage_bit(sample, 0));
 }
@@ -131,9 +139,9 @@ ASSAY_INLINE raster_places raster_locate(vu32 spread, raster_frame frame) {
 }
 
 /// A channel's plane at places from the primitive's origin.
-ASSAY_INLINE vf32 raster_evaluate(const raster_primitive *primitive, uint32_t channel,
+ASSAY_INLINE vf32 raster_evaluate(const raster_planes *groups, uint32_t channel,
                                   raster_places places) {
-    const raster_planes *planes = &primitive->planes[channel / RASTER_GROUP_SIZE];
+    const raster_planes *planes = &groups[channel / RASTER_GROUP_SIZE];
     const uint32_t i = channel % RASTER_GROUP_SIZE;
     return (planes->c[i] + planes->dy[i] * places.y) + planes->dx[i] * places.x;
 }

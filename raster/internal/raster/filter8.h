@@ -96,13 +96,36 @@ ASSAY_INLINE vu32 raster_join(raster_split_bytes bytes) {
     return (vu32)(bytes.even | bytes.odd << 8);
 }
 
-/// `(a * (256 - weight) + b * weight + 128) >> 8` for each byte, with one multiplication: the sum
-/// fits 16 bits, so its terms may wrap.
+/// Weights from 0 to 256, as raster_mix_bytes takes them: times -128, in both halves of the lane.
+ASSAY_INLINE vu16 raster_byte_weights(vi32 weight) {
+    const vu32 negated = (vu32)-weight;
+    return (vu16)(negated << 23 | (negated << 7 & UINT16_MAX));
+}
+
+/// `(a * (256 - weight) + b * weight + 128) >> 8`, as a rounding multiplication of the difference.
+ASSAY_INLINE vu16 raster_mix_halves(vu16 a, vu16 b, vu16 weights) {
+#if defined(ASSAY_KERNEL_AVX512)
+    return a + (vu16)_mm512_mulhrs_epi16((__m512i)(a - b), (__m512i)weights);
+#elif defined(ASSAY_KERNEL_AVX2)
+    return a + (vu16)_mm256_mulhrs_epi16((__m256i)(a - b), (__m256i)weights);
+#elif defined(ASSAY_KERNEL_NEON)
+    return a + (vu16)vqrdmulhq_s16((int16x8_t)(a - b), (int16x8_t)weights);
+#else
+    return ((a << 8) + (b - a) * (-weights >> 7) + 128) >> 8; // the sum fits, so terms may wrap
+#endif
+}
+
+/// The same for each byte.
+ASSAY_INLINE raster_split_bytes raster_mix_bytes(raster_split_bytes a, raster_split_bytes b,
+                                                 vu16 weights) {
+    return (raster_split_bytes){raster_mix_halves(a.even, b.even, weights),
+                                raster_mix_halves(a.odd, b.odd, weights)};
+}
+
+/// The same, for a plain weight.
 ASSAY_INLINE raster_split_bytes raster_lerp_bytes(raster_split_bytes a, raster_split_bytes b,
                                                   vi32 weight) {
-    const vu16 both = (vu16)(weight | weight << 16);
-    return (raster_split_bytes){((a.even << 8) + (b.even - a.even) * both + 128) >> 8,
-                                ((a.odd << 8) + (b.odd - a.odd) * both + 128) >> 8};
+    return raster_mix_bytes(a, b, raster_byte_weights(weight));
 }
 
 /// Filters along x, in the rows at the byte offsets `rows`. A texel has `1 << size_shift` bytes.
@@ -205,4 +228,63 @@ ASSAY_INLINE raster_split_bytes raster_bilinear_rgba8(const raster_image *image,
 /// What a shader sees of the byte at bit `shift` of each lane.
 ASSAY_INLINE vf32 raster_byte_to_unit(vu32 packed, int shift) {
     return vf32_from_int((vi32)(packed >> shift & UINT8_MAX)) * RASTER_BYTE_TO_UNIT;
+}
+
+/// What a shader sees of a channel of split bytes.
+ASSAY_INLINE vf32 raster_split_to_unit(raster_split_bytes bytes, int channel) {
+    const vu32 pair = (vu32)(channel % 2 == 0 ? bytes.even : bytes.odd);
+    return vf32_from_int((vi32)(channel < 2 ? pair & UINT16_MAX : pair >> 16)) * RASTER_BYTE_TO_UNIT;
+}
+
+/// A 2D image of words, clamped on both axes, made ready for a run of linear lookups in two steps:
+/// one loop finds the footprints, and another filters them.
+typedef struct raster_clamped_image {
+    const uint8_t *rows[2]; ///< The first row, and the second if there is one.
+    float scale[2];         ///< The size, in 256ths of a texel.
+    int32_t pitch, last_pair;
+} raster_clamped_image;
+
+/// The 2x2 texels of each lane.
+typedef struct raster_footprints {
+    raster_offsets offsets;
+    vu16 weights[2];
+} raster_footprints;
+
+/// Readies an image.
+ASSAY_INLINE raster_clamped_image raster_clamp_image(const raster_image *image) {
+    return (raster_clamped_image){
+        {image->texels, image->texels + (image->height > 1 ? image->row_pitch : 0)},
+        {(float)(image->width * RASTER_SUBTEXELS), (float)(image->height * RASTER_SUBTEXELS)},
+        (int32_t)image->row_pitch,
+        ASSAY_MAX(image->height - 2, 0)};
+}
+
+/// The position of raster_linear_taps on a clamped axis, with both of its limits applied as one.
+ASSAY_INLINE vi32 raster_clamped_position(vf32 coordinate, float scale) {
+    const float half = 0.5f * RASTER_SUBTEXELS;
+    return vi32_truncate_in_range(vf32_clamp(coordinate * scale + 0.5f, half, scale - half)) -
+           RASTER_SUBTEXELS / 2;
+}
+
+/// The last row is reached as the second of a pair, with all the weight, so that one offset serves
+/// both rows.
+ASSAY_INLINE raster_footprints raster_find_footprints(const raster_clamped_image *image, vf32 u,
+                                                      vf32 v) {
+    const vi32 x = raster_clamped_position(u, image->scale[0]);
+    const vi32 y = raster_clamped_position(v, image->scale[1]);
+    const vi32 row = vi32_min(y >> RASTER_SUBTEXEL_BITS, vi32_splat(image->last_pair));
+    return (raster_footprints){{row * image->pitch + (x >> RASTER_SUBTEXEL_BITS) * 4},
+                               {raster_byte_weights(x & (RASTER_SUBTEXELS - 1)),
+                                raster_byte_weights(y - row * RASTER_SUBTEXELS)}};
+}
+
+/// Gives the bits of raster_filter_rgba8.
+ASSAY_INLINE raster_split_bytes raster_filter_footprints(const raster_clamped_image *image,
+                                                         const raster_footprints *at) {
+    const raster_word_pair upper = raster_load_pairs(image->rows[0], at->offsets.at);
+    const raster_word_pair lower = raster_load_pairs(image->rows[1], at->offsets.at);
+    return raster_mix_bytes(
+        raster_mix_bytes(raster_split(upper.first), raster_split(upper.second), at->weights[0]),
+        raster_mix_bytes(raster_split(lower.first), raster_split(lower.second), at->weights[0]),
+        at->weights[1]);
 }

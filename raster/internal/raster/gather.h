@@ -6,6 +6,9 @@
 
 #include "base/lanes.h"
 
+/// Unrolls the next loop, whose bound is a small constant, at any level of optimisation.
+#define RASTER_UNROLL _Pragma("GCC unroll 16")
+
 /// Two words that are neighbours in memory.
 typedef struct raster_word_pair {
     vu32 first, second;
@@ -93,12 +96,34 @@ ASSAY_INLINE vu32 raster_gather(const void *base, vi32 offsets) {
     return raster_load_blocks(base, spilled.at, 4);
 }
 
+/// The 64 bits at every other pair of byte offsets: `at[0]`, `at[1]`, `at[4]`, `at[5]`, ...
+ASSAY_INLINE vu32 raster_load_alternate_pairs(const uint8_t *base, const int32_t *at) {
+#if defined(ASSAY_KERNEL_AVX512)
+    // A masked broadcast loads and merges in one instruction, and needs no shuffle unit.
+    __m512i all = _mm512_broadcastq_epi64(_mm_loadu_si64(base + at[0]));
+    RASTER_UNROLL
+    for (int i = 1; i < 8; i++) {
+        long long pair;
+        memcpy(&pair, base + at[i / 2 * 4 + i % 2], sizeof pair);
+        all = _mm512_mask_set1_epi64(all, (__mmask8)(1 << i), pair);
+    }
+    return (vu32)all;
+#else
+    return raster_load_blocks(base, at, 8);
+#endif
+}
+
+/// The 64 bits at each of a vector of byte offsets that lie in memory.
+ASSAY_INLINE raster_word_pair raster_load_pairs(const void *base, const int32_t *at) {
+    return raster_unzip(raster_load_alternate_pairs(base, at),
+                        raster_load_alternate_pairs(base, at + 2));
+}
+
 /// The 64 bits at each byte offset: half the loads of two gathers.
 ASSAY_INLINE raster_word_pair raster_gather_pairs(const void *base, vi32 offsets) {
     raster_offsets spilled = {offsets};
     RASTER_SPILL(spilled);
-    return raster_unzip(raster_load_blocks(base, spilled.at, 8),
-                        raster_load_blocks(base, spilled.at + 2, 8));
+    return raster_load_pairs(base, spilled.at);
 }
 
 /// The 128 bits at each byte offset, one vector a word.
@@ -117,15 +142,19 @@ ASSAY_INLINE void raster_gather_blocks(const void *base, vi32 offsets, vu32 word
     words[3] = odd.second;
 }
 
-#if ASSAY_LANES >= 8
 /// Word `index` of each lane, from two vectors side by side. Indices are below `2 * ASSAY_LANES`.
 ASSAY_INLINE vu32 raster_pick_words(vu32 first, vu32 second, vi32 index) {
 #if defined(ASSAY_KERNEL_AVX512)
     return (vu32)_mm512_permutex2var_epi32((__m512i)first, (__m512i)index, (__m512i)second);
-#else
+#elif defined(ASSAY_KERNEL_AVX2)
     return (vu32)_mm256_blendv_ps(_mm256_permutevar8x32_ps((__m256)first, (__m256i)index),
                                   _mm256_permutevar8x32_ps((__m256)second, (__m256i)index),
                                   (__m256)((vu32)index << 28));
+#elif defined(ASSAY_KERNEL_NEON)
+    const uint8x16x2_t both = {{(uint8x16_t)first, (uint8x16_t)second}};
+    return (vu32)vqtbl2q_u8(both, (uint8x16_t)(index * 0x04040404 + 0x03020100));
+#else
+    const vu32 both[2] = {first, second};
+    return raster_gather(both, index * 4);
 #endif
 }
-#endif

@@ -1,0 +1,129 @@
+/// The fused path for rectangles whose u follows x alone, and v y alone: most of any 2D frame.
+///
+/// Each row and each column finds its texels once. The pixels of a strip then lie close together in
+/// two rows of the image, so they are picked out of plain loads, and nothing is gathered.
+#include "tile/colors.h"
+
+/// The texels of each row of the rectangle, from the even row at or before its first.
+typedef struct row_taps {
+    size_t count; ///< Even.
+    bool blends;  ///< Some weight is not zero.
+    _Alignas(64) int32_t first[RASTER_TILE_SIZE]; ///< Bytes into the image.
+    int32_t second[RASTER_TILE_SIZE];
+    uint32_t weights[RASTER_TILE_SIZE]; ///< As raster_byte_weights gives them.
+} row_taps;
+
+/// Where the lanes of a strip find their texels, within rows that start at `texels`.
+typedef struct strip_taps {
+    const uint8_t *texels;
+    vi32 first, second;
+    vu16 weights;
+} strip_taps;
+
+/// A nearest filter is a linear one that has no weight.
+ASSAY_INLINE raster_taps find_taps(const raster_sampler *sampler, int axis, vf32 coordinate) {
+    const raster_image *image = sampler->view.images;
+    const raster_axis along = {axis == 0 ? image->width : image->height, sampler->state.wrap[axis]};
+    if (sampler->state.mag_filter == RASTER_FILTER_LINEAR)
+        return raster_linear_taps(coordinate, along);
+    const vi32 index = raster_nearest_index(coordinate, along);
+    return (raster_taps){index, index};
+}
+
+/// `y` is the first row, from the primitive's origin.
+ASSAY_INLINE void find_rows(const raster_sampler *sampler, const raster_planes *planes, int32_t y,
+                            row_taps *rows) {
+    const int32_t pitch = (int32_t)sampler->view.images->row_pitch;
+    vi32 weights = {0};
+    for (size_t row = 0; row < rows->count; row += ASSAY_LANES) {
+        const vf32 place = vf32_from_int(vi32_iota() + (y + (int32_t)row));
+        const raster_taps taps = find_taps(
+            sampler, 1, planes->c[RASTER_CHANNEL_V] + planes->dy[RASTER_CHANNEL_V] * place);
+        vi32_store(rows->first + row, taps.first * pitch);
+        vi32_store(rows->second + row, taps.second * pitch);
+        vu16_store(rows->weights + row, raster_byte_weights(taps.weight));
+        weights |= taps.weight;
+    }
+    rows->blends = vi32_mask_bits(weights != 0) != 0;
+}
+
+/// One value in the upper pixels of each quad, and the next in the lower ones.
+ASSAY_INLINE vu32 by_row(const void *pair) {
+    const uint32_t *values = pair;
+    return vu32_select(-(vi32_iota() >> 1 & 1), vu32_splat(values[1]), vu32_splat(values[0]));
+}
+
+/// Reads texels from a pair of rows. In a window, `columns` are lanes of the two rows' vectors.
+ASSAY_INLINE raster_split_bytes read(const uint8_t *texels, const int32_t *rows, vi32 columns,
+                                     bool in_window) {
+    if (!in_window)
+        return raster_split(raster_gather(texels, (vi32)by_row(rows) + columns * 4));
+    return raster_split(
+        raster_pick_words(vu32_load(texels + rows[0]), vu32_load(texels + rows[1]), columns));
+}
+
+ASSAY_INLINE raster_split_bytes filter_row(const strip_taps *strip, const int32_t *rows,
+                                           bool in_window) {
+    return raster_mix_bytes(read(strip->texels, rows, strip->first, in_window),
+                            read(strip->texels, rows, strip->second, in_window), strip->weights);
+}
+
+ASSAY_INLINE void sample_rows(strip_taps strip, const row_taps *rows, bool in_window, bool blends,
+                              raster_colors *restrict colors) {
+    for (size_t row = 0, count = rows->count; row < count; row += 2) {
+        raster_colors_store(
+            colors, row * RASTER_STRIP_WIDTH,
+            blends ? raster_mix_bytes(filter_row(&strip, rows->first + row, in_window),
+                                      filter_row(&strip, rows->second + row, in_window),
+                                      (vu16)by_row(rows->weights + row))
+                   : read(strip.texels, rows->first + row, strip.first, in_window));
+    }
+}
+
+/// `x` is the strip's first column, from the primitive's origin.
+ASSAY_INLINE void sample_strip(const raster_sampler *sampler, const raster_planes *planes, int32_t x,
+                               const row_taps *rows, raster_colors *colors) {
+    const vf32 place = vf32_from_int(raster_strip_columns() + x);
+    const raster_taps taps =
+        find_taps(sampler, 0, planes->c[RASTER_CHANNEL_U] + planes->dx[RASTER_CHANNEL_U] * place);
+    const bool blends = rows->blends || vi32_mask_bits(taps.weight != 0) != 0;
+    const uint8_t *texels = sampler->view.images->texels;
+    const vu16 weights = raster_byte_weights(taps.weight);
+
+    const int32_t left = ASSAY_MIN(taps.first[0], taps.first[ASSAY_LANES - 1]);
+    const vi32 first = taps.first - left, second = taps.second - left;
+    const vi32 lower = (vi32_iota() >> 1 & 1) * ASSAY_LANES;
+    const strip_taps window = {texels + left * 4, first + lower, second + lower, weights};
+    const strip_taps anywhere = {texels, taps.first, taps.second, weights};
+    if (vi32_mask_bits(((first | second) & -ASSAY_LANES) != 0))
+        sample_rows(anywhere, rows, false, blends, colors);
+    else if (blends)
+        sample_rows(window, rows, true, true, colors);
+    else
+        sample_rows(window, rows, true, false, colors);
+}
+
+void ASSAY_KERNEL(raster_draw_upright)(raster_tile *tile, const raster_primitive *primitive,
+                                       const raster_area *area) {
+    const raster_form *form = raster_form_of(tile, primitive);
+    const raster_sampler *sampler = NULL;
+    const int32_t top = area->y0 & ~1;
+    raster_colors colors;
+    row_taps rows;
+    rows.count = (size_t)(area->y1 - top + 1) & ~(size_t)1;
+    const size_t lane_count = rows.count * RASTER_STRIP_WIDTH;
+    if (form->textured) {
+        sampler = tile->command->draw.bindings.samplers[primitive->sampler];
+        find_rows(sampler, primitive->planes, tile->area.y0 + top - primitive->origin_y, &rows);
+    } else {
+        ASSAY_KERNEL(raster_fill_solid)(form, primitive, &colors, lane_count);
+    }
+    for (int32_t x = area->x0 & ~1; x < area->x1; x += RASTER_STRIP_WIDTH) {
+        if (sampler) {
+            sample_strip(sampler, primitive->planes, tile->area.x0 + x - primitive->origin_x, &rows,
+                         &colors);
+            ASSAY_KERNEL(raster_apply_tint)(form, primitive, &colors, lane_count);
+        }
+        ASSAY_KERNEL(raster_write_strip)(tile, x, area, &colors);
+    }
+}
