@@ -110,7 +110,8 @@ void raster_command_init_draw(raster_command *command, const raster_layout *layo
     state->tests_early =
         !shader->discards && !shader->writes_depth && !state->alpha_to_coverage && !probed;
     state->shades = state->color_targets != 0 || !state->tests_early;
-    state->only_blends = layout->samples == 1 && !state->depth.enabled && !state->stencil.enabled && !state->counts_samples;
+    state->only_blends = layout->samples == 1 && !state->depth.enabled && !state->stencil.enabled &&
+                         !state->counts_samples;
 }
 
 static raster_layer_clear clear_color(const raster_layer *layer, const raster_clear_desc *clear) {

@@ -1,7 +1,6 @@
 /// Vertex fetch: reads an attribute's element for each lane, and decodes its components.
 #include "geometry/kernel.h"
 
-
 enum {
     MAX_ELEMENT_WORDS = 4,
     PACKED_BITS = 10
@@ -81,7 +80,8 @@ ASSAY_INLINE void gather_words(const fetch *from, size_t word_count, raster_scal
             words[1] = pair.second;
         }
         if (word_count % 2 == 1)
-            words[word_count - 1] = raster_gather(base + (word_count - 1) * sizeof(uint32_t), offsets);
+            words[word_count - 1] =
+                raster_gather(base + (word_count - 1) * sizeof(uint32_t), offsets);
         RASTER_UNROLL
         for (size_t word = 0; word < word_count; word++)
             vu32_store(to[word] + lane, words[word]);

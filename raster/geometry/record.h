@@ -128,7 +128,7 @@ ASSAY_INLINE uint32_t raster_shape_choice(const raster_shape *shape,
 
 /// Copies whole groups of values, and returns the end of the copy.
 ASSAY_INLINE uint8_t *raster_copy_groups(uint8_t *to, const raster_scalar *from, uint32_t count) {
-    #pragma GCC unroll 2
+#pragma GCC unroll 2
     for (uint32_t i = 0; i < count; i += RASTER_GROUP_SIZE, to += sizeof(raster_int4))
         raster_int4_store(to, raster_int4_load(from + i));
     return to;

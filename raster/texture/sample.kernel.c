@@ -229,7 +229,8 @@ static void sample_vector(const job *work, size_t first) {
 }
 
 /// Stores the four bytes of each lane as results.
-ASSAY_INLINE void store_bytes(raster_scalar *const results[4], size_t first, raster_split_bytes bytes) {
+ASSAY_INLINE void store_bytes(raster_scalar *const results[4], size_t first,
+                              raster_split_bytes bytes) {
     RASTER_UNROLL
     for (int c = 0; c < 4; c++) {
         if (results[c])
@@ -247,19 +248,21 @@ ASSAY_INLINE void sample_plain_with(const raster_sampler *sampler, const raster_
         const vf32 u = vf32_load(lookup.coordinates[0] + first);
         const vf32 v = vf32_load(lookup.coordinates[1] + first);
         if (linear) {
-            store_bytes(lookup.results, first,
-                        raster_filter_rgba8(&image, x, y, u, v));
+            store_bytes(lookup.results, first, raster_filter_rgba8(&image, x, y, u, v));
         } else {
             const vi32 rows = raster_nearest_index(v, y) * (int32_t)image.row_pitch;
-            store_bytes(lookup.results, first,
-                        raster_split(raster_gather(image.texels, rows + 4 * raster_nearest_index(u, x))));
+            store_bytes(
+                lookup.results, first,
+                raster_split(raster_gather(image.texels, rows + 4 * raster_nearest_index(u, x))));
         }
     }
 }
 
 /// Linear and clamped, where neighbouring lanes are too far apart for raster_filter_window.
 static void sample_scattered(const raster_sampler *sampler, const raster_lookup *given) {
-    enum { CHUNK = 256 };
+    enum {
+        CHUNK = 256
+    };
     const raster_clamped_image image = raster_clamp_image(sampler->view.images);
     const raster_lookup lookup = *given;
     for (size_t start = 0; start < lookup.count; start += CHUNK) {
@@ -290,8 +293,10 @@ static void sample_plain(const raster_sampler *sampler, const raster_lookup *loo
     } else if (x.wrap == RASTER_WRAP_CLAMP && y.wrap == RASTER_WRAP_CLAMP && !x.offset &&
                !y.offset) {
         if (starts_in_window(sampler->view.images, lookup))
-sample_plain_with(sampler, lookup, true, (raster_axis){x.size, RASTER_WRAP_CLAMP, 0}, (raster_axis){y.size, RASTER_WRAP_CLAMP, 0});
-else sample_scattered(sampler, lookup);
+            sample_plain_with(sampler, lookup, true, (raster_axis){x.size, RASTER_WRAP_CLAMP, 0},
+                              (raster_axis){y.size, RASTER_WRAP_CLAMP, 0});
+        else
+            sample_scattered(sampler, lookup);
     } else {
         sample_plain_with(sampler, lookup, true, x, y);
     }
@@ -329,7 +334,8 @@ static void sample_trilinear(const raster_sampler *sampler, const raster_lookup 
             coarse = vu32_select(coarse_levels == level, value, coarse);
         }
         store_bytes(lookup->results, first,
-                    raster_lerp_bytes(raster_split(fine), raster_split(coarse), lod & (RASTER_SUBTEXELS - 1)));
+                    raster_lerp_bytes(raster_split(fine), raster_split(coarse),
+                                      lod & (RASTER_SUBTEXELS - 1)));
     }
 }
 

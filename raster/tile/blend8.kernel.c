@@ -132,7 +132,8 @@ ASSAY_INLINE void write_runs(blender how, raster_tile *tile, uint32_t layer, uin
             const vu32 target = raster_load_quads(&places);
             const vu32 blended =
                 blend(&how, raster_colors_load(colors, i * RASTER_QUAD_PIXELS), target);
-            raster_store_quads(&places, vu32_select(covered & (int32_t)write_mask, blended, target));
+            raster_store_quads(&places,
+                               vu32_select(covered & (int32_t)write_mask, blended, target));
         }
     }
 }

@@ -25,7 +25,8 @@ ASSAY_INLINE raster_split_bytes raster_colors_load(const raster_colors *colors, 
 }
 
 /// Sets it.
-ASSAY_INLINE void raster_colors_store(raster_colors *colors, size_t lane, raster_split_bytes bytes) {
+ASSAY_INLINE void raster_colors_store(raster_colors *colors, size_t lane,
+                                      raster_split_bytes bytes) {
     vu16_store(colors->even + lane, bytes.even);
     vu16_store(colors->odd + lane, bytes.odd);
 }

@@ -117,7 +117,7 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
             const vi32 columns[2] = {(x - area.x0) | (area.x1 - 1 - x), area.x1 - 2 - x};
             vu32 found = (vu32)(2 * x + y * RASTER_TILE_SIZE);
             for (uint32_t sample = 0; sample < samples; sample++) {
-RASTER_UNROLL
+                RASTER_UNROLL
                 for (int32_t pixel = 0; pixel < RASTER_QUAD_PIXELS; pixel++) {
                     vi32 signs = columns[pixel % 2] | rows[pixel / 2];
                     RASTER_UNROLL

@@ -33,7 +33,8 @@ ASSAY_INLINE vi32 depth_words(const raster_layout *layout, vf32 depth) {
 /// Returns the lanes that pass, and writes the depths of those that are also `allowed`.
 ASSAY_INLINE vi32 test_depth(raster_tile *tile, const fragments *at, vf32 depth, vi32 allowed) {
     const raster_depth_state *state = &tile->command->draw.depth;
-    const raster_quad_places places = raster_find_quads(raster_tile_plane(tile, RASTER_LAYER_DEPTH, at->sample), at->quads);
+    const raster_quad_places places =
+        raster_find_quads(raster_tile_plane(tile, RASTER_LAYER_DEPTH, at->sample), at->quads);
     const vi32 incoming = depth_words(tile->layout, depth);
     const vi32 stored = (vi32)raster_load_quads(&places);
     const vi32 passed = passes(state->test, incoming, stored) & allowed;
@@ -68,7 +69,8 @@ static void mark_stencil_passed(const raster_tile *tile, const fragments *at, vi
 ASSAY_INLINE vi32 test_stencil(raster_tile *tile, const fragments *at, vf32 depth, bool back) {
     const raster_draw_state *draw = &tile->command->draw;
     const raster_stencil_face face = back ? draw->stencil.back : draw->stencil.front;
-    const raster_quad_places places = raster_find_quads(raster_tile_plane(tile, RASTER_LAYER_STENCIL, at->sample), at->quads);
+    const raster_quad_places places =
+        raster_find_quads(raster_tile_plane(tile, RASTER_LAYER_STENCIL, at->sample), at->quads);
     const vi32 stored = (vi32)raster_load_quads(&places);
     const vi32 stencil_passed =
         passes(face.test, vi32_splat(face.reference & face.read_mask), stored & face.read_mask) &
@@ -81,8 +83,7 @@ ASSAY_INLINE vi32 test_stencil(raster_tile *tile, const fragments *at, vf32 dept
     vi32 next = operate(face.on_fail, stored, face.reference);
     next = vi32_select(stencil_passed, operate(face.on_depth_fail, stored, face.reference), next);
     next = vi32_select(passed, operate(face.on_pass, stored, face.reference), next);
-    raster_store_quads(&places,
-                       (vu32)vi32_select(at->covered & face.write_mask, next, stored));
+    raster_store_quads(&places, (vu32)vi32_select(at->covered & face.write_mask, next, stored));
     return passed;
 }
 
@@ -103,8 +104,9 @@ ASSAY_INLINE void test_quads(raster_tile *tile, const raster_primitive *primitiv
         for (uint32_t sample = 0; sample < samples; sample++) {
             const fragments at = {quads + i, sample, raster_covered(spread, lane_bits, sample)};
             const raster_places places = samples > 1 ? at_sample(centres, sample) : centres;
-            const vf32 depth = depths ? vf32_load(depths + i * RASTER_QUAD_PIXELS)
-                                      : raster_evaluate(primitive->planes, RASTER_CHANNEL_Z, places);
+            const vf32 depth = depths
+                                   ? vf32_load(depths + i * RASTER_QUAD_PIXELS)
+                                   : raster_evaluate(primitive->planes, RASTER_CHANNEL_Z, places);
             const vi32 passed = stencil ? test_stencil(tile, &at, depth, back)
                                         : test_depth(tile, &at, depth, at.covered);
             raster_uncover(at.quads, sample, at.covered & ~passed);

@@ -1,7 +1,9 @@
 /// The fused path for any shape: samples, tints and blends a list of quads with no interpreter.
 #include "tile/colors.h"
 
-enum { CHUNK_QUADS = RASTER_LANES / RASTER_QUAD_PIXELS };
+enum {
+    CHUNK_QUADS = RASTER_LANES / RASTER_QUAD_PIXELS
+};
 
 /// The texture coordinates of a list of quads.
 typedef struct mapping {

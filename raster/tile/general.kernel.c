@@ -36,7 +36,8 @@ ASSAY_INLINE void interpolate(const raster_pipeline *pipeline, const raster_prim
                            raster_evaluate(primitive->planes, route->source, places) * w);
     } else {
         for (; route < end; route++)
-            vf32_store(lanes + route->offset, raster_evaluate(primitive->planes, route->source, places));
+            vf32_store(lanes + route->offset,
+                       raster_evaluate(primitive->planes, route->source, places));
     }
     for (route = ports->flat, end = route + ports->flat_count; route < end; route++)
         vu32_store(lanes + route->offset, vu32_splat(flats[route->source].u));
@@ -174,11 +175,13 @@ static void write_cached(raster_tile *tile, uint32_t layer, const raster_scalar 
     const raster_queue *queue = &tile->queue;
     const raster_scalar *red = colors[0], *green = colors[1], *blue = colors[2], *alpha = colors[3];
     raster_colors bytes;
-    for (size_t lane = 0, end = queue->quad_count * RASTER_QUAD_PIXELS; lane < end; lane += ASSAY_LANES)
+    for (size_t lane = 0, end = queue->quad_count * RASTER_QUAD_PIXELS; lane < end;
+         lane += ASSAY_LANES)
         raster_colors_store(&bytes, lane,
                             raster_quantize_color(vf32_load(red + lane), vf32_load(green + lane),
                                                   vf32_load(blue + lane), vf32_load(alpha + lane)));
-    ASSAY_KERNEL(raster_write_runs)(tile, layer, queue->quads, queue->runs, queue->run_count, &bytes);
+    ASSAY_KERNEL(raster_write_runs)
+    (tile, layer, queue->quads, queue->runs, queue->run_count, &bytes);
 }
 
 static void write_in_place(raster_tile *tile, uint32_t layer,

@@ -58,12 +58,15 @@ static raster_coverage cover_samples(raster_tile *tile, const raster_primitive *
 }
 
 ASSAY_INLINE bool is_upright(const raster_primitive *primitive) {
-    return (primitive->flags & (RASTER_PRIMITIVE_FUSED | RASTER_PRIMITIVE_EDGES)) == RASTER_PRIMITIVE_FUSED &&
-           primitive->planes->dy[RASTER_CHANNEL_U] == 0 && primitive->planes->dx[RASTER_CHANNEL_V] == 0;
+    return (primitive->flags & (RASTER_PRIMITIVE_FUSED | RASTER_PRIMITIVE_EDGES)) ==
+               RASTER_PRIMITIVE_FUSED &&
+           primitive->planes->dy[RASTER_CHANNEL_U] == 0 &&
+           primitive->planes->dx[RASTER_CHANNEL_V] == 0;
 }
 
 /// `area` is relative to the tile.
-ASSAY_INLINE void draw_primitive(raster_tile *tile, const raster_primitive *primitive, raster_area area) {
+ASSAY_INLINE void draw_primitive(raster_tile *tile, const raster_primitive *primitive,
+                                 raster_area area) {
     const raster_draw_state *draw = &tile->command->draw;
     if (draw->only_blends && is_upright(primitive)) {
         tile->fused_fragments += (uint32_t)((area.x1 - area.x0) * (area.y1 - area.y0));
@@ -99,7 +102,7 @@ static void draw_list(raster_tile *tile, raster_batch *batch, const uint32_t *en
         if (end - entry > PREFETCH_DISTANCE) {
             const uint8_t *later = batch->memory + entry[PREFETCH_DISTANCE];
             RASTER_UNROLL
- for (int line = -1; line < 3; line++)
+            for (int line = -1; line < 3; line++)
                 __builtin_prefetch(later + line * CACHE_LINE + RASTER_BATCH_ALIGNMENT);
         }
         const raster_primitive *primitive = (const raster_primitive *)(batch->memory + *entry);
@@ -111,7 +114,9 @@ static void draw_list(raster_tile *tile, raster_batch *batch, const uint32_t *en
         if (ASSAY_UNLIKELY(command->is_clear))
             raster_tile_clear(tile, area);
         else
-            draw_primitive(tile, primitive, (raster_area){area.x0 - tile->area.x0, area.y0 - tile->area.y0, area.x1 - tile->area.x0, area.y1 - tile->area.y0});
+            draw_primitive(tile, primitive,
+                           (raster_area){area.x0 - tile->area.x0, area.y0 - tile->area.y0,
+                                         area.x1 - tile->area.x0, area.y1 - tile->area.y0});
     }
 }
 

@@ -6,8 +6,8 @@
 
 /// The texels of each row of the rectangle, from the even row at or before its first.
 typedef struct row_taps {
-    size_t count; ///< Even.
-    bool blends;  ///< Some weight is not zero.
+    size_t count;                                 ///< Even.
+    bool blends;                                  ///< Some weight is not zero.
     _Alignas(64) int32_t first[RASTER_TILE_SIZE]; ///< Bytes into the image.
     int32_t second[RASTER_TILE_SIZE];
     uint32_t weights[RASTER_TILE_SIZE]; ///< As raster_byte_weights gives them.
@@ -81,8 +81,8 @@ ASSAY_INLINE void sample_rows(strip_taps strip, const row_taps *rows, bool in_wi
 }
 
 /// `x` is the strip's first column, from the primitive's origin.
-ASSAY_INLINE void sample_strip(const raster_sampler *sampler, const raster_planes *planes, int32_t x,
-                               const row_taps *rows, raster_colors *colors) {
+ASSAY_INLINE void sample_strip(const raster_sampler *sampler, const raster_planes *planes,
+                               int32_t x, const row_taps *rows, raster_colors *colors) {
     const vf32 place = vf32_from_int(raster_strip_columns() + x);
     const raster_taps taps =
         find_taps(sampler, 0, planes->c[RASTER_CHANNEL_U] + planes->dx[RASTER_CHANNEL_U] * place);

@@ -233,7 +233,8 @@ ASSAY_INLINE vf32 raster_byte_to_unit(vu32 packed, int shift) {
 /// What a shader sees of a channel of split bytes.
 ASSAY_INLINE vf32 raster_split_to_unit(raster_split_bytes bytes, int channel) {
     const vu32 pair = (vu32)(channel % 2 == 0 ? bytes.even : bytes.odd);
-    return vf32_from_int((vi32)(channel < 2 ? pair & UINT16_MAX : pair >> 16)) * RASTER_BYTE_TO_UNIT;
+    return vf32_from_int((vi32)(channel < 2 ? pair & UINT16_MAX : pair >> 16)) *
+           RASTER_BYTE_TO_UNIT;
 }
 
 /// A 2D image of words, clamped on both axes, made ready for a run of linear lookups in two steps:

@@ -38,6 +38,34 @@ static void each_fused_form_equals_the_general_path(void **unused) {
                 assert_fused_equals_general(isa, shader, 100 * isa + 4 * shader + round);
 }
 
+/// Every byte times every tint that is, or is nearly, a whole number of 255ths.
+static void a_tint_in_bytes_rounds_as_it_does_in_floats(void **unused) {
+    (void)unused;
+    const float errors[] = {0, 0.0009f, -0.0009f, 0.002f};
+    uint64_t hashes[2];
+    for (int general_only = 0; general_only < 2; general_only++) {
+        rig *self = rig_open((rig_desc){{.general_only = general_only}, .height = 1024});
+        raster_image ramp;
+        assert_true(raster_image_create(&ramp, RASTER_FORMAT_RGBA8, 64, 1, 1, 1));
+        for (int i = 0; i < 256; i++)
+            ramp.texels[i] = (uint8_t)i;
+        rig_bind(self, 0, &ramp, RASTER_FILTER_NEAREST, RASTER_WRAP_CLAMP);
+        for (int row = 0; row < 1024; row++) {
+            const float tint = ((float)(row % 256) + errors[row / 256]) / 255;
+            rig_vertex vertices[6];
+            rig_rectangle(self, vertices, 0, (float)row, 64, (float)row + 1,
+                          (const float[]){tint, tint, tint, tint});
+            rig_draw(self, RIG_TINTED, RASTER_TOPOLOGY_TRIANGLES, vertices, 6);
+        }
+        hashes[general_only] = rig_hash(self);
+        assert_int_equal(raster_get_statistics(self->context).fused_fragments,
+                         general_only ? 0 : 64 * 1024);
+        raster_image_destroy(&ramp);
+        rig_close(self);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 static void a_primitive_that_no_form_fits_goes_the_general_way_in_its_turn(void **unused) {
     (void)unused;
     uint64_t hashes[2];
@@ -175,6 +203,7 @@ static void more_draws_than_a_batch_has_commands_are_all_drawn(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fused_form_equals_the_general_path),
+        cmocka_unit_test(a_tint_in_bytes_rounds_as_it_does_in_floats),
         cmocka_unit_test(a_primitive_that_no_form_fits_goes_the_general_way_in_its_turn),
         cmocka_unit_test(the_callers_floating_point_mode_changes_nothing_and_is_kept),
         cmocka_unit_test(a_draw_larger_than_a_batch_keeps_its_order_in_bounded_memory),

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 /// It may change only together with RASTER_CONTRACT_VERSION, or with the scenes.
-static const uint64_t pinned = 0x7d34c6eaedc7f1f9u;
+static const uint64_t pinned = 0xfdd5b116f65b56bbu;
 
 static bool check(raster_context_desc context) {
     uint64_t hash = 0, fused = 0, general = 0;

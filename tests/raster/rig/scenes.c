@@ -49,11 +49,20 @@ static void make_sprite(const rig *self, assay_random *random, rig_vertex vertic
     float place[4], color[4] = {1, 1, 1, 1}, frame[4], shear[2] = {0};
     fill_random(random, place, 2, -20, (float)self->target.width);
     fill_random(random, place + 2, 2, 1, chance(random, 10) ? 150 : 24);
-    for (int i = 0; i < 4 && chance(random, 2); i++)
-        place[i] = (float)(int)(2 * place[i]) / 2;
+    const float steps = (const float[]){1, 2, 256}[assay_random_below(random, 3)];
+    for (int i = 0; i < 4; i++)
+        place[i] = (float)(int)(steps * place[i]) / steps;
     if (!chance(random, 4))
         fill_random(random, color, 4, -0.1f, 1.3f);
+    for (int i = 0, in_bytes = chance(random, 2); in_bytes && i < 4; i++)
+        color[i] = (float)(int)(color[i] * 255) / 255;
     fill_random(random, frame, 4, -0.5f, 1.5f);
+    if (chance(random, 2)) { // a texel a pixel, in a square texture
+        for (int axis = 0; axis < 2; axis++) {
+            frame[axis] = (float)(int)(frame[axis] * 16) / 32;
+            frame[2 + axis] = frame[axis] + place[2 + axis] / 32;
+        }
+    }
     if (chance(random, 2))
         fill_random(random, shear, 2, -0.2f, 0.2f);
     const float slot = (float)assay_random_below(random, RIG_TEXTURES + 1);
