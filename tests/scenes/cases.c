@@ -41,3 +41,14 @@ golden_image load_golden(const char *path, uint32_t frame) {
         &error);
     return image;
 }
+
+void assert_frame_is_golden(assay_player *player, const char *path, uint32_t frame,
+                            const assay_error *error) {
+    const assay_image *image;
+    assert_ok(assay_player_pixels(player, &image), error);
+    golden_image expected = load_golden(path, frame);
+    const golden_image actual = golden_image_of(image);
+    if (!golden_compare(&expected, &actual, NULL).matches)
+        fail_msg("the picture is not the golden of frame %u", frame);
+    golden_image_destroy(&expected);
+}

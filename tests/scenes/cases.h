@@ -16,3 +16,7 @@ assay_player *open_case(const char *path, assay_driver driver, assay_error *erro
 
 /// Loads the golden of a frame, or fails the test.
 golden_image load_golden(const char *path, uint32_t frame);
+
+/// Fails the test unless the player's last picture is the golden of `frame`.
+void assert_frame_is_golden(assay_player *player, const char *path, uint32_t frame,
+                            const assay_error *error);
