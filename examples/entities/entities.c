@@ -41,7 +41,8 @@ static void populate(world *w) {
         w->velocity[e].x = assay_random_range(&random, -2, 2);
         w->velocity[e].y = assay_random_range(&random, -2, 2);
         w->depth[e] = assay_random_below(&random, 4);
-        w->color[e] = (assay_color){(uint8_t)(60 + 60 * w->depth[e]), (uint8_t)(80 + 3 * e), 220, 255};
+        w->color[e] =
+            (assay_color){(uint8_t)(60 + 60 * w->depth[e]), (uint8_t)(80 + 3 * e), 220, 255};
     }
 }
 
@@ -90,8 +91,8 @@ static assay_status start(engine *e) {
                                    &e->backend));
     ASSAY_TRY(assay_frame_create(e->backend, &e->frame));
     e->tile = (assay_sprite){.drawable.type = &assay_sprite_class, .anchor = {0.5f, 0.5f}};
-    const assay_texture_desc texture = {"tile", 4, 4, ASSAY_FORMAT_ALPHA8, texels,
-                                        .filter = ASSAY_FILTER_NEAREST};
+    const assay_texture_desc texture = {
+        "tile", 4, 4, ASSAY_FORMAT_ALPHA8, texels, .filter = ASSAY_FILTER_NEAREST};
     return assay_texture_create(e->resources, &texture, &e->tile.texture);
 }
 
@@ -117,7 +118,7 @@ static assay_status run(engine *e, const char *path) {
 
     assay_pick pick;
     ASSAY_TRY(assay_backend_pick(e->backend, view, (int32_t)w.position[0].x,
- (int32_t)w.position[0].y, &pick));
+                                 (int32_t)w.position[0].y, &pick));
     if (pick.hit)
         printf("entity %u is on top where entity 0 is\n", pick.user_data);
 

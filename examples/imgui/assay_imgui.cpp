@@ -1,7 +1,8 @@
 // The adapter: ImGui's frame calls as the plugin's three methods, and its lists as the plugin's.
 #include "assay_imgui.h"
 
-static_assert(sizeof(ImDrawVert) == sizeof(assay_ui_vertex) && sizeof(ImDrawIdx) == sizeof(uint16_t),
+static_assert(sizeof(ImDrawVert) == sizeof(assay_ui_vertex) &&
+                  sizeof(ImDrawIdx) == sizeof(uint16_t),
               "ImGui's buffers are passed on as they are");
 
 ImTextureID AssayImGui::texture_id(assay_texture texture) {

@@ -88,7 +88,8 @@ assay_status run(Engine &engine, const char *path, const std::string &mode) {
             std::printf("frame %d was skipped\n", frame);
     }
     std::vector<uint8_t> pixels(size_t{width} * height * 4);
-    ASSAY_TRY(assay_device_read_pixels(engine.device, ASSAY_ALPHA_STRAIGHT, pixels.data(), pixels.size()));
+    ASSAY_TRY(assay_device_read_pixels(engine.device, ASSAY_ALPHA_STRAIGHT, pixels.data(),
+                                       pixels.size()));
     const assay_image image = {width, height, pixels.data()};
     return assay_image_save(path, &image, &engine.error);
 }

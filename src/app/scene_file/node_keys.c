@@ -72,7 +72,7 @@ static const assay_field filter_fields[] = {
     {0},
 };
 
-static const assay_schema filter_schema = {sizeof(assay_filter), filter_fields};
+const assay_schema assay_filter_schema = {sizeof(assay_filter), filter_fields};
 
 #define EFFECT_FIELD(member, kind)                                                                 \
     .key = #member, .type = ASSAY_FIELD_##kind,                                                    \
@@ -81,7 +81,7 @@ static const assay_schema filter_schema = {sizeof(assay_filter), filter_fields};
 static const assay_field effect_fields[] = {
     {ASSAY_FIELD(assay_effect_keys, opacity, FLOAT), .maximum = 1,
      .help = "Fades the subtree as one picture."},
-    {EFFECT_FIELD(filters, OBJECT), .schema = &filter_schema, .is_list = true,
+    {EFFECT_FIELD(filters, OBJECT), .schema = &assay_filter_schema, .is_list = true,
      .count_offset = offsetof(assay_effect_keys, effects.filter_count),
      .help = "Applied to the subtree, in order."},
     {EFFECT_FIELD(cache, BOOL), .help = "Draws the subtree to a texture, only when it changes."},

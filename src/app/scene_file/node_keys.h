@@ -87,3 +87,6 @@ assay_status assay_node_keys_place(const assay_placement_keys *keys, assay_scene
 /// Gives a node its effects, clip and parallax, but no new mask. `blend` is the subtree's.
 assay_status assay_node_keys_set_effects(const assay_node_keys *keys, assay_blend blend,
                                          assay_scene *scene, assay_node node, assay_value object);
+
+/// The keys of a filter.
+extern const assay_schema assay_filter_schema;

@@ -200,6 +200,7 @@ void assay_scene_file_destroy(assay_scene_file *file) {
         return;
     assay_file_free_nodes(file);
     assay_scene_destroy(file->scene);
+    assay_canvas_destroy(file->canvas);
     assay_file_destroy_materials(file);
     assay_file_destroy_textures(file);
     assay_timeline_free(&file->timeline);

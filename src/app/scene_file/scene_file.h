@@ -41,6 +41,7 @@ struct assay_scene_file {
     assay_node root;
     assay_file_nodes nodes;
     assay_file_views views;
+    assay_canvas *canvas; ///< on which each view's steps are played in turn
     assay_timeline timeline;
     assay_clock clock;
 };

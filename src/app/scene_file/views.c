@@ -27,6 +27,8 @@ static const assay_field fields[] = {
      .help = "The camera for 3D nodes. It brings a depth buffer."},
     {ASSAY_FIELD(assay_file_view, depth, BOOL), .help = "Gives the view a depth buffer."},
     {ASSAY_FIELD(assay_file_view, clear, VALUE), .help = "A colour to fill the viewport with."},
+    {ASSAY_LIST_FIELD(assay_file_view, canvas, canvas_count, OBJECT),
+     .schema = &assay_canvas_step_schema, .help = "Steps that draw over the nodes, with none."},
     {ASSAY_FIELD(assay_file_view, visible, BOOL), .help = "False leaves the view out."},
     {0},
 };
@@ -73,7 +75,8 @@ static assay_status check_view(assay_scene_file *file, const assay_file_view *vi
         return assay_value_fail(assay_value_member(object, "perspective"), ASSAY_ERROR_FORMAT,
                                 "the eye must not be at the target nor look along \"up\", and "
                                 "\"near\" must be less than \"far\"");
-    return ASSAY_OK;
+    return assay_file_check_canvas(assay_value_member(object, "canvas"), view->canvas,
+                                   view->canvas_count);
 }
 
 static assay_status change_view(assay_scene_file *file, assay_file_view *view, assay_value object) {
@@ -281,8 +284,10 @@ assay_status assay_scene_file_extract(assay_scene_file *file, assay_frame *frame
     for (uint32_t i = 0; i < file->views.count; i++) {
         assay_file_view *view = &file->views.items[i];
         view->list = NULL;
-        if (view->visible)
+        if (view->visible) {
             ASSAY_TRY(extract_view(file, view, frame, force_collect));
+            ASSAY_TRY(assay_file_draw_canvas(file, view->canvas, view->canvas_count, view->list));
+        }
         screen_is_drawn |= view->visible && !view->target.id;
     }
     if (screen_is_drawn)

@@ -4,6 +4,7 @@
 #include "assay/asset.h"
 #include "assay/scene_file.h"
 #include "document/document.h"
+#include "scene_file/canvas.h"
 
 /// One view, by its keys.
 typedef struct assay_file_view {
@@ -14,6 +15,8 @@ typedef struct assay_file_view {
     assay_camera camera; ///< a centre of NaN is the middle of what is shown from (0, 0)
     assay_perspective perspective;
     assay_value clear;
+    const assay_canvas_step *canvas;
+    uint32_t canvas_count;
     bool depth, visible;
 
     assay_color clear_color; ///< `clear`, once read
