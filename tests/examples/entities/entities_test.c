@@ -27,7 +27,8 @@ static void it_links_no_scene_code(void **state) {
 
 /// Compiles one `#include` with the include path that the backend's own files have.
 static test_result include_from_the_backend(const char *header) {
-    return test_run("env", "CPATH=" TEST_BACKEND_INCLUDES, TEST_COMPILER, "-fsyntax-only",
+    return test_run("env", test_format("CPATH=%s", TEST_BACKEND_INCLUDES), TEST_COMPILER,
+                    "-fsyntax-only",
                     test_write("probe.c", test_format("#include \"%s\"\n", header)));
 }
 
