@@ -107,4 +107,3 @@ void busy_lose_at_each_call(bool restoring) {
     assert_true(call > 100);
     test_engine_close(engine);
 }
-
