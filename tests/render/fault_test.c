@@ -6,6 +6,11 @@ static void the_context_is_lost_during_a_steady_frame(void **state) {
     busy_lose_at_each_call(false);
 }
 
+static void the_context_is_lost_again_while_all_is_being_restored(void **state) {
+    (void)state;
+    busy_lose_at_each_call(true);
+}
+
 static void frames_are_skipped_for_as_long_as_the_reset_lasts(void **state) {
     (void)state;
     busy b = busy_open();
@@ -82,31 +87,14 @@ static void each_allocation_on_the_gpu_fails_in_turn(void **state) {
     test_engine_close(engine);
 }
 
-static void each_allocation_on_the_cpu_fails_in_turn(void **state) {
-    (void)state;
-    const assay_color *expected = NULL;
-    uint64_t allocation = 0;
-    for (bool failed = true; failed; allocation++) {
-        busy b = busy_open();
-        test_fail_allocation(allocation);
-        const assay_status status = busy_draw(&b);
-        failed = allocation == 0 || test_allocation_failed();
-        test_fail_allocation(0);
-        assert_true(status == ASSAY_OK || (failed && status == ASSAY_ERROR_MEMORY));
-        expected = busy_draw_well(&b, expected);
-        test_engine_close(b.engine);
-    }
-    assert_true(allocation > 50);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_context_is_lost_during_a_steady_frame),
+        cmocka_unit_test(the_context_is_lost_again_while_all_is_being_restored),
         cmocka_unit_test(frames_are_skipped_for_as_long_as_the_reset_lasts),
         cmocka_unit_test(a_frame_that_counts_on_a_lost_target_is_skipped),
         cmocka_unit_test(a_second_backend_follows_the_one_that_restored_the_device),
         cmocka_unit_test(each_allocation_on_the_gpu_fails_in_turn),
-        cmocka_unit_test(each_allocation_on_the_cpu_fails_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,8 +43,7 @@ static bool counts_on_lost_targets(assay_frame *frame) {
     const assay_backend *backend = frame->backend;
     const uint32_t extracted_in = frame->epoch;
     frame->epoch = assay_device_epoch(backend->device);
-    const bool beyond_the_backbuffer = backend->graph->imports.count > 1;
-    return extracted_in != frame->epoch && beyond_the_backbuffer;
+    return extracted_in != frame->epoch && backend->graph->imported_targets > 0;
 }
 
 /// Everything between acquiring and presenting.
@@ -55,7 +54,6 @@ static assay_status submit(assay_backend *backend, assay_frame *frame) {
     assay_device_collect(backend->device);
     ASSAY_TRY(run_features(backend, BEGIN_FRAME));
     assay_graph_reset(backend->graph);
-    assay_graph_backbuffer(backend->graph);
     ASSAY_TRY(assay_frame_compile(frame));
 
     uint64_t nodes = frame->storage.node_count;

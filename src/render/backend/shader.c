@@ -19,17 +19,17 @@ static const assay_shader_include includes[] = {
     {"assay/view.glsl", view_glsl},           {"private/layer.glsl", layer_glsl},
 };
 
-/// Most batches have one texture, and they get a program with no choice of sampler to make.
+/// The programs for one material. Most batches have one texture, and they get a program with no
+/// choice of sampler to make.
 typedef struct variant {
     assay_material material;
-    uint32_t slots;
-    assay_program *program;
+    assay_program *one_slot, *all_slots;
 } variant;
 
 struct assay_shader {
     assay_backend *backend;
     assay_shader_desc desc;
-    ASSAY_ARRAY(variant) variants;
+    ASSAY_ARRAY(variant) variants; ///< for no material, and then by the material's index
     uint32_t epoch;  ///< of the programs' context
     uint64_t layout; ///< the registry's revision when the materials were last found alive
 };
@@ -43,11 +43,17 @@ assay_status assay_shader_create(assay_backend *backend, const assay_shader_desc
     return ASSAY_OK;
 }
 
+static void drop_variant(variant *dropped) {
+    assay_program_destroy(dropped->one_slot);
+    assay_program_destroy(dropped->all_slots);
+    *dropped = (variant){0};
+}
+
 void assay_shader_destroy(assay_shader *shader) {
     if (!shader)
         return;
     for (size_t i = 0; i < shader->variants.count; i++)
-        assay_program_destroy(shader->variants.items[i].program);
+        drop_variant(&shader->variants.items[i]);
     ASSAY_ARRAY_FREE(&shader->variants);
     assay_free(shader);
 }
@@ -58,16 +64,12 @@ static void prune(assay_shader *shader) {
     const uint32_t epoch = assay_device_epoch(resources->device);
     if (shader->epoch == epoch && shader->layout == resources->revision.layout)
         return;
-    size_t kept = 0;
     for (size_t i = 0; i < shader->variants.count; i++) {
-        const variant each = shader->variants.items[i];
-        if (shader->epoch == epoch &&
-            (!each.material.id || assay_material_query(resources, each.material)))
-            shader->variants.items[kept++] = each;
-        else
-            assay_program_destroy(each.program);
+        variant *each = &shader->variants.items[i];
+        if (shader->epoch != epoch ||
+            (each->material.id && !assay_material_query(resources, each->material)))
+            drop_variant(each);
     }
-    shader->variants.count = kept;
     shader->epoch = epoch;
     shader->layout = resources->revision.layout;
 }
@@ -116,22 +118,16 @@ static assay_status compile(const assay_shader *shader, const assay_material_des
                     : status;
 }
 
-static assay_status find_program(assay_shader *shader, variant wanted,
-                                 const assay_material_desc *material, assay_program **program) {
+/// NULL if there is no room.
+static variant *variant_for(assay_shader *shader, assay_material material) {
     prune(shader);
-    for (size_t i = 0; i < shader->variants.count; i++) {
-        const variant *each = &shader->variants.items[i];
-        if (each->material.id == wanted.material.id && each->slots == wanted.slots) {
-            *program = each->program;
-            return ASSAY_OK;
-        }
-    }
-    if (!ASSAY_RESERVE(&shader->variants, shader->variants.count + 1))
-        return assay_fail_memory(shader->backend->error);
-    ASSAY_TRY(compile(shader, material, wanted.slots, &wanted.program));
-    shader->variants.items[shader->variants.count++] = wanted;
-    *program = wanted.program;
-    return ASSAY_OK;
+    const size_t index = material.id ? assay_handle_index(material.id) + 1 : 0;
+    if (!ASSAY_RESERVE(&shader->variants, index + 1))
+        return NULL;
+    while (shader->variants.count <= index)
+        shader->variants.items[shader->variants.count++] = (variant){0};
+    shader->variants.items[index].material = material;
+    return &shader->variants.items[index];
 }
 
 static assay_status apply_material(assay_resources *resources, const assay_material_desc *material,
@@ -167,17 +163,20 @@ static void apply_view(const assay_pass *pass, assay_affine group, assay_program
     assay_program_set(program, "assay_u_view_projection", to_clip.m, ASSAY_COUNT(to_clip.m));
 }
 
-static assay_status use(assay_shader *shader, variant wanted, assay_affine group,
-                        assay_program **program) {
+static assay_status use(assay_shader *shader, assay_material handle, uint32_t slots,
+                        assay_affine group, assay_program **program) {
     assay_resources *resources = shader->backend->resources;
-    const assay_material_desc *material = NULL;
-    if (wanted.material.id) {
-        const assay_material_entry *entry = assay_material_find(resources, wanted.material);
-        if (!entry)
-            return ASSAY_ERROR_HANDLE;
-        material = &entry->info.desc;
-    }
-    ASSAY_TRY(find_program(shader, wanted, material, program));
+    const assay_material_entry *entry = handle.id ? assay_material_find(resources, handle) : NULL;
+    if (handle.id && !entry)
+        return ASSAY_ERROR_HANDLE;
+    const assay_material_desc *material = entry ? &entry->info.desc : NULL;
+    variant *programs = variant_for(shader, handle);
+    if (!programs)
+        return assay_fail_memory(resources->error);
+    assay_program **kept = slots == 1 ? &programs->one_slot : &programs->all_slots;
+    if (!*kept)
+        ASSAY_TRY(compile(shader, material, slots, kept));
+    *program = *kept;
     assay_program_use(*program);
     const assay_pass *pass = assay_device_pass(resources->device);
     if (pass)
@@ -187,8 +186,8 @@ static assay_status use(assay_shader *shader, variant wanted, assay_affine group
 
 assay_status assay_shader_use(assay_shader *shader, assay_material material,
                               assay_program **program) {
-    const variant wanted = {material, assay_slots_for(shader->desc.texture_slots, material)};
-    return use(shader, wanted, assay_affine_identity(), program);
+    return use(shader, material, assay_slots_for(shader->desc.texture_slots, material),
+               assay_affine_identity(), program);
 }
 
 assay_status assay_shader_use_batch(assay_shader *shader, const assay_batch *batch,
@@ -196,7 +195,7 @@ assay_status assay_shader_use_batch(assay_shader *shader, const assay_batch *bat
     assay_resources *resources = shader->backend->resources;
     const uint32_t slots =
         batch->texture_count > 1 ? assay_slots_for(shader->desc.texture_slots, batch->material) : 1;
-    ASSAY_TRY(use(shader, (variant){batch->material, slots}, batch->group, program));
+    ASSAY_TRY(use(shader, batch->material, slots, batch->group, program));
 
     float layouts[ASSAY_MAX_TEXTURE_SLOTS][4];
     const uint32_t count = ASSAY_MIN(batch->texture_count, slots);

@@ -7,8 +7,8 @@
 #include <math.h>
 
 enum {
-    /// Layers' images come in steps of this size, so that one which moves keeps its target.
-    LAYER_GRANULE = 32,
+    /// The shortest side of a layer's image.
+    LEAST_IMAGE_SIDE = 32,
     /// Snapping moves an edge by up to a pixel beyond its bounds.
     SNAP_MARGIN = 1,
 };
@@ -111,6 +111,17 @@ static assay_status declare_stretch(surface *to, const assay_stretch *stretch) {
     return assay_graph_add_pass(to->graph, &pass);
 }
 
+/// Images come in two sizes to the octave. So a layer that moves keeps its target, and however
+/// many sizes a frame has, the pool holds about a dozen times the largest.
+static int32_t image_side(const assay_device *device, int32_t needed) {
+    int32_t side = LEAST_IMAGE_SIDE;
+    while (side < needed)
+        side *= 2;
+    if (side > 2 * LEAST_IMAGE_SIDE && side / 4 * 3 >= needed)
+        side = side / 4 * 3;
+    return side <= (int32_t)assay_device_max_texture_size(device) ? side : needed;
+}
+
 /// The part of a layer that can show: its content with the filters' reach, near what is visible.
 static assay_layer_space place_layer(const surface *parent, const assay_layer *layer,
                                      const assay_open_clip *clips) {
@@ -138,8 +149,8 @@ static assay_layer_space place_layer(const surface *parent, const assay_layer *l
             space.area = (assay_pixel_rect){0};
     }
     space.region = space.area;
-    space.region.width = (int32_t)assay_align_up((size_t)space.area.width, LAYER_GRANULE);
-    space.region.height = (int32_t)assay_align_up((size_t)space.area.height, LAYER_GRANULE);
+    space.region.width = image_side(parent->graph->backend->device, space.area.width);
+    space.region.height = image_side(parent->graph->backend->device, space.area.height);
     return space;
 }
 

@@ -1,19 +1,20 @@
-// One axis of a Gaussian. Beyond the image all is transparent.
+// One axis of a Gaussian. What the clamped edge repeats is either padding, and so transparent, or
+// too far outside the view to reach it.
 #include <assay/filter.glsl>
 
-uniform float u_weights[25];
-uniform int u_radius;
-uniform ivec2 u_stride;
-
-vec4 tap(ivec2 texel) {
-    ivec2 inside = clamp(texel, ivec2(0), ivec2(assay_u_region.zw) - 1);
-    return texelFetch(assay_u_input, inside, 0) * float(inside == texel);
-}
+// The distance along `u_axis` and the weight of each tap. All but the first have a mirror image.
+uniform vec2 u_taps[25];
+uniform int u_tap_count;
+uniform vec2 u_axis;
 
 void main() {
-    ivec2 centre = assay_input_texel();
-    vec4 sum = assay_input() * u_weights[0];
-    for (int i = 1; i <= u_radius; i++)
-        sum += (tap(centre - i * u_stride) + tap(centre + i * u_stride)) * u_weights[i];
+    vec2 centre = (gl_FragCoord.xy - assay_u_offset) / assay_u_region.zw;
+    vec2 texel = u_axis / assay_u_region.zw;
+    vec4 sum = assay_input() * u_taps[0].y;
+    for (int i = 1; i < u_tap_count; i++) {
+        vec2 reach = texel * u_taps[i].x;
+        sum += (textureLod(assay_u_input, centre - reach, 0.0) +
+                textureLod(assay_u_input, centre + reach, 0.0)) * u_taps[i].y;
+    }
     o_color = sum;
 }

@@ -7,7 +7,7 @@
 enum {
     /// A Gaussian is cut at this many standard deviations, where 0.3% of it is left.
     BLUR_REACH = 3,
-    /// The widest Gaussian of one pass, in taps.
+    /// The widest Gaussian of one pass, in strides.
     BLUR_SIGMA_TAPS = 8,
     /// blur.frag has room for the centre and this many.
     BLUR_RADIUS = BLUR_REACH * BLUR_SIGMA_TAPS,
@@ -74,23 +74,29 @@ typedef struct step {
     const assay_filter *filter;
     assay_layer_space space;
     assay_graph_image input;
-    float sigma;     ///< a blur's, in taps
-    float stride[2]; ///< from one tap to the next, in texels
+    float sigma;  ///< a blur's, in strides
+    float stride; ///< in texels
+    assay_vec2 axis;
 } step;
 
 static void set_blur(assay_program *program, const step *blur) {
     const int radius = ASSAY_MIN((int)ceilf(BLUR_REACH * blur->sigma), BLUR_RADIUS);
-    double heights[BLUR_RADIUS + 1], sum = 0;
-    for (int tap = 0; tap <= radius; tap++) {
-        heights[tap] = assay_exp(-0.5 * tap * tap / ((double)blur->sigma * blur->sigma));
-        sum += tap ? 2 * heights[tap] : heights[tap];
+    double heights[BLUR_RADIUS + 2] = {0}, sum = 0;
+    for (int at = 0; at <= radius; at++) {
+        heights[at] = assay_exp(-0.5 * at * at / ((double)blur->sigma * blur->sigma));
+        sum += at ? 2 * heights[at] : heights[at];
     }
-    float weights[BLUR_RADIUS + 1];
-    for (int tap = 0; tap <= radius; tap++)
-        weights[tap] = (float)(heights[tap] / sum);
-    assay_program_set(program, "u_weights", weights, (uint32_t)radius + 1);
-    assay_program_set_scalar(program, "u_radius", (float)radius);
-    assay_program_set(program, "u_stride", blur->stride, 2);
+    // One filtered tap between two neighbouring texels stands for both.
+    const bool paired = blur->stride == 1;
+    assay_vec2 taps[BLUR_RADIUS + 1] = {{0, (float)(heights[0] / sum)}};
+    uint32_t count = 1;
+    for (int at = 1; at <= radius; at += paired ? 2 : 1) {
+        const double next = paired ? heights[at + 1] : 0, both = heights[at] + next;
+        taps[count++] = (assay_vec2){(float)(at + next / both) * blur->stride, (float)(both / sum)};
+    }
+    assay_program_set(program, "u_taps", &taps->x, 2 * count);
+    assay_program_set_scalar(program, "u_tap_count", (float)count);
+    assay_program_set(program, "u_axis", &blur->axis.x, 2);
 }
 
 static void set_color_matrix(assay_program *program, const float rows[20]) {
@@ -176,11 +182,11 @@ static assay_status declare_blur(assay_graph *graph, const char *label, step *jo
         const float stride = ASSAY_MAX(ASSAY_MIN(ceilf(left / BLUR_SIGMA_TAPS), floorf(done)), 1);
         const float taken = ASSAY_MIN(left, stride * BLUR_SIGMA_TAPS);
         job->sigma = taken / stride;
-        for (int axis = 0; axis < 2; axis++) {
-            job->stride[axis] = stride;
-            job->stride[!axis] = 0;
-            ASSAY_TRY(declare_step(graph, label, job));
-        }
+        job->stride = stride;
+        job->axis = (assay_vec2){1, 0};
+        ASSAY_TRY(declare_step(graph, label, job));
+        job->axis = (assay_vec2){0, 1};
+        ASSAY_TRY(declare_step(graph, label, job));
         done = taken == left ? sigma : sqrtf(done * done + taken * taken);
     }
     return ASSAY_OK;

@@ -20,7 +20,6 @@ void assay_graph_destroy(assay_graph *graph) {
     assay_graph_trim(graph, 0);
     assay_arena_free(&graph->arena);
     ASSAY_ARRAY_FREE(&graph->resources);
-    ASSAY_ARRAY_FREE(&graph->imports);
     ASSAY_ARRAY_FREE(&graph->passes);
     ASSAY_ARRAY_FREE(&graph->reads);
     ASSAY_ARRAY_FREE(&graph->edges);
@@ -29,16 +28,6 @@ void assay_graph_destroy(assay_graph *graph) {
     ASSAY_ARRAY_FREE(&graph->pool);
     assay_text_free(&graph->dot);
     assay_free(graph);
-}
-
-void assay_graph_reset(assay_graph *graph) {
-    graph->serial++;
-    assay_arena_reset(&graph->arena);
-    graph->resources.count = graph->imports.count = graph->passes.count = graph->reads.count = 0;
-    graph->edges.count = graph->order.count = graph->stack.count = 0;
-    for (size_t i = 0; i < graph->pool.count; i++)
-        graph->pool.items[i].busy = false;
-    graph->failure.status = ASSAY_OK;
 }
 
 assay_backend *assay_graph_backend(const assay_graph *graph) {
@@ -84,44 +73,48 @@ static uint32_t add_resource(assay_graph *graph, assay_graph_resource resource) 
     resource.desc.label = assay_arena_string(&graph->arena, resource.desc.label);
     resource.final_writer = resource.writer = resource.reads = resource.pooled = ASSAY_GRAPH_NONE;
     if (resource.desc.label && graph->resources.count < INDEX_MASK &&
-        (!resource.imported || ASSAY_PUSH(&graph->imports, (uint32_t)graph->resources.count)) &&
         ASSAY_PUSH(&graph->resources, resource))
         return handle_of(graph, graph->resources.count - 1);
-    graph->imports.count = 0;
     note(graph, assay_fail_memory(graph->backend->error));
     return 0;
 }
 
-static uint32_t import(assay_graph *graph, assay_graph_resource resource) {
-    for (size_t i = 0; i < graph->imports.count; i++) {
-        const assay_graph_resource *known = &graph->resources.items[graph->imports.items[i]];
-        if (known->is_buffer == resource.is_buffer && known->target.id == resource.target.id &&
-            known->buffer == resource.buffer)
-            return handle_of(graph, graph->imports.items[i]);
-    }
-    resource.imported = true;
-    return add_resource(graph, resource);
+void assay_graph_reset(assay_graph *graph) {
+    graph->serial++;
+    assay_arena_reset(&graph->arena);
+    graph->resources.count = graph->passes.count = graph->reads.count = graph->edges.count = 0;
+    graph->order.count = graph->stack.count = graph->imported_targets = 0;
+    for (size_t i = 0; i < graph->pool.count; i++)
+        graph->pool.items[i].busy = false;
+    graph->failure.status = ASSAY_OK;
+    const assay_framebuffer surface = assay_device_backbuffer(graph->backend->device);
+    add_resource(graph, (assay_graph_resource){{"backbuffer", surface.width, surface.height},
+                                               .imported = true});
 }
 
 assay_graph_image assay_graph_backbuffer(assay_graph *graph) {
-    const assay_framebuffer surface = assay_device_backbuffer(graph->backend->device);
-    return (assay_graph_image){
-        import(graph, (assay_graph_resource){{"backbuffer", surface.width, surface.height}})};
+    return (assay_graph_image){handle_of(graph, 0)};
 }
 
 assay_graph_image assay_graph_import_target(assay_graph *graph, assay_target target) {
     if (!target.id)
         return assay_graph_backbuffer(graph);
-    const assay_texture_entry *entry = assay_target_find(graph->backend->resources, target);
+    assay_texture_entry *entry = assay_target_find(graph->backend->resources, target);
     if (!entry) {
         note(graph, ASSAY_ERROR_HANDLE);
         return (assay_graph_image){0};
     }
-    const assay_texture_desc *texture = &entry->info.desc;
-    const assay_target_desc desc = {texture->label,  texture->width,  texture->height,
-                                    texture->format, texture->filter, texture->wrap_x,
-                                    texture->wrap_y};
-    return (assay_graph_image){import(graph, (assay_graph_resource){desc, .target = target})};
+    const assay_graph_resource *known = assay_graph_lookup(graph, entry->graph_image, false);
+    if (!known || known->target.id != target.id) {
+        const assay_texture_desc *texture = &entry->info.desc;
+        const assay_target_desc desc = {texture->label,  texture->width,  texture->height,
+                                        texture->format, texture->filter, texture->wrap_x,
+                                        texture->wrap_y};
+        entry->graph_image =
+            add_resource(graph, (assay_graph_resource){desc, .imported = true, .target = target});
+        graph->imported_targets++;
+    }
+    return (assay_graph_image){entry->graph_image};
 }
 
 assay_graph_image assay_graph_create_image(assay_graph *graph, const assay_target_desc *desc) {
@@ -134,8 +127,13 @@ assay_target_desc assay_graph_image_desc(const assay_graph *graph, assay_graph_i
 }
 
 assay_graph_buffer assay_graph_import_buffer(assay_graph *graph, const char *label, GLuint name) {
-    return (assay_graph_buffer){
-        import(graph, (assay_graph_resource){{label}, .is_buffer = true, .buffer = name})};
+    for (size_t i = 0; i < graph->resources.count; i++) {
+        const assay_graph_resource *known = &graph->resources.items[i];
+        if (known->is_buffer && known->imported && known->buffer == name)
+            return (assay_graph_buffer){handle_of(graph, i)};
+    }
+    return (assay_graph_buffer){add_resource(
+        graph, (assay_graph_resource){{label}, .is_buffer = true, .imported = true, .buffer = name})};
 }
 
 assay_graph_buffer assay_graph_create_buffer(assay_graph *graph, const char *label, size_t size) {

@@ -19,6 +19,7 @@ typedef struct assay_graph_resource {
     uint32_t writer, reads; ///< while scheduling: the latest pass, and the list of reads since
     uint32_t last_use;      ///< a position in the order
     uint32_t pooled;
+    uint32_t in_read_set; ///< of the pass with this index plus one
 } assay_graph_resource;
 
 /// A pass's read of a resource.
@@ -57,7 +58,7 @@ struct assay_graph {
     uint32_t serial;
     assay_arena arena;
     ASSAY_ARRAY(assay_graph_resource) resources;
-    ASSAY_ARRAY(uint32_t) imports;
+    uint32_t imported_targets; ///< the backbuffer aside
     ASSAY_ARRAY(assay_graph_node) passes;
     ASSAY_ARRAY(assay_graph_read) reads;
     ASSAY_ARRAY(assay_graph_edge) edges;
@@ -74,7 +75,7 @@ assay_status assay_graph_create(assay_backend *backend, assay_graph **graph);
 /// Destroys a graph and its pool. Accepts NULL.
 void assay_graph_destroy(assay_graph *graph);
 
-/// Empties the graph, and keeps its memory and its pool.
+/// Empties the graph but for the backbuffer, and keeps its memory and its pool.
 void assay_graph_reset(assay_graph *graph);
 
 /// ASSAY_OK, or the graph's first failure, reported again.
@@ -95,7 +96,7 @@ assay_status assay_graph_borrow(assay_graph *graph, assay_graph_resource *resour
 /// Frees what the pool has not lent for `idle_frames`, and counts the targets that are left.
 uint32_t assay_graph_trim(assay_graph *graph, uint64_t idle_frames);
 
-/// The images that one pass samples. Start with zero.
+/// The images that the next pass to be added samples. Start with zero.
 typedef struct assay_read_set {
     assay_graph_image *images; ///< in the graph's arena
     uint32_t count, capacity;

@@ -2,11 +2,11 @@
 #include "graph/graph.h"
 
 assay_status assay_read_set_add(assay_graph *graph, assay_read_set *set, assay_graph_image image) {
-    bool known = image.id == 0;
-    for (uint32_t i = 0; i < set->count && !known; i++)
-        known = set->images[i].id == image.id;
-    if (known)
+    assay_graph_resource *resource = assay_graph_lookup(graph, image.id, false);
+    const uint32_t mark = (uint32_t)graph->passes.count + 1;
+    if (!resource || resource->in_read_set == mark)
         return ASSAY_OK;
+    resource->in_read_set = mark;
     if (set->count == set->capacity) {
         const uint32_t capacity = 2 * set->capacity + 4;
         assay_graph_image *images = ASSAY_ARENA_NEW(&graph->arena, assay_graph_image, capacity);
