@@ -30,7 +30,7 @@ struct assay_shader {
     assay_backend *backend;
     assay_shader_desc desc;
     ASSAY_ARRAY(variant) variants; ///< for no material, and then by the material's index
-    uint32_t epoch;  ///< of the programs' context
+    uint32_t epoch;                ///< of the programs' context
     uint64_t layout; ///< the registry's revision when the materials were last found alive
 };
 

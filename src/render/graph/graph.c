@@ -133,7 +133,8 @@ assay_graph_buffer assay_graph_import_buffer(assay_graph *graph, const char *lab
             return (assay_graph_buffer){handle_of(graph, i)};
     }
     return (assay_graph_buffer){add_resource(
-        graph, (assay_graph_resource){{label}, .is_buffer = true, .imported = true, .buffer = name})};
+        graph,
+        (assay_graph_resource){{label}, .is_buffer = true, .imported = true, .buffer = name})};
 }
 
 assay_graph_buffer assay_graph_create_buffer(assay_graph *graph, const char *label, size_t size) {

@@ -13,7 +13,7 @@ typedef struct assay_texture_entry {
     assay_gl_name gpu, framebuffer, depth_stencil;
     uint64_t stamp;
     uint32_t graph_image; ///< the handle that it got when a graph last imported it
-    bool transient; ///< the graph's: no client knows it, so it ticks no revision
+    bool transient;       ///< the graph's: no client knows it, so it ticks no revision
 } assay_texture_entry;
 
 /// A mesh.
