@@ -6,6 +6,7 @@
 /// A cast between those of one size keeps the bits.
 typedef float raster_float4 __attribute__((vector_size(16)));
 typedef int32_t raster_int4 __attribute__((vector_size(16)));
+typedef uint32_t raster_uint4 __attribute__((vector_size(16)));
 typedef double raster_double4 __attribute__((vector_size(32)));
 
 /// Needs no alignment.

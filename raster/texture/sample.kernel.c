@@ -288,18 +288,16 @@ static bool starts_in_window(const raster_image *image, const raster_lookup *loo
 static void sample_plain(const raster_sampler *sampler, const raster_lookup *lookup) {
     const raster_axis x = {sampler->view.images->width, sampler->state.wrap[0], lookup->offset[0]};
     const raster_axis y = {sampler->view.images->height, sampler->state.wrap[1], lookup->offset[1]};
-    if (sampler->state.mag_filter == RASTER_FILTER_NEAREST) {
-        sample_plain_with(sampler, lookup, false, x, y);
-    } else if (x.wrap == RASTER_WRAP_CLAMP && y.wrap == RASTER_WRAP_CLAMP && !x.offset &&
-               !y.offset) {
-        if (starts_in_window(sampler->view.images, lookup))
-            sample_plain_with(sampler, lookup, true, (raster_axis){x.size, RASTER_WRAP_CLAMP, 0},
-                              (raster_axis){y.size, RASTER_WRAP_CLAMP, 0});
-        else
-            sample_scattered(sampler, lookup);
-    } else {
-        sample_plain_with(sampler, lookup, true, x, y);
-    }
+    const raster_axis clamped_x = {x.size, RASTER_WRAP_CLAMP, 0}, clamped_y = {y.size, RASTER_WRAP_CLAMP, 0};
+    const bool linear = sampler->state.mag_filter == RASTER_FILTER_LINEAR;
+    if (x.wrap != RASTER_WRAP_CLAMP || y.wrap != RASTER_WRAP_CLAMP || x.offset || y.offset)
+        sample_plain_with(sampler, lookup, linear, x, y);
+    else if (!linear)
+        sample_plain_with(sampler, lookup, false, clamped_x, clamped_y);
+    else if (starts_in_window(sampler->view.images, lookup))
+        sample_plain_with(sampler, lookup, true, clamped_x, clamped_y);
+    else
+        sample_scattered(sampler, lookup);
 }
 
 /// Trilinear RGBA8 with implicit gradients, as on a mesh: sample_vector without its choices.

@@ -14,7 +14,7 @@ static uint32_t swap_red_and_blue(uint32_t word) {
     return (word & 0xff00ff00u) | (word >> 16 & 0xffu) | (word & 0xffu) << 16;
 }
 
-/// `size` and `stride` are constants in the calls that matter, which the compiler then vectorizes.
+/// `size` and `stride` are constants in the calls that matter.
 ASSAY_INLINE void read_words(const raster_layer *shared, size_t size, size_t stride,
                              const uint8_t *restrict texels, int32_t count,
                              uint32_t *restrict words) {
@@ -65,47 +65,70 @@ static void write_row(const raster_layer *layer, uint8_t *texels, int32_t count,
         write_words(layer, layer->size, layer->texel_size, texels, count, words);
 }
 
-static void rows_to_quads(const uint8_t *upper, const uint8_t *lower, uint32_t *quads) {
+/// Where a layer's bits lie in texels of one word.
+typedef struct field {
+    uint32_t shift, mask;
+} field;
+
+static const field whole_word = {0, UINT32_MAX};
+
+ASSAY_INLINE raster_int4 read_field(const uint8_t *texels, field place) {
+    return (raster_int4)((raster_uint4)raster_int4_load(texels) >> place.shift & place.mask);
+}
+
+ASSAY_INLINE void write_field(uint8_t *texels, field place, raster_int4 words) {
+    const raster_uint4 others = (raster_uint4)raster_int4_load(texels) & ~(place.mask << place.shift);
+    raster_int4_store(texels, (raster_int4)(others | (raster_uint4)words << place.shift));
+}
+
+ASSAY_INLINE void rows_to_quads(const uint8_t *upper, const uint8_t *lower, field place, uint32_t *quads) {
+#pragma GCC unroll 4
     for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4) {
-        const raster_int4 a = raster_int4_load(upper + 4 * x), b = raster_int4_load(lower + 4 * x);
+        const raster_int4 a = read_field(upper + 4 * x, place), b = read_field(lower + 4 * x, place);
         raster_int4_store(quads + 2 * x, raster_int4_low_halves(a, b));
         raster_int4_store(quads + 2 * x + 4, raster_int4_high_halves(a, b));
     }
 }
 
-/// One row at a time, which keeps the stores to an image in order.
-static void quads_to_rows(const uint32_t *quads, uint8_t *upper, uint8_t *lower) {
-    for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4)
-        raster_int4_store(upper + 4 * x,
-                          raster_int4_low_halves(raster_int4_load(quads + 2 * x),
-                                                 raster_int4_load(quads + 2 * x + 4)));
-    for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4)
-        raster_int4_store(lower + 4 * x,
-                          raster_int4_high_halves(raster_int4_load(quads + 2 * x),
-                                                  raster_int4_load(quads + 2 * x + 4)));
+ASSAY_INLINE void quads_to_rows(const uint32_t *quads, field place, uint8_t *upper, uint8_t *lower) {
+#pragma GCC unroll 4
+    for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4) {
+        const raster_int4 a = raster_int4_load(quads + 2 * x), b = raster_int4_load(quads + 2 * x + 4);
+        write_field(upper + 4 * x, place, raster_int4_low_halves(a, b));
+        write_field(lower + 4 * x, place, raster_int4_high_halves(a, b));
+    }
 }
 
-/// Whether the rows from `y` are a whole pair, and are words already.
+/// Whether the rows from `y` are a whole pair, of texels that are words.
 static bool moves_directly(const raster_tile *tile, const raster_layer *layer, int32_t y) {
-    return layer->texel_size == sizeof(uint32_t) && (layer->mask | layer->fill) == UINT32_MAX &&
-           !layer->swaps_red_and_blue && tile->area.x1 - tile->area.x0 == RASTER_TILE_SIZE &&
-           y + 1 < tile->area.y1;
+    return layer->texel_size == sizeof(uint32_t) && !layer->swaps_red_and_blue &&
+           tile->area.x1 - tile->area.x0 == RASTER_TILE_SIZE && y + 1 < tile->area.y1;
+}
+
+/// Asks for the rows of a later round: they are too short for the processor to foresee.
+static void prefetch_rows(const uint8_t *texels, size_t pitch, int32_t rows_left) {
+    enum { AHEAD = 6, CACHE_LINE = 64 };
+    for (int32_t row = AHEAD; row < AHEAD + 2 && row < rows_left; row++)
+        for (size_t byte = 0; byte < RASTER_TILE_SIZE * sizeof(uint32_t); byte += CACHE_LINE)
+            __builtin_prefetch(texels + row * pitch + byte);
 }
 
 static void load_plane(const raster_tile *tile, const raster_layer *layer, uint32_t sample,
                        uint32_t *quads) {
     const raster_area area = tile->area;
     const size_t pitch = layer->image.row_pitch;
+    const field place = {layer->shift, layer->mask | layer->fill};
     row_pair rows = {0};
     for (int32_t y = area.y0; y < area.y1; y += 2, quads += RASTER_QUAD_ROW_WORDS) {
         const uint8_t *texels = texel_at(layer, sample, area.x0, y);
         if (moves_directly(tile, layer, y)) {
-            rows_to_quads(texels, texels + pitch, quads);
+            prefetch_rows(texels, pitch, area.y1 - y);
+            rows_to_quads(texels, texels + pitch, place, quads);
             continue;
         }
         for (int32_t row = 0; row < 2 && y + row < area.y1; row++)
             read_row(layer, texels + row * pitch, area.x1 - area.x0, rows[row]);
-        rows_to_quads((const uint8_t *)rows[0], (const uint8_t *)rows[1], quads);
+        rows_to_quads((const uint8_t *)rows[0], (const uint8_t *)rows[1], whole_word, quads);
     }
 }
 
@@ -113,14 +136,19 @@ static void store_plane(const raster_tile *tile, const raster_layer *layer, uint
                         const uint32_t *quads) {
     const raster_area area = tile->area;
     const size_t pitch = layer->image.row_pitch;
+    const field place = {layer->shift, layer->mask | layer->fill};
     for (int32_t y = area.y0; y < area.y1; y += 2, quads += RASTER_QUAD_ROW_WORDS) {
         uint8_t *texels = texel_at(layer, sample, area.x0, y);
         if (moves_directly(tile, layer, y)) {
-            quads_to_rows(quads, texels, texels + pitch);
+            prefetch_rows(texels, pitch, area.y1 - y);
+            if (place.mask == UINT32_MAX)
+                quads_to_rows(quads, whole_word, texels, texels + pitch);
+            else
+                quads_to_rows(quads, place, texels, texels + pitch);
             continue;
         }
         row_pair rows;
-        quads_to_rows(quads, (uint8_t *)rows[0], (uint8_t *)rows[1]);
+        quads_to_rows(quads, whole_word, (uint8_t *)rows[0], (uint8_t *)rows[1]);
         for (int32_t row = 0; row < 2 && y + row < area.y1; row++)
             write_row(layer, texels + row * pitch, area.x1 - area.x0, rows[row]);
     }
@@ -175,9 +203,10 @@ static void clear_part(const raster_tile *tile, uint32_t *plane, raster_area are
 }
 
 static void clear_whole(uint32_t *plane, uint32_t value) {
-#pragma GCC unroll 16
-    for (size_t i = 0; i < RASTER_TILE_PIXELS; i++)
-        plane[i] = value;
+const raster_int4 words = (raster_int4)((raster_uint4){0} + value);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < RASTER_TILE_PIXELS; i += 4)
+        raster_int4_store(plane + i, words);
 }
 
 void raster_tile_clear(raster_tile *tile, raster_area area) {

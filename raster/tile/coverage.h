@@ -27,10 +27,15 @@ typedef enum raster_overlap {
     RASTER_OVERLAP_WHOLE,
 } raster_overlap;
 
+/// The coverage bits of a quad that is wholly covered.
+ASSAY_INLINE uint32_t raster_full_coverage(uint32_t samples) {
+    return ((1u << RASTER_QUAD_PIXELS * samples) - 1) << RASTER_COVERAGE_SHIFT;
+}
+
 /// Covers all of `area`, which is relative to the tile.
 ASSAY_INLINE raster_coverage raster_cover_area(raster_quad *quads, raster_area area,
                                                uint32_t samples) {
-    const uint32_t unit = (samples == 1 ? 1u : RASTER_PIXEL_SAMPLES) << RASTER_COVERAGE_SHIFT;
+    const uint32_t unit = raster_full_coverage(samples) / 15; // times a set of pixels
     const int32_t left = area.x0 & ~1, across = (area.x1 - left + 1) / 2;
     const int32_t top = area.y0 & ~1, down = (area.y1 - top + 1) / 2;
     for (int32_t first = 0; first < across; first += ASSAY_LANES) {
@@ -103,7 +108,7 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
                                                 uint32_t samples) {
     const int32_t left = area.x0 & ~1, top = area.y0 & ~1;
     const vi32 first_x = left + 2 * (vi32_iota() & 3);
-    vi32 y = top + 2 * (vi32_iota() >> 2), negated_count = {0};
+    vi32 y = top + 2 * (vi32_iota() >> 2), samples_covered = {0};
     vi32 row_start[RASTER_EDGE_COUNT];
     RASTER_UNROLL
     for (int e = 0; e < RASTER_EDGE_COUNT; e++)
@@ -115,7 +120,8 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
         vi32 x = first_x, value[RASTER_EDGE_COUNT] = {row_start[0], row_start[1], row_start[2]};
         for (int32_t column = left; column < area.x1; column += RASTER_BLOCK_WIDTH) {
             const vi32 columns[2] = {(x - area.x0) | (area.x1 - 1 - x), area.x1 - 2 - x};
-            vu32 found = (vu32)(2 * x + y * RASTER_TILE_SIZE);
+            vu32 found = (vu32)(2 * x + y * RASTER_TILE_SIZE) | raster_full_coverage(samples);
+ samples_covered += (int32_t)samples * RASTER_QUAD_PIXELS;
             for (uint32_t sample = 0; sample < samples; sample++) {
                 RASTER_UNROLL
                 for (int32_t pixel = 0; pixel < RASTER_QUAD_PIXELS; pixel++) {
@@ -124,9 +130,7 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
                     for (int e = 0; e < RASTER_EDGE_COUNT; e++)
                         signs |= value[e] + (edges[e].c[sample] + pixel % 2 * edges[e].a +
                                              pixel / 2 * edges[e].b);
-                    const vi32 inside = ~signs >> 31;
-                    found |= (vu32)inside & raster_coverage_bit(sample, (uint32_t)pixel);
-                    negated_count += inside;
+                    const vi32 outside = signs >> 31; found ^= (vu32)outside & raster_coverage_bit(sample, (uint32_t)pixel); samples_covered += outside;
                 }
             }
             end = raster_append_covered(end, found);
@@ -139,7 +143,7 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
         for (int e = 0; e < RASTER_EDGE_COUNT; e++)
             row_start[e] += edges[e].b * RASTER_BLOCK_HEIGHT;
     }
-    return (raster_coverage){(uint32_t)(end - quads), (uint32_t)-raster_sum(negated_count)};
+    return (raster_coverage){(uint32_t)(end - quads), (uint32_t)raster_sum(samples_covered)};
 }
 
 /// Lists in the tile's quads what a primitive covers of `area`, which is relative to the tile.

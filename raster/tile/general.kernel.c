@@ -21,47 +21,76 @@ ASSAY_INLINE void fill_named_inputs(const raster_fragment_ports *ports,
                vu32_splat(primitive->flags & RASTER_PRIMITIVE_BACK ? 0 : UINT32_MAX));
 }
 
-/// Fills the inputs of one vector, whose lanes start at `lanes` in each register.
+/// Where the lanes of a run lie, a vector at a time.
+typedef struct run_places {
+    size_t count;
+    raster_places at[RASTER_LANES / ASSAY_LANES];
+    vf32 w[RASTER_LANES / ASSAY_LANES]; ///< In perspective.
+} run_places;
+
+ASSAY_INLINE void fill_register(raster_scalar *lanes, size_t count, uint32_t bits) {
+    for (size_t i = 0; i < count; i++)
+        vu32_store(lanes + i * ASSAY_LANES, vu32_splat(bits));
+}
+
+/// Fills the lanes of one input. `start` is NULL unless the primitive is in perspective.
+ASSAY_INLINE void interpolate_channel(const raster_planes *groups, uint32_t channel,
+                                      const raster_scalar *start, const run_places *places,
+                                      raster_scalar *restrict lanes) {
+    const raster_plane plane = raster_plane_of(groups, channel);
+    if (!start && places->count > 1 && (assay_float_bits(plane.dx) | assay_float_bits(plane.dy)) == 0) {
+        fill_register(lanes, places->count, assay_float_bits(plane.c));
+        return;
+    }
+    for (size_t i = 0; i < places->count; i++) {
+        const vf32 value = raster_evaluate_plane(plane, places->at[i]);
+        vf32_store(lanes + i * ASSAY_LANES, start ? start[channel].f + value * places->w[i] : value);
+    }
+}
+
+/// Fills the inputs of a run, whose lanes start at `lanes` in each register.
 ASSAY_INLINE void interpolate(const raster_pipeline *pipeline, const raster_primitive *primitive,
-                              raster_places places, raster_scalar *lanes) {
+                              run_places *places, raster_scalar *lanes) {
     const raster_fragment_ports *ports = &pipeline->ports;
+    const raster_planes *groups = primitive->planes;
     const raster_scalar *flats = raster_primitive_flats(primitive, pipeline);
     const raster_route *route = ports->smooth, *end = route + ports->smooth_count;
     if (primitive->flags & RASTER_PRIMITIVE_PERSPECTIVE) {
-        const raster_scalar *starts = flats + pipeline->flat_words;
-        const vf32 w = 1.0f / raster_evaluate(primitive->planes, RASTER_CHANNEL_INVERSE_W, places);
+        const raster_scalar *start = flats + pipeline->flat_words;
+        for (size_t i = 0; i < places->count; i++)
+            places->w[i] = 1.0f / raster_evaluate(groups, RASTER_CHANNEL_INVERSE_W, places->at[i]);
         for (; route < end; route++)
-            vf32_store(lanes + route->offset,
-                       starts[route->source].f +
-                           raster_evaluate(primitive->planes, route->source, places) * w);
+            interpolate_channel(groups, route->source, start, places, lanes + route->offset);
     } else {
         for (; route < end; route++)
-            vf32_store(lanes + route->offset,
-                       raster_evaluate(primitive->planes, route->source, places));
+            interpolate_channel(groups, route->source, NULL, places, lanes + route->offset);
     }
     for (route = ports->flat, end = route + ports->flat_count; route < end; route++)
-        vu32_store(lanes + route->offset, vu32_splat(flats[route->source].u));
-    if (ports->reads_named)
-        fill_named_inputs(ports, primitive, places, lanes);
+        fill_register(lanes + route->offset, places->count, flats[route->source].u);
+    for (size_t i = 0; ports->reads_named && i < places->count; i++)
+        fill_named_inputs(ports, primitive, places->at[i], lanes + i * ASSAY_LANES);
 }
 
 /// Adds a run to the queue. Its last vector may spill into lanes that the next run fills again.
 ASSAY_INLINE void add_run(raster_tile *tile, const raster_primitive *primitive,
-                          const raster_quad *quads, uint32_t count) {
+                          const raster_quad *quads, uint32_t count, size_t vector_count) {
     raster_queue *queue = &tile->queue;
-    const raster_pipeline *pipeline = tile->command->draw.pipeline;
     const raster_frame frame = raster_frame_at(tile, primitive->origin_x, primitive->origin_y);
     const vu32 any_sample = raster_lane_bits(RASTER_VECTOR_QUADS) * RASTER_PIXEL_SAMPLES;
     const uint32_t first = queue->quad_count;
     queue->runs[queue->run_count++] = (raster_run){primitive, first, count};
     queue->quad_count += count;
-    for (uint32_t i = 0; i < count; i += RASTER_VECTOR_QUADS) {
-        const uint32_t lane = (first + i) * RASTER_QUAD_PIXELS;
-        const vu32 spread = raster_spread(quads + i);
-        memcpy(queue->quads + first + i, quads + i, RASTER_VECTOR_QUADS * sizeof *quads);
-        vi32_store(queue->live + lane, (spread & any_sample) != 0);
-        interpolate(pipeline, primitive, raster_locate(spread, frame), tile->scratch + lane);
+    run_places places;
+    places.count = vector_count;
+    for (size_t i = 0, at = first; i < vector_count; i++, at += RASTER_VECTOR_QUADS) {
+        const raster_quad *next = quads + i * RASTER_VECTOR_QUADS;
+        const vu32 spread = raster_spread(next);
+        memcpy(queue->quads + at, next, RASTER_VECTOR_QUADS * sizeof *quads);
+        vi32_store(queue->live + at * RASTER_QUAD_PIXELS, (spread & any_sample) != 0);
+        places.at[i] = raster_locate(spread, frame);
     }
+    interpolate(tile->command->draw.pipeline, primitive, &places,
+                tile->scratch + first * RASTER_QUAD_PIXELS);
 }
 
 void ASSAY_KERNEL(raster_enqueue)(raster_tile *tile, const raster_primitive *primitive,
@@ -70,7 +99,11 @@ void ASSAY_KERNEL(raster_enqueue)(raster_tile *tile, const raster_primitive *pri
         const uint32_t free_quads = RASTER_BATCH_QUADS - tile->queue.quad_count;
         const uint32_t taken =
             ASSAY_MIN(count - done, free_quads - free_quads % RASTER_VECTOR_QUADS);
-        add_run(tile, primitive, tile->quads + done, taken);
+        const size_t vector_count = (taken + RASTER_VECTOR_QUADS - 1) / RASTER_VECTOR_QUADS;
+        if (vector_count == 1) // as for most triangles of a mesh; this copy has no inner loops
+            add_run(tile, primitive, tile->quads + done, taken, 1);
+        else
+            add_run(tile, primitive, tile->quads + done, taken, vector_count);
         done += taken;
         if (free_quads - taken < RASTER_VECTOR_QUADS)
             ASSAY_KERNEL(raster_drain)(tile);
@@ -122,11 +155,10 @@ static void mark_queue(const raster_tile *tile, uint8_t mark) {
 }
 
 static void apply_discards(raster_tile *tile, const raster_scalar *discarded) {
-    for (uint32_t i = 0; i < tile->queue.quad_count; i += RASTER_VECTOR_QUADS) {
-        const vi32 lost = vi32_load(discarded + i * RASTER_QUAD_PIXELS);
-        for (uint32_t sample = 0; sample < tile->layout->samples; sample++)
-            raster_uncover(tile->queue.quads + i, sample, lost);
-    }
+    const size_t count = tile->queue.quad_count;
+    for (uint32_t sample = 0; sample < tile->layout->samples; sample++)
+        for (size_t i = 0; i < count; i += RASTER_VECTOR_QUADS)
+            raster_uncover(tile->queue.quads + i, sample, vi32_load(discarded + i * RASTER_QUAD_PIXELS));
 }
 
 /// Keeps the first `round(4 * alpha)` samples.

@@ -110,9 +110,15 @@ ASSAY_INLINE vi32 raster_covered(vu32 spread, vu32 lane_bits, uint32_t sample) {
 /// Takes `sample` out of the coverage of the lanes in `lost`.
 ASSAY_INLINE void raster_uncover(raster_quad *quads, uint32_t sample, vi32 lost) {
     const uint32_t bits = vi32_mask_bits(lost);
+    const uint32_t shift = RASTER_COVERAGE_SHIFT + RASTER_QUAD_PIXELS * sample;
+#if ASSAY_LANES == 16
+    const raster_word_block pixels = bits >> (raster_word_block){0, 4, 8, 12} & 15;
+    raster_int4_store(quads, raster_int4_load(quads) & ~(raster_int4)(pixels << shift));
+#else
     RASTER_UNROLL
     for (int i = 0; i < RASTER_VECTOR_QUADS; i++)
-        quads[i] &= ~((bits >> (RASTER_QUAD_PIXELS * i) & 15) * raster_coverage_bit(sample, 0));
+        quads[i] &= ~((bits >> RASTER_QUAD_PIXELS * i & 15) << shift);
+#endif
 }
 
 /// A place for each lane, in pixels.
@@ -138,10 +144,24 @@ ASSAY_INLINE raster_places raster_locate(vu32 spread, raster_frame frame) {
                            vf32_from_int(((vi32)(spread >> RASTER_TILE_BITS) & even) + frame.y)};
 }
 
-/// A channel's plane at places from the primitive's origin.
-ASSAY_INLINE vf32 raster_evaluate(const raster_planes *groups, uint32_t channel,
-                                  raster_places places) {
+/// One channel of a raster_planes.
+typedef struct raster_plane {
+    float c, dx, dy;
+} raster_plane;
+
+/// The plane of a channel, among all the groups of a primitive.
+ASSAY_INLINE raster_plane raster_plane_of(const raster_planes *groups, uint32_t channel) {
     const raster_planes *planes = &groups[channel / RASTER_GROUP_SIZE];
     const uint32_t i = channel % RASTER_GROUP_SIZE;
-    return (planes->c[i] + planes->dy[i] * places.y) + planes->dx[i] * places.x;
+    return (raster_plane){planes->c[i], planes->dx[i], planes->dy[i]};
+}
+
+/// A plane at places from the primitive's origin.
+ASSAY_INLINE vf32 raster_evaluate_plane(raster_plane plane, raster_places places) {
+    return (plane.c + plane.dy * places.y) + plane.dx * places.x;
+}
+
+/// The same for the plane of a channel.
+ASSAY_INLINE vf32 raster_evaluate(const raster_planes *groups, uint32_t channel, raster_places places) {
+    return raster_evaluate_plane(raster_plane_of(groups, channel), places);
 }
