@@ -288,7 +288,8 @@ static bool starts_in_window(const raster_image *image, const raster_lookup *loo
 static void sample_plain(const raster_sampler *sampler, const raster_lookup *lookup) {
     const raster_axis x = {sampler->view.images->width, sampler->state.wrap[0], lookup->offset[0]};
     const raster_axis y = {sampler->view.images->height, sampler->state.wrap[1], lookup->offset[1]};
-    const raster_axis clamped_x = {x.size, RASTER_WRAP_CLAMP, 0}, clamped_y = {y.size, RASTER_WRAP_CLAMP, 0};
+    const raster_axis clamped_x = {x.size, RASTER_WRAP_CLAMP, 0},
+                      clamped_y = {y.size, RASTER_WRAP_CLAMP, 0};
     const bool linear = sampler->state.mag_filter == RASTER_FILTER_LINEAR;
     if (x.wrap != RASTER_WRAP_CLAMP || y.wrap != RASTER_WRAP_CLAMP || x.offset || y.offset)
         sample_plain_with(sampler, lookup, linear, x, y);

@@ -77,26 +77,35 @@ ASSAY_INLINE raster_int4 read_field(const uint8_t *texels, field place) {
 }
 
 ASSAY_INLINE void write_field(uint8_t *texels, field place, raster_int4 words) {
-    const raster_uint4 others = (raster_uint4)raster_int4_load(texels) & ~(place.mask << place.shift);
+    const raster_uint4 others =
+        (raster_uint4)raster_int4_load(texels) & ~(place.mask << place.shift);
     raster_int4_store(texels, (raster_int4)(others | (raster_uint4)words << place.shift));
 }
 
-ASSAY_INLINE void rows_to_quads(const uint8_t *upper, const uint8_t *lower, field place, uint32_t *quads) {
+ASSAY_INLINE void rows_to_quads(const uint8_t *upper, const uint8_t *lower, field place,
+                                uint32_t *quads) {
 #pragma GCC unroll 4
     for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4) {
-        const raster_int4 a = read_field(upper + 4 * x, place), b = read_field(lower + 4 * x, place);
+        const raster_int4 a = read_field(upper + 4 * x, place),
+                          b = read_field(lower + 4 * x, place);
         raster_int4_store(quads + 2 * x, raster_int4_low_halves(a, b));
         raster_int4_store(quads + 2 * x + 4, raster_int4_high_halves(a, b));
     }
 }
 
-ASSAY_INLINE void quads_to_rows(const uint32_t *quads, field place, uint8_t *upper, uint8_t *lower) {
+/// One row after the other, so that stores to a cache line follow each other.
+ASSAY_INLINE void quads_to_rows(const uint32_t *quads, field place, uint8_t *upper,
+                                uint8_t *lower) {
 #pragma GCC unroll 4
-    for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4) {
-        const raster_int4 a = raster_int4_load(quads + 2 * x), b = raster_int4_load(quads + 2 * x + 4);
-        write_field(upper + 4 * x, place, raster_int4_low_halves(a, b));
-        write_field(lower + 4 * x, place, raster_int4_high_halves(a, b));
-    }
+    for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4)
+        write_field(upper + 4 * x, place,
+                    raster_int4_low_halves(raster_int4_load(quads + 2 * x),
+                                           raster_int4_load(quads + 2 * x + 4)));
+#pragma GCC unroll 4
+    for (size_t x = 0; x < RASTER_TILE_SIZE; x += 4)
+        write_field(lower + 4 * x, place,
+                    raster_int4_high_halves(raster_int4_load(quads + 2 * x),
+                                            raster_int4_load(quads + 2 * x + 4)));
 }
 
 /// Whether the rows from `y` are a whole pair, of texels that are words.
@@ -105,12 +114,16 @@ static bool moves_directly(const raster_tile *tile, const raster_layer *layer, i
            tile->area.x1 - tile->area.x0 == RASTER_TILE_SIZE && y + 1 < tile->area.y1;
 }
 
-/// Asks for the rows of a later round: they are too short for the processor to foresee.
-static void prefetch_rows(const uint8_t *texels, size_t pitch, int32_t rows_left) {
-    enum { AHEAD = 6, CACHE_LINE = 64 };
-    for (int32_t row = AHEAD; row < AHEAD + 2 && row < rows_left; row++)
-        for (size_t byte = 0; byte < RASTER_TILE_SIZE * sizeof(uint32_t); byte += CACHE_LINE)
-            __builtin_prefetch(texels + row * pitch + byte);
+/// Asks for all rows at once: they are too short for the processor to foresee.
+ASSAY_INLINE void prefetch_area(const raster_layer *layer, uint32_t sample, raster_area area) {
+    enum {
+        CACHE_LINE = 64,
+        TO_SECOND_LEVEL = 2
+    };
+    const int32_t size = (area.x1 - area.x0) * layer->texel_size;
+    for (int32_t y = area.y0; y < area.y1; y++)
+        for (int32_t byte = 0; byte < size; byte += CACHE_LINE)
+            __builtin_prefetch(texel_at(layer, sample, area.x0, y) + byte, 0, TO_SECOND_LEVEL);
 }
 
 static void load_plane(const raster_tile *tile, const raster_layer *layer, uint32_t sample,
@@ -118,11 +131,12 @@ static void load_plane(const raster_tile *tile, const raster_layer *layer, uint3
     const raster_area area = tile->area;
     const size_t pitch = layer->image.row_pitch;
     const field place = {layer->shift, layer->mask | layer->fill};
+    prefetch_area(layer, sample, area);
     row_pair rows = {0};
     for (int32_t y = area.y0; y < area.y1; y += 2, quads += RASTER_QUAD_ROW_WORDS) {
         const uint8_t *texels = texel_at(layer, sample, area.x0, y);
         if (moves_directly(tile, layer, y)) {
-            prefetch_rows(texels, pitch, area.y1 - y);
+
             rows_to_quads(texels, texels + pitch, place, quads);
             continue;
         }
@@ -137,10 +151,11 @@ static void store_plane(const raster_tile *tile, const raster_layer *layer, uint
     const raster_area area = tile->area;
     const size_t pitch = layer->image.row_pitch;
     const field place = {layer->shift, layer->mask | layer->fill};
+    prefetch_area(layer, sample, area);
     for (int32_t y = area.y0; y < area.y1; y += 2, quads += RASTER_QUAD_ROW_WORDS) {
         uint8_t *texels = texel_at(layer, sample, area.x0, y);
         if (moves_directly(tile, layer, y)) {
-            prefetch_rows(texels, pitch, area.y1 - y);
+
             if (place.mask == UINT32_MAX)
                 quads_to_rows(quads, whole_word, texels, texels + pitch);
             else
@@ -203,7 +218,7 @@ static void clear_part(const raster_tile *tile, uint32_t *plane, raster_area are
 }
 
 static void clear_whole(uint32_t *plane, uint32_t value) {
-const raster_int4 words = (raster_int4)((raster_uint4){0} + value);
+    const raster_int4 words = (raster_int4)((raster_uint4){0} + value);
 #pragma GCC unroll 8
     for (size_t i = 0; i < RASTER_TILE_PIXELS; i += 4)
         raster_int4_store(plane + i, words);

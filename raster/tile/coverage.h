@@ -121,7 +121,7 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
         for (int32_t column = left; column < area.x1; column += RASTER_BLOCK_WIDTH) {
             const vi32 columns[2] = {(x - area.x0) | (area.x1 - 1 - x), area.x1 - 2 - x};
             vu32 found = (vu32)(2 * x + y * RASTER_TILE_SIZE) | raster_full_coverage(samples);
- samples_covered += (int32_t)samples * RASTER_QUAD_PIXELS;
+            samples_covered += (int32_t)samples * RASTER_QUAD_PIXELS;
             for (uint32_t sample = 0; sample < samples; sample++) {
                 RASTER_UNROLL
                 for (int32_t pixel = 0; pixel < RASTER_QUAD_PIXELS; pixel++) {
@@ -130,7 +130,9 @@ ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area 
                     for (int e = 0; e < RASTER_EDGE_COUNT; e++)
                         signs |= value[e] + (edges[e].c[sample] + pixel % 2 * edges[e].a +
                                              pixel / 2 * edges[e].b);
-                    const vi32 outside = signs >> 31; found ^= (vu32)outside & raster_coverage_bit(sample, (uint32_t)pixel); samples_covered += outside;
+                    const vi32 outside = signs >> 31;
+                    found ^= (vu32)outside & raster_coverage_bit(sample, (uint32_t)pixel);
+                    samples_covered += outside;
                 }
             }
             end = raster_append_covered(end, found);

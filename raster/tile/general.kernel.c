@@ -38,13 +38,15 @@ ASSAY_INLINE void interpolate_channel(const raster_planes *groups, uint32_t chan
                                       const raster_scalar *start, const run_places *places,
                                       raster_scalar *restrict lanes) {
     const raster_plane plane = raster_plane_of(groups, channel);
-    if (!start && places->count > 1 && (assay_float_bits(plane.dx) | assay_float_bits(plane.dy)) == 0) {
+    if (!start && places->count > 1 &&
+        (assay_float_bits(plane.dx) | assay_float_bits(plane.dy)) == 0) {
         fill_register(lanes, places->count, assay_float_bits(plane.c));
         return;
     }
     for (size_t i = 0; i < places->count; i++) {
         const vf32 value = raster_evaluate_plane(plane, places->at[i]);
-        vf32_store(lanes + i * ASSAY_LANES, start ? start[channel].f + value * places->w[i] : value);
+        vf32_store(lanes + i * ASSAY_LANES,
+                   start ? start[channel].f + value * places->w[i] : value);
     }
 }
 
@@ -158,7 +160,8 @@ static void apply_discards(raster_tile *tile, const raster_scalar *discarded) {
     const size_t count = tile->queue.quad_count;
     for (uint32_t sample = 0; sample < tile->layout->samples; sample++)
         for (size_t i = 0; i < count; i += RASTER_VECTOR_QUADS)
-            raster_uncover(tile->queue.quads + i, sample, vi32_load(discarded + i * RASTER_QUAD_PIXELS));
+            raster_uncover(tile->queue.quads + i, sample,
+                           vi32_load(discarded + i * RASTER_QUAD_PIXELS));
 }
 
 /// Keeps the first `round(4 * alpha)` samples.

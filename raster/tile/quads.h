@@ -162,6 +162,7 @@ ASSAY_INLINE vf32 raster_evaluate_plane(raster_plane plane, raster_places places
 }
 
 /// The same for the plane of a channel.
-ASSAY_INLINE vf32 raster_evaluate(const raster_planes *groups, uint32_t channel, raster_places places) {
+ASSAY_INLINE vf32 raster_evaluate(const raster_planes *groups, uint32_t channel,
+                                  raster_places places) {
     return raster_evaluate_plane(raster_plane_of(groups, channel), places);
 }
