@@ -120,3 +120,15 @@ macro(assay_add_subfolders)
         add_subdirectory(${subfolder})
     endforeach()
 endmacro()
+
+# assay_add_extension(NAME [LIBRARIES library...])
+# An extension that is built as an outsider's would be: it sees the installed headers alone. The
+# static library assay_<NAME> is for tests; users get libassay-<NAME>.so.
+function(assay_add_extension name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES")
+    assay_add_layer(assay_${name} LIBRARIES m ${arg_LIBRARIES})
+    target_include_directories(assay_${name} PRIVATE
+                               $<TARGET_PROPERTY:assay_shared,INTERFACE_INCLUDE_DIRECTORIES>)
+    assay_add_shared(assay_${name}_shared FILE assay-${name} EXPORTS assay_ LAYERS assay_${name}
+                     DEPENDS assay_shared)
+endfunction()

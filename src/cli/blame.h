@@ -14,7 +14,7 @@ typedef struct cli_blame {
 } cli_blame;
 
 /// A `fakegl_touch_visitor` over a `cli_blame`.
-void cli_blame_touch(void *blame, const fakegl_touch *touch);
+void cli_blame_touch(void *gathering, const fakegl_touch *touch);
 
 /// Reports the last call.
 void cli_blame_finish(cli_blame *blame);

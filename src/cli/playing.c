@@ -2,8 +2,12 @@
 #include "playing.h"
 
 #include "assay/model_extension.h"
+#include "assay/particles.h"
+#include "assay/tilemap.h"
 
 const assay_extension *const cli_built_in_extensions[] = {
+    &assay_particles_extension,
+    &assay_tilemap_extension,
     &assay_model_extension,
     NULL,
 };

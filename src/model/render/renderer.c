@@ -284,19 +284,31 @@ static int farthest_first(const void *left, const void *right) {
     return (a->part > b->part) - (a->part < b->part);
 }
 
+/// Draws the translucent parts that were set aside from `first` on, and forgets them.
+static assay_status replay_translucent(assay_renderer *renderer, const assay_batch *batch,
+                                       size_t first) {
+    renderer_state *state = assay_renderer_state(renderer);
+    const size_t end = state->translucent.count;
+    state->translucent.count = first;
+    if (end - first > 1)
+        qsort(state->translucent.items + first, end - first, sizeof(part_draw), farthest_first);
+    for (size_t at = first; at < end; at++)
+        ASSAY_TRY(draw_part(renderer, batch, &state->translucent.items[at]));
+    return ASSAY_OK;
+}
+
 static assay_status flush(assay_renderer *renderer, const assay_batch *batch) {
     renderer_state *state = assay_renderer_state(renderer);
     if (!state->is_connected)
         return ASSAY_OK;
     state->translucent.count = 0;
-    for (uint32_t at = 0; at < batch->instance_count; at++)
+    for (uint32_t at = 0; at < batch->instance_count; at++) {
+        const size_t waiting = state->translucent.count;
         ASSAY_TRY(draw_instance(renderer, batch, at));
-    if (state->translucent.count > 1)
-        qsort(state->translucent.items, state->translucent.count, sizeof(part_draw),
-              farthest_first);
-    for (size_t at = 0; at < state->translucent.count; at++)
-        ASSAY_TRY(draw_part(renderer, batch, &state->translucent.items[at]));
-    return ASSAY_OK;
+        if (((const placed_model *)batch->instances)[at].space == ASSAY_MODEL_IN_2D)
+            ASSAY_TRY(replay_translucent(renderer, batch, waiting));
+    }
+    return replay_translucent(renderer, batch, 0);
 }
 
 // Lifecycle

@@ -17,8 +17,8 @@ enum {
     ASSAY_MODEL_2D_DEPTH = 8192
 };
 
-/// A mounted instance. Models that follow each other in paint order are drawn together: first all
-/// that is opaque, then their translucent parts from back to front.
+/// A mounted instance. 3D models that follow each other in paint order are drawn together: first
+/// all that is opaque, then their translucent parts from back to front. In 2D each is drawn whole.
 ///
 /// It is drawn live on every tier, so it always shows the current pose. Only a cached texture has
 /// to be told of a change, by assay_node_invalidate_content.

@@ -1,0 +1,1 @@
+assay_add_extension(tilemap LIBRARIES PkgConfig::expat PkgConfig::deflate PkgConfig::zstd)

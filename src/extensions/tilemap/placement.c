@@ -1,0 +1,123 @@
+// From tile ids to placed rectangles: lookup, animation, flips and alignment.
+#include "map.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const tiled_numbering *assay_tiled_find_tileset(const assay_tiled_map *map, uint32_t global_id) {
+    uint32_t low = 0, high = map->tileset_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (map->tilesets[middle].first_id <= (global_id & TILED_ID_BITS))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &map->tilesets[low - 1] : NULL;
+}
+
+static int compare_id(const void *id, const void *tile) {
+    const uint32_t wanted = *(const uint32_t *)id, found = ((const tiled_tile *)tile)->id;
+    return (wanted > found) - (wanted < found);
+}
+
+static const tiled_tile *find_tile(const tiled_tileset *tileset, uint32_t id) {
+    return tileset->tile_count ? bsearch(&id, tileset->tiles, tileset->tile_count,
+                                         sizeof *tileset->tiles, compare_id)
+                               : NULL;
+}
+
+bool assay_tiled_find_image(const tiled_tileset *tileset, uint32_t id, tiled_image *image) {
+    if (id < tileset->sheet_tiles) {
+        const uint32_t x =
+            tileset->margin + id % tileset->columns * (tileset->tile_width + tileset->spacing);
+        const uint32_t y =
+            tileset->margin + id / tileset->columns * (tileset->tile_height + tileset->spacing);
+        *image = (tiled_image){
+            tileset->sheet,
+            {(float)x, (float)y, (float)tileset->tile_width, (float)tileset->tile_height}};
+        return true;
+    }
+    const tiled_tile *tile = find_tile(tileset, id);
+    *image = tile ? tile->image : (tiled_image){0};
+    return image->texture.id != 0;
+}
+
+/// The id that a tile shows at `now`.
+static uint32_t animate(const tiled_tileset *tileset, uint32_t id, uint64_t now,
+                        tiled_period *lasts) {
+    const tiled_tile *tile = find_tile(tileset, id);
+    const uint64_t length = tile && tile->frame_count ? tile->frames[tile->frame_count - 1].end : 0;
+    if (length == 0)
+        return id;
+    const uint64_t within = now % length;
+    uint32_t at = 0;
+    while (tile->frames[at].end <= within)
+        at++;
+    const uint64_t start = now - within + (at ? tile->frames[at - 1].end : 0),
+                   end = now - within + tile->frames[at].end;
+    lasts->start = start > lasts->start ? start : lasts->start;
+    lasts->end = end < lasts->end ? end : lasts->end;
+    return tile->frames[at].id;
+}
+
+/// Scales a frame to `size` about its centre, which ends at the origin, and flips it.
+static assay_affine centred(assay_rect frame, assay_vec2 size, bool flips_x, bool flips_y) {
+    const float x = (flips_x ? -size.x : size.x), y = (flips_y ? -size.y : size.y);
+    return (assay_affine){x / frame.width, 0, 0, y / frame.height, -x / 2, -y / 2};
+}
+
+assay_tile assay_tiled_cell_tile(const assay_tiled_map *map, tiled_cell cell, assay_vec2 origin,
+                                 uint64_t now, tiled_period *lasts) {
+    const tiled_numbering *numbering = assay_tiled_find_tileset(map, cell.id);
+    const tiled_tileset *tileset = numbering->tileset;
+    tiled_image image;
+    assay_tiled_find_image(
+        tileset, animate(tileset, (cell.id & TILED_ID_BITS) - numbering->first_id, now, lasts),
+        &image);
+
+    const assay_vec2 size =
+        tileset->fits_grid ? map->cell_size : (assay_vec2){image.frame.width, image.frame.height};
+    assay_vec2 covered = size;
+    bool flips_x = cell.id & TILED_FLIP_X, flips_y = cell.id & TILED_FLIP_Y;
+    float degrees = 0;
+    if (map->is_hexagonal) {
+        degrees = (cell.id & TILED_DIAGONAL ? 60.0f : 0) + (cell.id & TILED_TURN_120 ? 120.0f : 0);
+    } else if (cell.id & TILED_DIAGONAL) {
+        // Swapping the axes is a quarter turn of the tile upside down, and swaps the other flips.
+        degrees = 90;
+        flips_x = cell.id & TILED_FLIP_Y;
+        flips_y = !(cell.id & TILED_FLIP_X);
+        covered = (assay_vec2){size.y, size.x};
+    }
+    const assay_vec2 centre = {(float)cell.x - origin.x + tileset->offset.x + covered.x / 2,
+                               (float)cell.y - origin.y + tileset->offset.y - covered.y / 2};
+    const assay_affine placed = assay_affine_compose(centre, degrees, (assay_vec2){1, 1});
+    return (assay_tile){
+        image.texture, image.frame,
+        assay_affine_multiply(placed, centred(image.frame, size, flips_x, flips_y))};
+}
+
+assay_tile assay_tiled_object_tile(const assay_tiled_map *map, const tiled_object *object,
+                                   uint64_t now, tiled_period *lasts) {
+    const tiled_tileset *tileset = object->tileset;
+    tiled_image image;
+    assay_tiled_find_image(tileset, animate(tileset, object->id & TILED_ID_BITS, now, lasts),
+                           &image);
+    const assay_vec2 size = {object->size.x != 0 ? object->size.x : image.frame.width,
+                             object->size.y != 0 ? object->size.y : image.frame.height};
+    const assay_vec2 alignment =
+        tileset->has_alignment ? tileset->alignment : (assay_vec2){map->is_isometric ? 0.5f : 0, 1};
+    assay_affine local =
+        centred(image.frame, size, object->id & TILED_FLIP_X, object->id & TILED_FLIP_Y);
+    local.tx += size.x * (0.5f - alignment.x + tileset->offset.x / image.frame.width);
+    local.ty += size.y * (0.5f - alignment.y + tileset->offset.y / image.frame.height);
+    const assay_affine placed =
+        assay_affine_compose(object->position, object->rotation, (assay_vec2){1, 1});
+    return (assay_tile){image.texture, image.frame, assay_affine_multiply(placed, local)};
+}
+
+int32_t assay_tiled_chunk_index(double coordinate, int32_t chunk_size) {
+    const double far = 2.0 * ASSAY_TILED_MAX_REACH;
+    return (int32_t)floor(fmin(fmax(coordinate, -far), far) / chunk_size);
+}

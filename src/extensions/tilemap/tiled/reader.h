@@ -1,0 +1,68 @@
+/// The parts of the Tiled loader.
+#pragma once
+
+#include "element.h"
+#include "map.h"
+
+typedef enum tiled_orientation {
+    TILED_ORTHOGONAL,
+    TILED_ISOMETRIC,
+    TILED_STAGGERED,
+    TILED_HEXAGONAL
+} tiled_orientation;
+
+/// A rectangle of cells.
+typedef struct tiled_area {
+    int32_t x, y;
+    uint32_t width, height;
+} tiled_area;
+
+/// How a map lays out its cells.
+typedef struct tiled_grid {
+    tiled_orientation orientation;
+    uint32_t width, height, tile_width, tile_height, side_length;
+    bool staggers_x, staggers_even, is_infinite, paints_leftward, paints_upward;
+} tiled_grid;
+
+/// Reads the map's own keys.
+assay_status assay_tiled_read_grid(tiled_element map, tiled_grid *grid);
+
+/// The bottom left corner of a cell, in pixels. False if that is past ASSAY_TILED_MAX_REACH.
+bool assay_tiled_place_cell(const tiled_grid *grid, int64_t x, int64_t y, tiled_cell *cell);
+
+/// Where an object's position lies, in pixels.
+assay_vec2 assay_tiled_place_object(const tiled_grid *grid, assay_vec2 position);
+
+/// The pixels that an area of cells covers.
+assay_bounds assay_tiled_area_bounds(const tiled_grid *grid, tiled_area area);
+
+/// Sets the map's chunk size and overhang, once it has its tilesets.
+void assay_tiled_size_chunks(const tiled_grid *grid, assay_tiled_map *map);
+
+/// A map while it is read.
+typedef struct tiled_reader {
+    assay_tiled_map *map;
+    tiled_grid grid;
+    tiled_layer *layers;
+    uint64_t cells_declared;
+    assay_bounds used; ///< the cells that the chunks of an infinite map cover
+} tiled_reader;
+
+/// Reads the image of a tileset, a tile or a layer, with its transparent colour. It is zero if the
+/// element has none.
+assay_status assay_tiled_read_image(tiled_element owner, bool repeats, tiled_image *image);
+
+/// Reads a map's or a template's reference to a tileset, embedded or external.
+assay_status assay_tiled_read_numbering(tiled_element element, tiled_numbering *numbering);
+
+/// Reads a tile layer's cells, and sorts them into chunks.
+assay_status assay_tiled_read_cells(tiled_reader *reader, tiled_element element,
+                                    tiled_layer *layer);
+
+/// Reads an object layer's tile objects.
+assay_status assay_tiled_read_objects(const tiled_reader *reader, tiled_element element,
+                                      tiled_layer *layer);
+
+/// Decodes `count` tile ids from a layer or one of its chunks. `format` has the encoding.
+assay_status assay_tiled_decode(tiled_element format, tiled_element holder, uint32_t *ids,
+                                size_t count);
