@@ -26,17 +26,20 @@ bool assay_affine_invert(assay_affine transform, assay_affine *inverse) {
     return true;
 }
 
+// What a column of a transform makes of an interval.
+static inline assay_bounds span(float x, float y, float low, float high) {
+    return assay_bounds_union((assay_bounds){x * low, y * low, x * low, y * low},
+                              (assay_bounds){x * high, y * high, x * high, y * high});
+}
+
+// Rounding keeps order, so the extremes of the terms add up to those of the corners.
 assay_bounds assay_bounds_transform(assay_affine transform, assay_bounds bounds) {
-    assay_bounds result = assay_bounds_empty();
     if (assay_bounds_is_empty(bounds))
-        return result;
-    for (int corner = 0; corner < 4; corner++) {
-        const assay_vec2 local = {corner & 1 ? bounds.max_x : bounds.min_x,
-                                  corner & 2 ? bounds.max_y : bounds.min_y};
-        const assay_vec2 point = assay_affine_apply(transform, local);
-        result = assay_bounds_union((assay_bounds){point.x, point.y, point.x, point.y}, result);
-    }
-    return result;
+        return assay_bounds_empty();
+    const assay_bounds x = span(transform.a, transform.b, bounds.min_x, bounds.max_x);
+    const assay_bounds y = span(transform.c, transform.d, bounds.min_y, bounds.max_y);
+    return (assay_bounds){x.min_x + y.min_x + transform.tx, x.min_y + y.min_y + transform.ty,
+                          x.max_x + y.max_x + transform.tx, x.max_y + y.max_y + transform.ty};
 }
 
 assay_mat4 assay_mat4_multiply(const assay_mat4 *left, const assay_mat4 *right) {

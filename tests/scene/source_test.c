@@ -64,6 +64,16 @@ static void check_kernels(const scene_kernels *kernels, const scene_placing *ref
     assert_same_columns(placing.transforms, reference->transforms, TRANSFORM_COLUMNS);
     assert_same_columns(placing.bounds, reference->bounds, BOUNDS_COLUMNS);
 
+    uint32_t backwards[ROWS - PARENTS];
+    for (uint32_t index = 0; index < ROWS - PARENTS; index++) {
+        backwards[index] = ROWS - 1 - index;
+        set_transform_at(placing.transforms, backwards[index], (assay_affine){0});
+        set_bounds_at(placing.bounds, backwards[index], (assay_bounds){0});
+    }
+    assert_int_equal(kernels->place_listed(&placing, backwards, ROWS - PARENTS), ROWS - PARENTS);
+    assert_same_columns(placing.transforms, reference->transforms, TRANSFORM_COLUMNS);
+    assert_same_columns(placing.bounds, reference->bounds, BOUNDS_COLUMNS);
+
     const assay_bounds rects[] = {{-9000, -20000, -5000, 100}, bounds_everything()};
     for (size_t index = 0; index < ASSAY_COUNT(rects); index++) {
         uint32_t expected[ROWS], actual[ROWS];
@@ -146,7 +156,7 @@ static void the_index_finds_what_a_scan_does_while_rows_move(void **state) {
         for (int move = 0; move < 50; move++) {
             const uint32_t row = assay_random_below(&random, COUNT);
             set_bounds_at(bounds, row, any_bounds(&random));
-            assay_grid_move(&grid, row, bounds_at(bounds, row));
+            assay_grid_move(&grid, bounds, &row, 1);
         }
         const float x = assay_random_range(&random, -2100, 2000);
         const float y = assay_random_range(&random, -2100, 2000);
@@ -171,13 +181,11 @@ static void marks_come_back_in_order_and_once(void **state) {
     assert_true(assay_marks_reset(&marks, 300001));
     for (size_t index = 0; index < ASSAY_COUNT(added); index++)
         marks_add(&marks, added[index]);
-    size_t count = 0;
-    while (!marks_are_empty(&marks)) {
-        uint32_t first;
-        for (uint64_t word = marks_take_word(&marks, &first); word; word &= word - 1)
-            assert_int_equal(first + __builtin_ctzll(word), sorted[count++]);
-    }
-    assert_int_equal(count, ASSAY_COUNT(sorted));
+    scene_marks_reader reader = {&marks};
+    for (size_t index = 0; index < ASSAY_COUNT(sorted); index++)
+        assert_int_equal(marks_take(&reader), sorted[index]);
+    assert_int_equal(marks_take(&reader), MARKS_END);
+    assert_true(marks_are_empty(&marks));
     ASSAY_ARRAY_FREE(&marks.words);
 }
 

@@ -3,7 +3,8 @@
 
 enum {
     /// Where the slot goes in an instance's first word, above its row.
-    SLOT_SHIFT = 24
+    SLOT_SHIFT = 24,
+    SLOT_GUESSES = 32,
 };
 _Static_assert(ASSAY_MAX_ROWS == 1 << SLOT_SHIFT, "a row fits below the slot");
 
@@ -80,45 +81,101 @@ static bool can_follow(const assay_draw *batch, const assay_draw *draw) {
            batch->item.variant == draw->item.variant;
 }
 
-/// Adds a draw to a batch if that has a slot for its texture, and writes the slot to its instances.
-static bool join(assay_storage *storage, assay_merged_draw *batch, const assay_draw *draw) {
-    const assay_renderer_type *type = storage->backend->renderers.items[draw->renderer]->type;
+/// The slot of a texture, which takes a free one if need be; `limit` if there is none.
+ASSAY_INLINE uint32_t find_slot(assay_merged_draw *batch, assay_texture texture, uint32_t limit) {
+    const uint32_t taken = batch->texture_count;
     uint32_t slot = 0;
-    while (slot < batch->texture_count && batch->textures[slot].id != draw->item.texture.id)
+    while (slot < taken && batch->textures[slot].id != texture.id)
         slot++;
-    if (slot == assay_slots_for(type->texture_slots, draw->item.material))
-        return false;
-    batch->textures[slot] = draw->item.texture;
-    batch->texture_count = ASSAY_MAX(batch->texture_count, slot + 1);
-    batch->draw.count += draw->count;
-    uint8_t *instance =
-        storage->lanes[draw->renderer].instances.items + (size_t)draw->first * type->instance_size;
-    for (uint32_t i = 0; slot && i < draw->count; i++, instance += type->instance_size)
-        *(uint32_t *)instance |= slot << SLOT_SHIFT;
+    if (slot == taken && slot < limit)
+        batch->textures[batch->texture_count++] = texture;
+    return slot;
+}
+
+/// Moves instances from a draw to a batch while that has slots for their textures, and writes
+/// each one's slot.
+static void join(assay_storage *storage, assay_merged_draw *batch, assay_draw *draw) {
+    const assay_renderer_type *type = storage->backend->renderers.items[draw->renderer]->type;
+    const uint32_t limit = assay_slots_for(type->texture_slots, draw->item.material);
+    const uint32_t count = draw->count, size = type->instance_size;
+    const assay_texture *textures = draw->textures;
+    uint8_t *instance = storage->lanes[draw->renderer].instances.items + (size_t)draw->first * size;
+    uint32_t joined = 0;
+    if (textures) {
+        // A texture's slot is first looked for where the last one with its low bits was.
+        uint8_t guesses[SLOT_GUESSES] = {0};
+        for (; joined < count; joined++, instance += size) {
+            uint8_t *guess = &guesses[textures[joined].id % SLOT_GUESSES];
+            if (batch->textures[*guess].id != textures[joined].id) {
+                const uint32_t slot = find_slot(batch, textures[joined], limit);
+                if (slot == limit)
+                    break;
+                *guess = (uint8_t)slot;
+            }
+            *(uint32_t *)instance |= (uint32_t)*guess << SLOT_SHIFT;
+        }
+        draw->textures += joined;
+    } else {
+        const uint32_t slot = find_slot(batch, draw->item.texture, limit);
+        joined = slot == limit ? 0 : count;
+        for (uint32_t i = 0; slot && i < joined; i++, instance += size)
+            *(uint32_t *)instance |= slot << SLOT_SHIFT;
+    }
+    batch->draw.count += joined;
+    draw->first += joined;
+    draw->count -= joined;
+}
+
+/// Joins a draw to the last of the merged commands, and to as many new batches as it needs.
+static bool merge_draw(assay_draw_list *list, const assay_command *command, assay_commands *merged) {
+    assay_draw draw = command->draw;
+    const assay_command *last = merged->count ? &merged->items[merged->count - 1] : NULL;
+    if (last && last->kind == ASSAY_COMMAND_BATCH && last->group == command->group &&
+        can_follow(&list->batches.items[last->batch].draw, &draw))
+        join(list->storage, &list->batches.items[last->batch], &draw);
+    while (draw.count) {
+        assay_merged_draw *batch = ASSAY_EXTEND(&list->batches, 1);
+        if (!batch || !ASSAY_PUSH(merged, *command))
+            return false;
+        if (draw.textures)
+            draw.item.texture = draw.textures[0];
+        *batch = (assay_merged_draw){{draw.item, draw.renderer, draw.first}, 1, {draw.item.texture}};
+        merged->items[merged->count - 1].kind = ASSAY_COMMAND_BATCH;
+        merged->items[merged->count - 1].batch = (uint32_t)list->batches.count - 1;
+        join(list->storage, batch, &draw);
+    }
     return true;
 }
 
 static bool merge(assay_draw_list *list) {
-    assay_command *commands = list->commands.items;
-    size_t kept = 0;
+    assay_commands *merged = &list->frame->sort_room;
+    merged->count = 0;
     for (size_t i = 0; i < list->commands.count; i++) {
-        assay_command command = commands[i];
-        if (command.kind == ASSAY_COMMAND_DRAW) {
-            const assay_draw *draw = &commands[i].draw;
-            const assay_command *last = kept ? &commands[kept - 1] : NULL;
-            if (last && last->kind == ASSAY_COMMAND_BATCH && last->group == command.group &&
-                can_follow(&list->batches.items[last->batch].draw, draw) &&
-                join(list->storage, &list->batches.items[last->batch], draw))
-                continue;
-            if (!ASSAY_PUSH(&list->batches, (assay_merged_draw){*draw, 1, {draw->item.texture}}))
-                return false;
-            command.kind = ASSAY_COMMAND_BATCH;
-            command.batch = (uint32_t)list->batches.count - 1;
-        }
-        commands[kept++] = command;
+        const assay_command *command = &list->commands.items[i];
+        if (!(command->kind == ASSAY_COMMAND_DRAW ? merge_draw(list, command, merged)
+                                                  : ASSAY_PUSH(merged, *command)))
+            return false;
     }
-    list->commands.count = kept;
+    if (!ASSAY_RESERVE(&list->commands, merged->count))
+        return false;
+    for (size_t i = 0; i < merged->count; i++)
+        list->commands.items[i] = merged->items[i];
+    list->commands.count = merged->count;
     return true;
+}
+
+/// An item's texture was checked when it was emitted, but not one that came with an instance.
+static assay_status check_textures(const assay_draw_list *list) {
+    const assay_backend *backend = list->frame->backend;
+    for (size_t i = 0; i < list->batches.count; i++) {
+        const assay_merged_draw *batch = &list->batches.items[i];
+        for (uint32_t slot = 0; slot < batch->texture_count; slot++)
+            if (!assay_texture_find(backend->resources, batch->textures[slot]))
+                return assay_fail_within(backend->error, ASSAY_ERROR_HANDLE,
+                                         "view \"%s\": renderer \"%s\"", list->view.label,
+                                         backend->renderers.items[batch->draw.renderer]->type->name);
+    }
+    return ASSAY_OK;
 }
 
 assay_status assay_lists_compile(assay_draw_list *const *lists, uint32_t count) {
@@ -135,7 +192,10 @@ assay_status assay_lists_compile(assay_draw_list *const *lists, uint32_t count) 
         reordered |= list->out_of_order;
     }
     bool room = !reordered || gather(lists, count);
-    for (uint32_t i = 0; room && i < count; i++)
+    for (uint32_t i = 0; room && i < count; i++) {
         room = merge(lists[i]);
+        if (room)
+            ASSAY_TRY(check_textures(lists[i]));
+    }
     return room ? ASSAY_OK : assay_fail_memory(lists[0]->frame->backend->error);
 }

@@ -36,7 +36,7 @@ static assay_command *continued_by(assay_draw_list *list, const assay_draw *draw
     const bool continues = last->kind == ASSAY_COMMAND_DRAW && last->span == list->span &&
                            last->key >> 32 == list->order && last->group == list->group &&
                            last->draw.renderer == draw->renderer &&
-                           last->draw.first + last->draw.count == draw->first &&
+                           last->draw.first + last->draw.count == draw->first && !last->draw.textures && !draw->textures &&
                            same_item(&last->draw.item, &draw->item);
     return continues ? last : NULL;
 }
@@ -56,8 +56,25 @@ static assay_status add_draw(assay_draw_list *list, const assay_draw *draw) {
                                    });
 }
 
-static assay_status emit(assay_draw_list *list, const assay_item *item, uint32_t count,
-                         void **instances) {
+/// In an unordered run each instance is a draw of its own, since its texture is part of its key.
+static assay_status add_textured(assay_draw_list *list, assay_draw draw,
+                                 const assay_texture *textures) {
+    if (!list->unordered_depth) {
+        draw.item.texture = textures[0];
+        draw.textures =
+            assay_arena_copy(&list->frame->arena, textures, draw.count * sizeof *textures);
+        return draw.textures ? add_draw(list, &draw) : assay_fail_memory(list->frame->backend->error);
+    }
+    for (uint32_t i = 0; i < draw.count; i++) {
+        assay_draw one = {draw.item, draw.renderer, draw.first + i, 1};
+        one.item.texture = textures[i];
+        ASSAY_TRY(add_draw(list, &one));
+    }
+    return ASSAY_OK;
+}
+
+static assay_status emit(assay_draw_list *list, const assay_item *item,
+                         const assay_texture *textures, uint32_t count, void **instances) {
     assay_error *error = list->frame->backend->error;
     const assay_renderer *renderer = list->rendering;
     if (!renderer)
@@ -66,6 +83,8 @@ static assay_status emit(assay_draw_list *list, const assay_item *item, uint32_t
     if (count == 0 || count > INT32_MAX - lane->count ||
         count % assay_renderer_instances_per_primitive(renderer))
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "%u instances cannot be emitted", count);
+    if (textures && assay_renderer_instances_per_primitive(renderer) > 1)
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "vertices cannot each have a texture");
     const size_t size = (size_t)count * renderer->type->instance_size;
     if (!ASSAY_RESERVE(&lane->instances, lane->instances.count + size))
         return assay_fail_memory(error);
@@ -73,7 +92,7 @@ static assay_status emit(assay_draw_list *list, const assay_item *item, uint32_t
     assay_draw draw = {*item, renderer->index, lane->count, count};
     if (assay_blend_reads_backdrop(item->blend))
         draw.item.blend = ASSAY_BLEND_NORMAL; // its layer does the blending
-    ASSAY_TRY(add_draw(list, &draw));
+    ASSAY_TRY(textures ? add_textured(list, draw, textures) : add_draw(list, &draw));
     *instances = lane->instances.items + lane->instances.count;
     lane->instances.count += size;
     lane->count += count;
@@ -81,8 +100,13 @@ static assay_status emit(assay_draw_list *list, const assay_item *item, uint32_t
 }
 
 void *assay_list_emit(assay_draw_list *list, const assay_item *item, uint32_t count) {
+    return assay_list_emit_textured(list, item, NULL, count);
+}
+
+void *assay_list_emit_textured(assay_draw_list *list, const assay_item *item,
+                               const assay_texture *textures, uint32_t count) {
     void *instances = NULL;
-    const assay_status status = emit(list, item, count, &instances);
+    const assay_status status = emit(list, item, textures, count, &instances);
     if (ASSAY_UNLIKELY(status != ASSAY_OK))
         assay_frame_note(list->frame,
                          assay_fail_within(list->frame->backend->error, status,

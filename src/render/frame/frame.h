@@ -19,6 +19,8 @@ typedef enum assay_command_kind {
 typedef struct assay_draw {
     assay_item item;
     uint32_t renderer, first, count;
+    /// One for each instance, in the frame's arena; or NULL, if all have the item's.
+    const assay_texture *textures;
 } assay_draw;
 
 /// Draws that were merged. The item's texture is the first slot's.

@@ -2,7 +2,7 @@
 // ones in order, in time that follows their number.
 #include "assay/rows.h"
 
-#include "backend/backend.h"
+#include "frame/storage.h"
 
 enum {
     /// Dirty rows with fewer clean ones than this between them are uploaded together.
@@ -95,7 +95,7 @@ void *assay_row_store_append(assay_row_store *store, uint32_t count) {
 }
 
 /// Extends both bitmaps over the uploaded rows.
-static bool cover_uploaded(assay_row_store *store) {
+__attribute__((cold, noinline)) static bool cover_uploaded(assay_row_store *store) {
     const size_t words = store->uploaded / WORD_BITS + 1, summaries = words / WORD_BITS + 1;
     if (!ASSAY_RESERVE(&store->dirty_rows, words) || !ASSAY_RESERVE(&store->dirty_words, summaries))
         return false;
@@ -106,8 +106,8 @@ static bool cover_uploaded(assay_row_store *store) {
     return true;
 }
 
-void assay_row_store_patch(assay_row_store *store, uint32_t row, size_t offset, const void *bytes,
-                           size_t size) {
+ASSAY_INLINE void patch(assay_row_store *store, uint32_t row, size_t offset, const void *bytes,
+                        size_t size) {
     if (row >= store->count || offset > store->row_size || size > store->row_size - offset)
         return;
     uint8_t *target = store->rows.items + (size_t)row * store->row_size + offset;
@@ -126,49 +126,64 @@ void assay_row_store_patch(assay_row_store *store, uint32_t row, size_t offset, 
     store->any_dirty = true;
 }
 
+void assay_row_store_patch(assay_row_store *store, uint32_t row, size_t offset, const void *bytes,
+                           size_t size) {
+    patch(store, row, offset, bytes, size);
+}
+
+void assay_row_stores_patch_shared(assay_row_store *transforms, assay_row_store *tints, uint32_t row,
+                                   const assay_transform_row *transform, assay_color tint) {
+    patch(transforms, row, 0, transform, sizeof *transform);
+    patch(tints, row, 0, &tint, sizeof tint);
+}
+
+/// What every region of one upload needs.
+typedef struct sender {
+    const assay_gl *gl;
+    const uint8_t *texels;
+    assay_format_info format;
+    uint32_t texels_per_row, shift;
+    uint32_t uploads, rows; ///< sent so far
+} sender;
+
 /// Sends rows as at most three rectangles: the end of a line, whole lines, the start of one.
-static void send(assay_row_store *store, uint32_t first_row, uint32_t end_row) {
-    assay_backend *backend = store->backend;
-    const assay_gl *gl = assay_device_gl(backend->device);
-    const assay_format_info *format = assay_format_info_of(store->desc.format);
-    const uint32_t shift = assay_row_line_shift(backend), line = 1u << shift;
-    const uint32_t end = end_row * store->desc.texels_per_row;
-    for (uint32_t texel = first_row * store->desc.texels_per_row; texel < end;) {
+ASSAY_INLINE void send(sender *to, uint32_t first_row, uint32_t end_row) {
+    const uint32_t line = 1u << to->shift, end = end_row * to->texels_per_row;
+    for (uint32_t texel = first_row * to->texels_per_row; texel < end; to->uploads++) {
         const uint32_t x = texel & (line - 1), width = ASSAY_MIN(end - texel, line - x);
-        const uint32_t height = width == line ? (end - texel) >> shift : 1;
-        gl->TexSubImage2D(GL_TEXTURE_2D, 0, (GLint)x, (GLint)(texel >> shift), (GLsizei)width,
-                          (GLsizei)height, format->format, format->type,
-                          store->rows.items + (size_t)texel * format->size);
+        const uint32_t height = ASSAY_UNLIKELY(width == line) ? (end - texel) >> to->shift : 1;
+        to->gl->TexSubImage2D(GL_TEXTURE_2D, 0, (GLint)x, (GLint)(texel >> to->shift), (GLsizei)width,
+                          (GLsizei)height, to->format.format, to->format.type,
+                          to->texels + (size_t)texel * to->format.size);
         texel += width * height;
-        backend->counting.row_uploads++;
     }
-    backend->counting.row_upload_bytes += (uint64_t)(end_row - first_row) * store->row_size;
+    to->rows += end_row - first_row;
 }
 
-/// Takes the lowest bit out of a word that has one.
-static uint32_t take_bit(uint64_t *word) {
-    const uint32_t bit = (uint32_t)__builtin_ctzll(*word);
-    *word &= *word - 1;
-    return bit;
+/// Returns a word of a bitmap, and clears it.
+static uint64_t take_word(uint64_t *word) {
+    const uint64_t bits = *word;
+    *word = 0;
+    return bits;
 }
 
-static void send_dirty(assay_row_store *store) {
+ASSAY_INLINE void send_dirty(assay_row_store *store, sender *to) {
+    uint64_t *const dirty_rows = store->dirty_rows.items, *const dirty_words = store->dirty_words.items;
     uint32_t first = 0, end = 0;
     for (uint32_t summary = 0; summary < store->dirty_words.count; summary++) {
-        while (store->dirty_words.items[summary]) {
-            const uint32_t word =
-                summary * WORD_BITS + take_bit(&store->dirty_words.items[summary]);
-            while (store->dirty_rows.items[word]) {
-                const uint32_t row = word * WORD_BITS + take_bit(&store->dirty_rows.items[word]);
-                if (end == 0 || row - end >= MERGED_GAP) {
-                    send(store, first, end);
+        for (uint64_t words = take_word(&dirty_words[summary]); words; words &= words - 1) {
+            const uint32_t word = summary * WORD_BITS + (uint32_t)__builtin_ctzll(words);
+            for (uint64_t rows = take_word(&dirty_rows[word]); rows; rows &= rows - 1) {
+                const uint32_t row = word * WORD_BITS + (uint32_t)__builtin_ctzll(rows);
+                if (row - end >= MERGED_GAP || end == 0) {
+                    send(to, first, end);
                     first = row;
                 }
                 end = row + 1;
             }
         }
     }
-    send(store, first, end);
+    send(to, first, end);
     store->any_dirty = false;
 }
 
@@ -210,10 +225,14 @@ assay_status assay_row_store_upload(assay_row_store *store, bool *grew) {
     if (!store->any_dirty && store->uploaded == store->count)
         return ASSAY_OK;
     assay_device_edit_texture(device, store->texture.name);
+    sender to = {assay_device_gl(device), store->rows.items, *assay_format_info_of(store->desc.format),
+                 store->desc.texels_per_row, assay_row_line_shift(store->backend)};
     if (store->any_dirty)
-        send_dirty(store);
-    send(store, store->uploaded, store->count);
+        send_dirty(store, &to);
+    send(&to, store->uploaded, store->count);
     store->uploaded = store->count;
+    store->backend->counting.row_uploads += to.uploads;
+    store->backend->counting.row_upload_bytes += (uint64_t)to.rows * store->row_size;
     return ASSAY_OK;
 }
 

@@ -1,16 +1,11 @@
 // Storage: packing rows, and getting them, the instances and renderers' bundles to the GPU.
 #include "frame/storage.h"
 
-/// Two RGBA32F texels. <assay/transform.glsl> is the only other place that knows their order.
-typedef struct transform_row {
-    float values[8];
-} transform_row;
-
-ASSAY_INLINE transform_row pack_transform(const assay_placement *placement, bool alternate) {
+ASSAY_INLINE assay_transform_row pack_transform(const assay_placement *placement, bool alternate) {
     const assay_affine t = placement->transform;
     const float snap = (float)(int)placement->snap;
-    return alternate ? (transform_row){{0, snap, t.ty, t.tx, t.d, t.c, t.b, t.a}}
-                     : (transform_row){{t.a, t.b, t.c, t.d, t.tx, t.ty, snap, 0}};
+    return alternate ? (assay_transform_row){{0, snap, t.ty, t.tx, t.d, t.c, t.b, t.a}}
+                     : (assay_transform_row){{t.a, t.b, t.c, t.d, t.tx, t.ty, snap, 0}};
 }
 
 ASSAY_INLINE assay_color pack_tint(const assay_placement *placement, bool alternate) {
@@ -91,7 +86,7 @@ void assay_storage_clear(assay_storage *storage) {
 }
 
 ASSAY_INLINE void pack_rows(const assay_placement *restrict placements, uint32_t count,
-                            transform_row *restrict transforms, assay_color *restrict tints,
+                            assay_transform_row *restrict transforms, assay_color *restrict tints,
                             bool alternate) {
     for (uint32_t i = 0; i < count; i++) {
         transforms[i] = pack_transform(&placements[i], alternate);
@@ -102,7 +97,7 @@ ASSAY_INLINE void pack_rows(const assay_placement *restrict placements, uint32_t
 /// Rows that were skipped on the way here are filled with zeros.
 static assay_status add_shared_rows(assay_storage *storage, const assay_nodes *nodes) {
     const uint32_t gap = nodes->first_row - assay_row_store_count(storage->tints);
-    transform_row *transforms = assay_row_store_append(storage->transforms, gap + nodes->count);
+    assay_transform_row *transforms = assay_row_store_append(storage->transforms, gap + nodes->count);
     assay_color *tints =
         transforms ? assay_row_store_append(storage->tints, gap + nodes->count) : NULL;
     if (!tints)
@@ -141,28 +136,38 @@ assay_status assay_storage_add_rows(assay_storage *storage, const assay_renderer
     return type->skips_shared_transform ? ASSAY_OK : add_shared_rows(storage, nodes);
 }
 
+/// Apart, so that a patch of the shared rows alone has few registers to save.
+__attribute__((noinline)) static bool patch_own(assay_storage *storage, assay_renderer *renderer,
+                                                uint32_t row, const assay_placement *placement) {
+    const assay_bundle_methods *methods = renderer->type->bundle;
+    if (!methods || !methods->patch_transform_row || !methods->patch_tint_row)
+        return false;
+    assay_lane *lane = &storage->lanes[renderer->index];
+    methods->patch_transform_row(renderer, lane->own, row, placement);
+    methods->patch_tint_row(renderer, lane->own, row, placement->tint);
+    lane->own_patched = true;
+    return true;
+}
+
+ASSAY_INLINE void patch_shared(assay_storage *storage, uint32_t row,
+                               const assay_placement *placement, bool alternate) {
+    const assay_transform_row transform = pack_transform(placement, alternate);
+    assay_row_stores_patch_shared(storage->transforms, storage->tints, row, &transform,
+                                  pack_tint(placement, alternate));
+}
+
 bool assay_storage_patch(assay_storage *storage, uint32_t row, const assay_placement *placement) {
     if (row >= storage->row_renderers.count)
         return false;
     assay_renderer *renderer = renderer_of(storage, storage->row_renderers.items[row]);
-    const assay_bundle_methods *methods = renderer->type->bundle;
     const bool shared = !renderer->type->skips_shared_transform;
-    if (methods ? !methods->patch_transform_row || !methods->patch_tint_row : !shared)
+    if ((renderer->type->bundle || !shared) && !patch_own(storage, renderer, row, placement))
         return false;
-    if (methods) {
-        assay_lane *lane = &storage->lanes[renderer->index];
-        methods->patch_transform_row(renderer, lane->own, row, placement);
-        methods->patch_tint_row(renderer, lane->own, row, placement->tint);
-        lane->own_patched = true;
-    }
-    if (shared) {
-        const bool alternate = storage->backend->options.alternate_row_packing;
-        const transform_row transform = pack_transform(placement, alternate);
-        const assay_color tint = pack_tint(placement, alternate);
-        assay_row_store_patch(storage->transforms, row, 0, &transform, sizeof transform);
-        assay_row_store_patch(storage->tints, row, 0, &tint, sizeof tint);
-    }
     storage->user_data.items[row] = placement->user_data;
+    if (shared && storage->backend->options.alternate_row_packing)
+        patch_shared(storage, row, placement, true);
+    else if (shared)
+        patch_shared(storage, row, placement, false);
     return true;
 }
 

@@ -60,3 +60,12 @@ bool assay_storage_is_current(const assay_storage *storage);
 
 /// The buffer of a lane's instances, for a draw.
 GLuint assay_lane_consume(assay_lane *lane);
+
+/// Two RGBA32F texels. Only storage.c and <assay/transform.glsl> know their order.
+typedef struct assay_transform_row {
+    float values[8];
+} assay_transform_row;
+
+/// assay_row_store_patch on both shared stores, where the sizes are constants.
+void assay_row_stores_patch_shared(assay_row_store *transforms, assay_row_store *tints, uint32_t row,
+                                   const assay_transform_row *transform, assay_color tint);

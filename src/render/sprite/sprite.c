@@ -5,6 +5,11 @@
 
 #include "sprite.vert.h"
 
+enum {
+    /// The most sprites that are emitted at once.
+    MAX_RUN = 256
+};
+
 typedef struct instance {
     uint32_t row;
     assay_rect frame;
@@ -50,30 +55,48 @@ static const assay_sprite *sprite_at(const assay_nodes *nodes, uint32_t index) {
     return (const assay_sprite *)nodes->drawables[index];
 }
 
-static bool shares_item(const assay_sprite *sprite, const assay_item *item) {
-    return sprite->texture.id == item->texture.id &&
-           sprite->drawable.material.id == item->material.id &&
-           sprite->drawable.blend == item->blend;
+/// Lists the textures of the sprites from `first` on that differ in nothing else, and counts them.
+static uint32_t list_textures(const assay_nodes *nodes, uint32_t first, assay_texture *textures,
+                              bool *mixed) {
+    const assay_sprite leader = *sprite_at(nodes, first);
+    const uint32_t limit = nodes->count - first < MAX_RUN ? nodes->count - first : MAX_RUN;
+    uint64_t differences = 0;
+    uint32_t count = 0;
+    for (; count < limit; count++) {
+        const assay_sprite *sprite = sprite_at(nodes, first + count);
+        if (sprite->drawable.material.id != leader.drawable.material.id ||
+            sprite->drawable.blend != leader.drawable.blend)
+            break;
+        textures[count] = sprite->texture;
+        differences |= sprite->texture.id ^ leader.texture.id;
+    }
+    *mixed = differences != 0;
+    return count;
 }
 
 static assay_status render_sprites(assay_renderer *renderer, assay_draw_list *list,
                                    const assay_nodes *nodes) {
     const assay_resources *resources = assay_backend_resources(assay_renderer_backend(renderer));
     const assay_nodes run = *nodes; // a local, which the stores below cannot alias
-    for (uint32_t first = 0, end; first < run.count; first = end) {
-        const assay_item item =
-            assay_item_for(run.drawables[first], sprite_at(&run, first)->texture);
-        for (end = first + 1; end < run.count && shares_item(sprite_at(&run, end), &item);)
-            end++;
-        instance *next = assay_list_emit(list, &item, end - first);
+    assay_texture textures[MAX_RUN], measured = {0};
+    assay_rect whole = whole_texture(resources, measured);
+    for (uint32_t first = 0, count; first < run.count; first += count) {
+        bool mixed;
+        count = list_textures(&run, first, textures, &mixed);
+        const assay_item item = assay_item_for(run.drawables[first], sprite_at(&run, first)->texture);
+        instance *next = assay_list_emit_textured(list, &item, mixed ? textures : NULL, count);
         if (!next)
             return assay_list_status(list);
-        const assay_rect whole = whole_texture(resources, item.texture);
-        for (uint32_t i = first; i < end; i++) {
+        for (uint32_t i = first; i < first + count; i++, next++) {
             const assay_sprite *sprite = sprite_at(&run, i);
-            *next++ =
-                (instance){run.first_row + i, shows_whole_texture(sprite) ? whole : sprite->frame,
-                           sprite->anchor};
+            *next = (instance){run.first_row + i, sprite->frame, sprite->anchor};
+            if (!shows_whole_texture(sprite))
+                continue;
+            if (sprite->texture.id != measured.id) {
+                measured = sprite->texture;
+                whole = whole_texture(resources, measured);
+            }
+            next->frame = whole;
         }
     }
     return ASSAY_OK;

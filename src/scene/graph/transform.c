@@ -43,7 +43,7 @@ static void compose(assay_scene *scene, uint32_t slot) {
     }
     set_transform_at(scene->nodes.locals, slot, local);
     assay_float_state_leave(callers);
-    assay_scene_moved(scene, slot);
+    scene_moved(scene, slot);
 }
 
 static assay_status refuse(const assay_scene *scene, uint32_t slot, const char *property) {
@@ -58,9 +58,10 @@ assay_status assay_node_set_position(assay_scene *scene, assay_node node, assay_
         return refuse(scene, slot, "position");
     if (same(position, position_of(scene, slot)))
         return ASSAY_OK;
-    *column_at(scene->nodes.locals, COLUMN_TX, slot) = position.x;
-    *column_at(scene->nodes.locals, COLUMN_TY, slot) = position.y;
-    assay_scene_moved(scene, slot);
+    const scene_columns locals = scene->nodes.locals;
+    *column_at(locals, COLUMN_TX, slot) = position.x;
+    *column_at(locals, COLUMN_TY, slot) = position.y;
+    scene_moved(scene, slot);
     return ASSAY_OK;
 }
 

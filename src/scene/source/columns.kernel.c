@@ -2,6 +2,9 @@
 #include "base/lanes.h"
 #include "source/kernels.h"
 
+// Loops over columns and lanes must vanish, so that their arrays stay in registers.
+#define UNROLLED _Pragma("GCC unroll 16")
+
 static const uint32_t all_lanes = (1u << ASSAY_LANES) - 1;
 
 ASSAY_INLINE bool lanes_equal(vi32 a, vi32 b) {
@@ -9,23 +12,25 @@ ASSAY_INLINE bool lanes_equal(vi32 a, vi32 b) {
 }
 
 // Nodes that were made one after the other, as siblings mostly are, are read with plain loads.
-ASSAY_INLINE void load_locals(vf32 *lanes, scene_columns locals, const uint32_t *slots) {
-    const vi32 rows = vi32_load(slots);
-    if (lanes_equal(rows, vi32_iota() + (int32_t)slots[0])) {
+ASSAY_INLINE void load_locals(vf32 *lanes, scene_columns locals, vi32 rows) {
+    if (lanes_equal(rows, vi32_iota() + rows[0])) {
+        UNROLLED
         for (int column = 0; column < LOCAL_COLUMNS; column++)
-            lanes[column] = vf32_load(column_at(locals, column, slots[0]));
+            lanes[column] = vf32_load(column_at(locals, column, rows[0]));
     } else {
+        UNROLLED
         for (int column = 0; column < LOCAL_COLUMNS; column++)
             lanes[column] = vf32_gather(column_at(locals, column, 0), rows);
     }
 }
 
-ASSAY_INLINE void load_parents(vf32 *lanes, scene_columns transforms, const uint32_t *parents) {
-    const vi32 rows = vi32_load(parents);
-    if (lanes_equal(rows, vi32_splat((int32_t)parents[0]))) {
+ASSAY_INLINE void load_parents(vf32 *lanes, scene_columns transforms, vi32 rows) {
+    if (lanes_equal(rows, vi32_splat(rows[0]))) {
+        UNROLLED
         for (int column = 0; column < TRANSFORM_COLUMNS; column++)
-            lanes[column] = vf32_splat(*column_at(transforms, column, parents[0]));
+            lanes[column] = vf32_splat(*column_at(transforms, column, rows[0]));
     } else {
+        UNROLLED
         for (int column = 0; column < TRANSFORM_COLUMNS; column++)
             lanes[column] = vf32_gather(column_at(transforms, column, 0), rows);
     }
@@ -41,8 +46,7 @@ ASSAY_INLINE void multiply(vf32 *product, const vf32 *outer, const vf32 *inner) 
     product[COLUMN_TY] = b * inner[COLUMN_TX] + d * inner[COLUMN_TY] + outer[COLUMN_TY];
 }
 
-ASSAY_INLINE void store_bounds(scene_columns bounds, uint32_t row, const vf32 *to,
-                               const vf32 *local) {
+ASSAY_INLINE void bound(vf32 *bounds, const vf32 *to, const vf32 *local) {
     const vf32 x = local[COLUMN_CENTER_X], y = local[COLUMN_CENTER_Y];
     const vf32 half_width = local[COLUMN_HALF_WIDTH], half_height = local[COLUMN_HALF_HEIGHT];
     vf32 center_x = to[COLUMN_A] * x + to[COLUMN_C] * y + to[COLUMN_TX];
@@ -59,24 +63,63 @@ ASSAY_INLINE void store_bounds(scene_columns bounds, uint32_t row, const vf32 *t
     across = vf32_select(usual, across, unusual);
     down = vf32_select(usual, down, unusual);
 
-    vf32_store(column_at(bounds, COLUMN_MIN_X, row), center_x - across);
-    vf32_store(column_at(bounds, COLUMN_MIN_Y, row), center_y - down);
-    vf32_store(column_at(bounds, COLUMN_MAX_X, row), center_x + across);
-    vf32_store(column_at(bounds, COLUMN_MAX_Y, row), center_y + down);
+    bounds[COLUMN_MIN_X] = center_x - across;
+    bounds[COLUMN_MIN_Y] = center_y - down;
+    bounds[COLUMN_MAX_X] = center_x + across;
+    bounds[COLUMN_MAX_Y] = center_y + down;
+}
+
+// The transforms and bounds of a vector of entries.
+typedef struct placed {
+    vf32 transform[TRANSFORM_COLUMNS], bounds[BOUNDS_COLUMNS];
+} placed;
+
+ASSAY_INLINE void place_lanes(placed *result, const scene_placing *arrays, vi32 slots, vi32 parents) {
+    vf32 local[LOCAL_COLUMNS], parent[TRANSFORM_COLUMNS];
+    load_locals(local, arrays->locals, slots);
+    load_parents(parent, arrays->transforms, parents);
+    multiply(result->transform, parent, local);
+    bound(result->bounds, result->transform, local);
 }
 
 static uint32_t place(const scene_placing *placing, uint32_t begin, uint32_t end) {
     const scene_placing arrays = *placing;
     for (; end - begin >= ASSAY_LANES; begin += ASSAY_LANES) {
-        vf32 local[LOCAL_COLUMNS], parent[TRANSFORM_COLUMNS], placed[TRANSFORM_COLUMNS];
-        load_locals(local, arrays.locals, arrays.slots + begin);
-        load_parents(parent, arrays.transforms, arrays.parents + begin);
-        multiply(placed, parent, local);
+        placed lanes;
+        place_lanes(&lanes, &arrays, vi32_load(arrays.slots + begin), vi32_load(arrays.parents + begin));
+        UNROLLED
         for (int column = 0; column < TRANSFORM_COLUMNS; column++)
-            vf32_store(column_at(arrays.transforms, column, begin), placed[column]);
-        store_bounds(arrays.bounds, begin, placed, local);
+            vf32_store(column_at(arrays.transforms, column, begin), lanes.transform[column]);
+        UNROLLED
+        for (int column = 0; column < BOUNDS_COLUMNS; column++)
+            vf32_store(column_at(arrays.bounds, column, begin), lanes.bounds[column]);
     }
     return begin;
+}
+
+ASSAY_INLINE void scatter(float *values, const uint32_t *rows, vf32 lanes) {
+    UNROLLED
+    for (int lane = 0; lane < ASSAY_LANES; lane++)
+        values[rows[lane]] = lanes[lane];
+}
+
+static uint32_t place_listed(const scene_placing *placing, const uint32_t *entries, uint32_t count) {
+    const scene_placing arrays = *placing;
+    uint32_t done = 0;
+    for (; count - done >= ASSAY_LANES; done += ASSAY_LANES) {
+        uint32_t rows[ASSAY_LANES];
+        memcpy(rows, entries + done, sizeof rows);
+        placed lanes;
+        place_lanes(&lanes, &arrays, (vi32)vf32_gather((const float *)arrays.slots, vi32_load(rows)),
+                    (vi32)vf32_gather((const float *)arrays.parents, vi32_load(rows)));
+        UNROLLED
+        for (int column = 0; column < TRANSFORM_COLUMNS; column++)
+            scatter(column_at(arrays.transforms, column, 0), rows, lanes.transform[column]);
+        UNROLLED
+        for (int column = 0; column < BOUNDS_COLUMNS; column++)
+            scatter(column_at(arrays.bounds, column, 0), rows, lanes.bounds[column]);
+    }
+    return done;
 }
 
 static uint32_t cull(scene_columns bounds, uint32_t count, assay_bounds rect, uint32_t *rows) {
@@ -100,14 +143,17 @@ static uint32_t cull(scene_columns bounds, uint32_t count, assay_bounds rect, ui
 
 ASSAY_INLINE float block_extreme(const float *values, bool largest) {
     vf32 best = vf32_load(values);
+    UNROLLED
     for (int row = ASSAY_LANES; row < BOUNDS_BLOCK; row += ASSAY_LANES) {
         const vf32 next = vf32_load(values + row);
         best = largest ? vf32_max(best, next) : vf32_min(best, next);
     }
-    for (int distance = ASSAY_LANES / 2; distance > 0; distance /= 2) {
+    UNROLLED
+    for (int step = 0; step < __builtin_ctz(ASSAY_LANES); step++) {
         vf32 swapped;
+        UNROLLED
         for (int lane = 0; lane < ASSAY_LANES; lane++)
-            swapped[lane] = best[lane ^ distance];
+            swapped[lane] = best[lane ^ (1 << step)];
         best = largest ? vf32_max(best, swapped) : vf32_min(best, swapped);
     }
     // Which of two zeros wins depends on the width, so the sign is dropped.
@@ -123,4 +169,4 @@ static void unite(scene_columns bounds, size_t first, size_t into) {
 }
 
 const scene_kernels ASSAY_KERNEL(assay_scene_kernels) = {
-    .isa = ASSAY_KERNEL_ISA, .place = place, .cull = cull, .unite = unite};
+    .isa = ASSAY_KERNEL_ISA, .place = place, .place_listed = place_listed, .cull = cull, .unite = unite};

@@ -99,12 +99,14 @@ bool assay_grid_build(scene_grid *grid, scene_columns bounds, uint32_t count, as
     return true;
 }
 
-void assay_grid_move(scene_grid *grid, uint32_t row, assay_bounds bounds) {
-    const uint32_t bucket = choose_bucket(grid, bounds);
-    if (bucket == grid->links.items[row].bucket)
-        return;
-    unlink_row(grid, row);
-    link_row(grid, row, bucket);
+void assay_grid_move(scene_grid *grid, scene_columns bounds, const uint32_t *rows, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++) {
+        const uint32_t row = rows[index], bucket = choose_bucket(grid, bounds_at(bounds, row));
+        if (bucket != grid->links.items[row].bucket) {
+            unlink_row(grid, row);
+            link_row(grid, row, bucket);
+        }
+    }
 }
 
 static cell_range cells_near(const scene_grid *grid, uint32_t level, assay_bounds rect) {
@@ -156,11 +158,9 @@ uint32_t assay_grid_query(scene_grid *grid, scene_columns bounds, assay_bounds r
     }
 
     uint32_t count = 0;
-    while (!marks_are_empty(&grid->found)) {
-        uint32_t first;
-        for (uint64_t word = marks_take_word(&grid->found, &first); word; word &= word - 1)
-            rows[count++] = first + (uint32_t)__builtin_ctzll(word);
-    }
+    scene_marks_reader found = {&grid->found};
+    for (uint32_t row = marks_take(&found); row != MARKS_END; row = marks_take(&found))
+        rows[count++] = row;
     const uint64_t usual = (uint64_t)count * USUAL_TESTS_PER_FIND + USUAL_EXTRA_TESTS;
     grid->waste += tested > usual ? tested - usual : 0;
     *examined += tested;

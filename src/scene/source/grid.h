@@ -36,8 +36,8 @@ typedef struct scene_grid {
 /// Indexes `count` rows for queries of about the size of `query`. False if there is no memory.
 bool assay_grid_build(scene_grid *grid, scene_columns bounds, uint32_t count, assay_bounds query);
 
-/// Follows a row to its new bounds.
-void assay_grid_move(scene_grid *grid, uint32_t row, assay_bounds bounds);
+/// Follows rows to their new bounds.
+void assay_grid_move(scene_grid *grid, scene_columns bounds, const uint32_t *rows, uint32_t count);
 
 /// Whether a query would visit so few cells that it beats testing every row.
 bool assay_grid_suits(const scene_grid *grid, assay_bounds rect);

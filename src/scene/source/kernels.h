@@ -59,6 +59,8 @@ typedef struct scene_kernels {
     /// Does place_entry for as many whole vectors as fit in [begin, end), whose parents have their
     /// transforms already. Returns the first entry that is left.
     uint32_t (*place)(const scene_placing *placing, uint32_t begin, uint32_t end);
+    /// The same for a list of entries, of which none is another's parent. Returns how many are done.
+    uint32_t (*place_listed)(const scene_placing *placing, const uint32_t *entries, uint32_t count);
     /// Lists, in order, the rows below `count` that overlap `rect`, and returns how many.
     uint32_t (*cull)(scene_columns bounds, uint32_t count, assay_bounds rect, uint32_t *rows);
     /// Writes the union of the BOUNDS_BLOCK rows from `first` to the row `into`.
@@ -165,18 +167,17 @@ ASSAY_INLINE assay_bounds place_bounds(scene_columns locals, uint32_t slot, assa
     return (assay_bounds){center.x - across, center.y - down, center.x + across, center.y + down};
 }
 
-/// Computes and stores an entry's transform from its parent's.
+/// An entry's transform, from its parent's.
 ASSAY_INLINE assay_affine place_transform(const scene_placing *placing, uint32_t entry) {
-    const assay_affine transform =
-        assay_affine_multiply(transform_at(placing->transforms, placing->parents[entry]),
-                              transform_at(placing->locals, placing->slots[entry]));
-    set_transform_at(placing->transforms, entry, transform);
-    return transform;
+    return assay_affine_multiply(transform_at(placing->transforms, placing->parents[entry]),
+                                 transform_at(placing->locals, placing->slots[entry]));
 }
 
 /// Computes and stores an entry's transform and bounds.
 ASSAY_INLINE void place_entry(const scene_placing *placing, uint32_t entry) {
-    const assay_affine transform = place_transform(placing, entry);
-    set_bounds_at(placing->bounds, entry,
-                  place_bounds(placing->locals, placing->slots[entry], transform));
+    const scene_placing arrays = *placing; // a local, which the stores below cannot alias
+    const assay_affine transform = place_transform(&arrays, entry);
+    const assay_bounds bounds = place_bounds(arrays.locals, arrays.slots[entry], transform);
+    set_transform_at(arrays.transforms, entry, transform);
+    set_bounds_at(arrays.bounds, entry, bounds);
 }

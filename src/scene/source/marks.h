@@ -27,29 +27,55 @@ static inline bool marks_are_empty(const scene_marks *marks) {
 
 /// Adds a number.
 static inline void marks_add(scene_marks *marks, uint32_t number) {
-    for (uint32_t level = 0; level < marks->level_count; level++, number /= 64) {
+    uint32_t level = 0;
+    uint64_t before;
+    do {
         uint64_t *word = &marks->levels[level][number / 64];
-        const uint64_t before = *word;
+        before = *word;
         *word = before | (uint64_t)1 << number % 64;
-        if (before)
-            break;
-    }
+        number /= 64;
+    } while (!before && ++level < marks->level_count);
 }
 
-/// Removes the lowest word of members from a set that is not empty. Bit b of it is `*first + b`.
-static inline uint64_t marks_take_word(scene_marks *marks, uint32_t *first) {
-    uint32_t index = 0;
-    for (uint32_t level = marks->level_count - 1; level > 0; level--)
-        index = index * 64 + (uint32_t)__builtin_ctzll(marks->levels[level][index]);
-    *first = index * 64;
-    const uint64_t members = marks->levels[0][index];
-    marks->levels[0][index] = 0;
-    for (uint32_t level = 1; level < marks->level_count; level++) {
-        index /= 64;
-        uint64_t *summary = &marks->levels[level][index];
-        *summary &= *summary - 1;
-        if (*summary)
-            break;
+/// Empties a set in order. Start with `(scene_marks_reader){marks}`, and add nothing meanwhile.
+typedef struct scene_marks_reader {
+    scene_marks *marks;
+    /// For each level, the index of the word that is being read, and what is left of it.
+    uint32_t indices[MARKS_MAX_LEVELS];
+    uint64_t left[MARKS_MAX_LEVELS];
+} scene_marks_reader;
+
+/// What an empty set gives. It is above every member.
+#define MARKS_END UINT32_MAX
+
+/// Takes the lowest member out of what a level has left.
+ASSAY_INLINE uint32_t marks_take_from(scene_marks_reader *reader, uint32_t level) {
+    const uint64_t left = reader->left[level];
+    reader->left[level] = left & (left - 1);
+    return reader->indices[level] * 64 + (uint32_t)__builtin_ctzll(left);
+}
+
+/// Moves a word from the set to the reader.
+ASSAY_INLINE void marks_load(scene_marks_reader *reader, uint32_t level, uint32_t index) {
+    uint64_t *word = &reader->marks->levels[level][index];
+    reader->indices[level] = index;
+    reader->left[level] = *word;
+    *word = 0;
+}
+
+/// Removes and returns the lowest member, or MARKS_END.
+ASSAY_INLINE uint32_t marks_take(scene_marks_reader *reader) {
+    if (!reader->left[0]) {
+        const uint32_t top = reader->marks->level_count - 1;
+        uint32_t level = 0;
+        while (level < top && !reader->left[level])
+            level++;
+        if (!reader->left[level])
+            marks_load(reader, top, 0);
+        if (!reader->left[level])
+            return MARKS_END;
+        for (; level > 0; level--)
+            marks_load(reader, level - 1, marks_take_from(reader, level));
     }
-    return members;
+    return marks_take_from(reader, 0);
 }

@@ -15,14 +15,13 @@ static const uint32_t no_block = UINT32_MAX;
 
 void assay_source_place(scene_source *source, const assay_scene *scene, uint32_t begin,
                         uint32_t end) {
-    const scene_placing placing = {source->slots, source->parents, scene->nodes.locals,
-                                   source->transforms, source->bounds};
+    const scene_placing placing = source_placing(source, &scene->nodes);
     if (end - begin >= MIN_KERNEL_RUN) {
         // A lane cannot wait for its neighbour, so the entries that have children go first.
         const uint32_t *parents = source->parents;
         for (uint32_t entry = begin; entry + 1 < end; entry++)
             if (ASSAY_UNLIKELY(parents[entry + 1] == entry))
-                place_transform(&placing, entry);
+                set_transform_at(placing.transforms, entry, place_transform(&placing, entry));
         begin = scene->kernels->place(&placing, begin, end);
     }
     for (; begin < end; begin++)
@@ -62,10 +61,13 @@ ASSAY_INLINE void open_block(scene_source *source, const scene_kernels *kernels,
     }
 }
 
-void assay_source_moved(scene_source *source, const scene_kernels *kernels, uint32_t entry) {
-    open_block(source, kernels, 0, entry / BOUNDS_BLOCK);
+void assay_source_moved(scene_source *source, const scene_kernels *kernels, const uint32_t *entries,
+                        uint32_t count) {
+    for (uint32_t index = 0; index < count; index++)
+        if (entries[index] / BOUNDS_BLOCK != source->open_blocks[0])
+            open_block(source, kernels, 0, entries[index] / BOUNDS_BLOCK);
     if (source->grid.built)
-        assay_grid_move(&source->grid, entry, bounds_at(source->bounds, entry));
+        assay_grid_move(&source->grid, source->bounds, entries, count);
 }
 
 void assay_source_settle(scene_source *source, const scene_kernels *kernels) {

@@ -49,8 +49,9 @@ void assay_source_place(scene_source *source, const assay_scene *scene, uint32_t
 /// Takes the unions of all bounds.
 void assay_source_unite_all(scene_source *source, const scene_kernels *kernels);
 
-/// Takes note of an entry's new bounds. Entries come in rising order, up to assay_source_settle.
-void assay_source_moved(scene_source *source, const scene_kernels *kernels, uint32_t entry);
+/// Takes note of entries' new bounds. They come in rising order, up to assay_source_settle.
+void assay_source_moved(scene_source *source, const scene_kernels *kernels, const uint32_t *entries,
+                        uint32_t count);
 
 /// Finishes the unions that moved entries have left open.
 void assay_source_settle(scene_source *source, const scene_kernels *kernels);
@@ -62,6 +63,12 @@ assay_status assay_source_select(scene_source *source, assay_scene *scene, assay
 
 /// Frees the source's memory.
 void assay_source_free(scene_source *source);
+
+/// The arrays by which its entries are placed.
+static inline scene_placing source_placing(const scene_source *source, const scene_nodes *nodes) {
+    return (scene_placing){source->slots, source->parents, nodes->locals, source->transforms,
+                           source->bounds};
+}
 
 /// The union of all entries' bounds.
 static inline assay_bounds source_bounds(const scene_source *source) {

@@ -253,19 +253,20 @@ static assay_status replay(const scene_visit *visit, scene_capture *capture) {
                                 &capture->read_view);
 }
 
+static bool is_seen_view(const scene_visit *visit, const scene_capture *capture) {
+    const scene_view_key key = view_key(visit);
+    return memcmp(&key, &capture->seen, sizeof key) == 0;
+}
+
 static void check_fit(const scene_visit *visit, scene_capture *capture, assay_bounds rect) {
     const assay_scene *scene = visit->pass->scene;
     if (!capture->used_frame ||
         (!capture->alive && capture->disturbed_frame == scene->frame_number))
         return;
-    const scene_view_key key = view_key(visit);
-    scene_reason reason = {0};
-    if (capture->read_view && memcmp(&key, &capture->seen, sizeof key) != 0)
-        reason.cause = ASSAY_CAUSE_VIEW_READ;
+    if (capture->read_view && !is_seen_view(visit, capture))
+        assay_capture_kill(scene, capture, &(scene_reason){.cause = ASSAY_CAUSE_VIEW_READ});
     else if (!assay_bounds_contain(capture->rect, rect))
-        reason.cause = ASSAY_CAUSE_VIEW_MOVED;
-    if (reason.cause != ASSAY_CAUSE_NONE)
-        assay_capture_kill(scene, capture, &reason);
+        assay_capture_kill(scene, capture, &(scene_reason){.cause = ASSAY_CAUSE_VIEW_MOVED});
 }
 
 // Whatever took the recording away, such as a lost context, may have changed what drawables emit.

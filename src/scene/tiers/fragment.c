@@ -58,17 +58,13 @@ void assay_fragment_drop_role(assay_scene *scene, uint32_t slot, uint32_t roles)
         assay_fragment_destroy(scene, node->details->fragment);
 }
 
-// Marks an entry, and the way to it through every fragment above.
-static void mark(assay_scene *scene, scene_fragment *fragment, uint32_t entry, scene_mark kind) {
-    while (fragment) {
-        if (!fragment->stale)
-            marks_add(&fragment->marks, 2 * entry + kind);
-        if (fragment->queued)
-            return;
+void assay_fragment_queue(assay_scene *scene, scene_fragment *fragment) {
+    while (fragment && !fragment->queued) {
         fragment->queued = true;
-        entry = fragment_head(scene, fragment)->entry;
-        kind = MARK_TOUCHED;
+        const uint32_t entry = fragment_head(scene, fragment)->entry;
         fragment = fragment_holding(scene, fragment->head);
+        if (fragment && !fragment->stale)
+            marks_add(&fragment->marks, 2 * entry + MARK_TOUCHED);
     }
 }
 
@@ -85,7 +81,7 @@ void assay_scene_changed_within(assay_scene *scene, uint32_t slot, assay_cause c
         fragment->why_stale = reason_of(scene, cause, culprit);
         fragment->why_stale.label = assay_scene_label(scene, culprit);
     }
-    mark(scene, fragment, 0, MARK_TOUCHED);
+    assay_fragment_queue(scene, fragment);
 }
 
 void assay_scene_changed_role(assay_scene *scene, uint32_t slot, assay_cause cause) {
@@ -94,19 +90,13 @@ void assay_scene_changed_role(assay_scene *scene, uint32_t slot, assay_cause cau
     assay_scene_changed_within(scene, slot, cause, slot);
 }
 
-// A fragment learns of its own head's move by comparing origins, when it is refreshed.
-void assay_scene_moved(assay_scene *scene, uint32_t slot) {
-    scene->edits++;
-    mark(scene, fragment_holding(scene, slot), scene->nodes.records[slot].entry, MARK_MOVED);
-}
-
 void assay_scene_tinted(assay_scene *scene, uint32_t slot) {
     const scene_node *node = &scene->nodes.records[slot];
     scene->edits++;
     if ((node->flags & NODE_BOUNDARY) && !(node->flags & NODE_CACHED))
-        mark(scene, node->details->fragment, 0, MARK_TOUCHED);
+        fragment_mark(scene, node->details->fragment, 0, MARK_TOUCHED);
     else
-        mark(scene, fragment_holding(scene, slot), node->entry, MARK_TOUCHED);
+        fragment_mark(scene, fragment_holding(scene, slot), node->entry, MARK_TOUCHED);
 }
 
 assay_status assay_fragment_check_depth(const assay_scene *scene, const scene_fragment *fragment,

@@ -103,8 +103,8 @@ void assay_scene_changed_within(assay_scene *scene, uint32_t slot, assay_cause c
 /// Voids the fragments on both sides of a node whose roles or effects have changed.
 void assay_scene_changed_role(assay_scene *scene, uint32_t slot, assay_cause cause);
 
-/// Marks a node whose local transform has changed.
-void assay_scene_moved(assay_scene *scene, uint32_t slot);
+/// Marks the way to a fragment that has work to do, through every fragment above it.
+void assay_fragment_queue(assay_scene *scene, scene_fragment *fragment);
 
 /// Marks a node whose tint has changed.
 void assay_scene_tinted(assay_scene *scene, uint32_t slot);
@@ -124,6 +124,17 @@ typedef struct scene_refresh {
 assay_status assay_fragment_refresh(const scene_refresh *outer, scene_fragment *fragment,
                                     const assay_affine *origin);
 
+/// Refreshes the fragment behind a barrier, and gives the barrier that fragment's bounds.
+assay_status assay_fragment_refresh_barrier(const scene_refresh *refresh, scene_source *source,
+                                            uint32_t entry, scene_fragment *nested);
+
+/// Works off the marks of a fragment that is not stale. `origin` is where its head goes.
+assay_status assay_fragment_patch(const scene_refresh *refresh, scene_fragment *fragment,
+                                  const assay_affine *origin);
+
+/// Takes the fragment's inner summary from its source and from the fragments inside it.
+void assay_fragment_summarize(const assay_scene *scene, scene_fragment *fragment);
+
 /// Refuses barriers that lie too deep in each other for the stack.
 assay_status assay_fragment_check_depth(const assay_scene *scene, const scene_fragment *fragment,
                                         uint32_t depth);
@@ -136,6 +147,23 @@ static inline scene_fragment *fragment_holding(const assay_scene *scene, uint32_
     return holder && node->entry < holder->source.count && holder->source.slots[node->entry] == slot
                ? holder
                : NULL;
+}
+
+/// Marks an entry of a fragment, which may be NULL.
+ASSAY_INLINE void fragment_mark(assay_scene *scene, scene_fragment *fragment, uint32_t entry,
+                                scene_mark kind) {
+    if (!fragment || fragment->stale)
+        return;
+    marks_add(&fragment->marks, 2 * entry + kind);
+    if (ASSAY_UNLIKELY(!fragment->queued))
+        assay_fragment_queue(scene, fragment);
+}
+
+/// Marks a node whose local transform has changed. A fragment learns of its own head's move by
+/// comparing origins, when it is refreshed.
+ASSAY_INLINE void scene_moved(assay_scene *scene, uint32_t slot) {
+    scene->edits++;
+    fragment_mark(scene, fragment_holding(scene, slot), scene->nodes.records[slot].entry, MARK_MOVED);
 }
 
 /// The record of a fragment's head.

@@ -57,6 +57,11 @@ static inline assay_item assay_item_for(const assay_drawable *drawable, assay_te
 /// has, it is counted once. On NULL the frame has failed: return assay_list_status.
 ASSAY_API void *assay_list_emit(assay_draw_list *list, const assay_item *item, uint32_t count);
 
+/// assay_list_emit for quads or meshes that differ in their textures alone: instance i takes
+/// `textures[i]` in place of the item's, unless `textures` is NULL. It gives the same batches as one call for each, faster.
+ASSAY_API void *assay_list_emit_textured(assay_draw_list *list, const assay_item *item,
+                                         const assay_texture *textures, uint32_t count);
+
 /// ASSAY_OK, or the failure that has stuck to the list's frame.
 ASSAY_API assay_status assay_list_status(const assay_draw_list *list);
 
