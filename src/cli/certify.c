@@ -12,7 +12,6 @@
 #include <xxhash.h>
 
 enum {
-    CERTIFICATE_VERSION = 1,
     MAX_MODULE_SIZE = 1 << 30,
     MAX_TIMEOUT_SECONDS = 3600,
 };
@@ -144,7 +143,7 @@ static assay_status certify_all(session *run, cli_words paths, const cli_extensi
     }
     if (!run->chosen->certificate)
         return ASSAY_OK;
-    json_t *certificate = json_pack("{si ss si si sO}", "version", CERTIFICATE_VERSION,     //
+    json_t *certificate = json_pack("{si ss si si sO}", "version", CLI_CERTIFICATE_VERSION, //
                                     "assay", assay_version(), "sdk", ASSAY_SDK_VERSION,     //
                                     "pixel_contract", (int)fakegl_pixel_contract_version(), //
                                     "extensions", run->extensions);

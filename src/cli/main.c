@@ -2,6 +2,8 @@
 #include "playing.h"
 #include "review.h"
 
+#include "fakegl/trace.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -25,6 +27,11 @@ static const cli_command assay = {
                    "The exit status is 0 if all is well, 1 for a difference or a finding, and 2 "
                    "for bad usage or bad input. 'assay COMMAND --help' says more about a command.",
     .options = (const cli_option[]){{.name = "version", .help = "Show the versions."}, {0}},
+    .examples =
+        (const cli_example[]){{"assay check scenes", "Hold scene files against their goldens."},
+                              {"assay run --golden goldens --frames 3 -- ./game",
+                               "Do the same for an OpenGL ES program."},
+                              {0}},
     .subcommands = commands,
 };
 
@@ -33,6 +40,8 @@ static cli_exit print_version(void) {
     printf("pixel contract %u\n", fakegl_pixel_contract_version());
     printf("scene format %d\n", ASSAY_SCENE_FILE_VERSION);
     printf("golden format %d\n", GOLDEN_FORMAT_VERSION);
+    printf("trace format %d\n", FAKEGL_TRACE_VERSION);
+    printf("certificate format %d\n", CLI_CERTIFICATE_VERSION);
     printf("extension SDK %d\n", ASSAY_SDK_VERSION);
     return CLI_EXIT_OK;
 }

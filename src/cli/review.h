@@ -4,6 +4,11 @@
 #include "command.h"
 #include "golden/suite.h"
 
+/// The version of the certificates that `assay certify` writes.
+enum {
+    CLI_CERTIFICATE_VERSION = 1
+};
+
 /// The settings behind `CLI_REPORT_OPTIONS`.
 typedef struct cli_reports {
     const char *report_dir, *junit_file, *json_file;

@@ -33,6 +33,9 @@ const cli_command cli_trace_command = {
     .summary = "Read, compare and replay the traces of 'assay run'.",
     .description = "A trace holds every GL call of a run, with its data. Calls count from 1 and "
                    "frames from 0, as in findings.",
+    .examples =
+        (const cli_example[]){
+            {"assay trace pixel assay-run/run.trace 40 30", "Show what drew one pixel."}, {0}},
     .subcommands = (const cli_command *const[]){&cli_trace_dump_command, &cli_trace_stats_command,
                                                 &cli_trace_replay_command, &cli_trace_diff_command,
                                                 &cli_trace_pixel_command, NULL},
