@@ -218,7 +218,7 @@ static void stale_and_foreign_handles_are_named(void **state) {
     assay_texture_destroy(engine->resources, doomed);
     solid(engine, BLUE); // it takes the same slot
     FAILS(assay_backend_render(engine->backend, engine->frame), ASSAY_ERROR_HANDLE,
-          "view \"main\": texture 1 is stale");
+          "view \"main\": renderer \"sprite\": texture 1 is stale");
     assert_next_frame_is_right(engine);
     assert_next_frame_is_right(other);
     test_engine_close(other);
