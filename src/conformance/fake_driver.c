@@ -14,7 +14,9 @@ static assay_driver_counters count(void *gpu) {
 }
 
 static void lose_context(void *gpu, uint64_t call) {
-    if (call)
+    if (call == ASSAY_LOSE_NEVER)
+        fakegl_driver_set_faults(gpu, NULL);
+    else if (call)
         fakegl_driver_set_faults(gpu, &(fakegl_faults){.lose_at_call = call});
     else
         fakegl_driver_lose_context(gpu);

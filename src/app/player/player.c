@@ -140,6 +140,9 @@ static assay_status draw(assay_player *player, bool starts_entry) {
         assay_application_run_frame(player->application, player->frame.time);
     if (withholds)
         driver->withhold_surface(driver->user, false);
+    // A frame with fewer calls must not leave the loss to the reading of its picture.
+    if (starts_entry && entry->loses_at_call && driver->lose_context)
+        driver->lose_context(driver->user, ASSAY_LOSE_NEVER);
 
     const assay_error *error = player->file->error;
     const char *path = player->file->documents.items[0]->path;

@@ -11,6 +11,9 @@ typedef struct assay_driver_counters {
     uint64_t draw_calls, gl_calls, upload_bytes, fragments, objects_created, gpu_bytes;
 } assay_driver_counters;
 
+/// See `assay_driver.lose_context`.
+#define ASSAY_LOSE_NEVER UINT64_MAX
+
 /// A GL driver. All zero is the system's; assay/fake_driver.h gives Assay's own.
 typedef struct assay_driver {
     assay_get_proc_address get_proc_address;
@@ -19,8 +22,9 @@ typedef struct assay_driver {
     void *user;
     /// Without it, the driver's counters are neither reported nor held against `expect`.
     assay_driver_counters (*count)(void *user);
-    /// Loses the context before the `call`th GL call from now; 0 is at once. Without it, a
-    /// timeline's `lose_context` does nothing.
+    /// Loses the context before the `call`th GL call from now; 0 is at once, and
+    /// ASSAY_LOSE_NEVER calls off a loss that is still to come. Without it, a timeline's
+    /// `lose_context` does nothing.
     void (*lose_context)(void *user, uint64_t call);
     /// Refuses to hand over the surface until it is called with false. Without it, a timeline's
     /// `skip` does nothing.
