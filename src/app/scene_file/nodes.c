@@ -76,7 +76,7 @@ static assay_instance *start_instance(assay_scene_file *file, assay_node node,
     const size_t alignment = _Alignof(max_align_t);
     const size_t state_at = assay_align_up(sizeof(assay_instance), alignment);
     const size_t properties_at = assay_align_up(state_at + serializer->state_size, alignment);
-    char *block = assay_allocate(1, properties_at + serializer->schema.size);
+    char *block = assay_allocate(1, properties_at + 2 * serializer->schema.size);
     assay_instance *instance = (assay_instance *)block;
     if (!block || !ASSAY_PUSH(&file->nodes.instances, instance)) {
         assay_free(block);
@@ -111,6 +111,19 @@ static assay_status blame_once(assay_value object, assay_status status) {
     return placed ? status : assay_value_blame(object, status);
 }
 
+/// Properties that are refused must not be saved, or be the base of the next `set`.
+static assay_status apply_to_instance(assay_instance *instance, const void *properties) {
+    const assay_serializer *serializer = instance->serializer;
+    const size_t size = serializer->schema.size;
+    const void *previous = memcpy((char *)instance->properties + size, instance->properties, size);
+    memcpy(instance->properties, properties, size);
+    const assay_status status =
+        serializer->apply ? serializer->apply(&instance->context, instance->properties) : ASSAY_OK;
+    if (status != ASSAY_OK)
+        memcpy(instance->properties, previous, size);
+    return status;
+}
+
 static assay_status apply_properties(assay_scene_file *file, assay_node node,
                                      const assay_node_keys *keys, assay_value object) {
     const assay_node_record record = *assay_file_record(file, node);
@@ -126,17 +139,17 @@ static assay_status apply_properties(assay_scene_file *file, assay_node node,
     if (serializer->drawable_class) {
         *(assay_drawable *)properties =
             (assay_drawable){serializer->drawable_class, keys->look.material, keys->look.blend};
-    } else if (record.instance) {
-        properties = memcpy(record.instance->properties, properties, serializer->schema.size);
+        if (serializer->apply)
+            ASSAY_TRY(serializer->apply(context, properties));
+        return assay_node_set_drawable(file->scene, node, properties);
+    }
+    if (record.instance) {
+        ASSAY_TRY(apply_to_instance(record.instance, properties));
     } else if (keys->look.material.id) {
         return assay_value_fail(assay_value_member(object, "material"), ASSAY_ERROR_FORMAT,
                                 "a %s draws nothing itself, so it takes no material",
                                 serializer->type);
     }
-    if (serializer->apply)
-        ASSAY_TRY(serializer->apply(context, properties));
-    if (serializer->drawable_class)
-        return assay_node_set_drawable(file->scene, node, properties);
     assay_drawable *built =
         assay_node_drawable(file->scene, node) && keys->parts[ASSAY_PART_LOOK].touched
             ? assay_node_edit_drawable(file->scene, node)

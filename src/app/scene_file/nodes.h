@@ -9,7 +9,7 @@
 typedef struct assay_instance {
     const assay_serializer *serializer;
     assay_node_context context;
-    void *properties; ///< NULL if they are the node's drawable
+    void *properties; ///< with room for a copy after them; NULL if they are the node's drawable
 } assay_instance;
 
 /// What the file knows of a node that it made.
