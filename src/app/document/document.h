@@ -58,6 +58,13 @@ void assay_schema_reset(const assay_schema *schema, void *target);
 /// The field with this key, or NULL.
 const assay_field *assay_schema_find(const assay_schema *schema, const char *key);
 
+/// Whether a struct is of a kind that takes this field. See `only_for`.
+static inline bool assay_field_applies(const assay_schema *schema, const assay_field *field,
+                                       const void *source) {
+    return !field->only_for ||
+           field->only_for >> *(const uint32_t *)((const char *)source + schema->fields->offset) & 1;
+}
+
 /// The size of one value of a field; for a list, of one item.
 size_t assay_field_item_size(const assay_field *field);
 

@@ -273,14 +273,24 @@ assay_status assay_parts_update(assay_part *parts, size_t count, assay_value obj
     return ASSAY_OK;
 }
 
-static assay_status settle_absent_keys(const assay_part *part, assay_value object) {
+static assay_status fail_other_kind(const assay_part *part, assay_value object, assay_value member) {
+    const char *kind_key = part->schema->fields->key;
+    return assay_value_fail(member, ASSAY_ERROR_FORMAT, "the %s \"%s\" has no such key", kind_key,
+                            json_string_value(assay_value_member(object, kind_key).json));
+}
+
+/// Checks what only the whole object can tell: which keys it lacks, and which its kind refuses.
+static assay_status settle_keys(const assay_part *part, assay_value object) {
     for (const assay_field *field = part->schema->fields; field && field->key; field++) {
-        if (!field->required && field->type != ASSAY_FIELD_VALUE)
+        if (!field->required && !field->only_for && field->type != ASSAY_FIELD_VALUE)
             continue;
+        const bool applies = assay_field_applies(part->schema, field, part->target);
         const assay_value member = assay_value_member(object, field->key);
+        if (assay_value_exists(member) && !applies)
+            return fail_other_kind(part, object, member);
         if (assay_value_exists(member))
             continue;
-        if (field->required)
+        if (field->required && applies)
             return assay_value_fail(object, ASSAY_ERROR_FORMAT, "the key \"%s\" is missing",
                                     field->key);
         reset_field(part, field, member);
@@ -293,7 +303,7 @@ assay_status assay_parts_read(assay_part *parts, size_t count, assay_value objec
         assay_schema_reset(parts[i].schema, parts[i].target);
     ASSAY_TRY(assay_parts_update(parts, count, object));
     for (size_t i = 0; i < count; i++)
-        ASSAY_TRY(settle_absent_keys(&parts[i], object));
+        ASSAY_TRY(settle_keys(&parts[i], object));
     return ASSAY_OK;
 }
 

@@ -19,6 +19,15 @@ typedef enum step_type {
     STEP_RESTORE,
 } step_type;
 
+/// Sets of steps, for the keys that only some take.
+#define ONLY(step) (1 << STEP_##step)
+enum {
+    SHAPES = ONLY(RECT) | ONLY(ELLIPSE) | ONLY(POLYGON),
+    DRAWING = ONLY(TRANSFORM) - 1,
+    TINTED = DRAWING | ONLY(TRANSFORM),
+    PLACED = TINTED | ONLY(CLIP),
+};
+
 typedef struct pose {
     assay_vec2 position, scale;
     float rotation;
@@ -46,13 +55,14 @@ struct assay_canvas_step {
 
 // clang-format off
 #define WHITE {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}
-#define POSE_FIELDS \
-    {ASSAY_FIELD(pose, position, VEC2)}, {ASSAY_FIELD(pose, scale, VEC2)}, \
-    {ASSAY_FIELD(pose, rotation, FLOAT), .help = "Clockwise, in degrees."}, \
-    {ASSAY_FIELD(pose, tint, COLOR)}
+#define POSE_FIELDS(placed, tinted) \
+    {ASSAY_FIELD(pose, position, VEC2), .only_for = (placed)}, \
+    {ASSAY_FIELD(pose, scale, VEC2), .only_for = (placed)}, \
+    {ASSAY_FIELD(pose, rotation, FLOAT), .only_for = (placed), .help = "Clockwise, in degrees."}, \
+    {ASSAY_FIELD(pose, tint, COLOR), .only_for = (tinted)}
 // clang-format on
 
-static const assay_field pose_fields[] = {POSE_FIELDS, {0}};
+static const assay_field pose_fields[] = {POSE_FIELDS(0, 0), {0}};
 static const pose pose_defaults = {.scale = {1, 1}, .tint = WHITE};
 static const assay_schema pose_schema = {sizeof(pose), pose_fields, &pose_defaults};
 
@@ -69,29 +79,26 @@ static const assay_field fields[] = {
     {ASSAY_FIELD(assay_canvas_step, type, CHOICE), .required = true,
      .choices = (const char *const[]){"sprite", "rect", "ellipse", "polygon", "line", "triangles",
                                       "transform", "clip", "layer", "save", "restore", NULL}},
-    POSE_FIELDS,
-    {ASSAY_FIELD(assay_canvas_step, blend, CHOICE), .choices = assay_blend_choices},
-    {ASSAY_FIELD(assay_canvas_step, snap, CHOICE),
+    POSE_FIELDS(PLACED, TINTED),
+    {ASSAY_FIELD(assay_canvas_step, blend, CHOICE), .only_for = DRAWING | ONLY(LAYER), .choices = assay_blend_choices},
+    {ASSAY_FIELD(assay_canvas_step, snap, CHOICE), .only_for = DRAWING,
      .choices = (const char *const[]){"none", "position", "geometry", NULL}},
-    {ASSAY_FIELD(assay_canvas_step, material, MATERIAL)},
-    {ASSAY_FIELD(assay_canvas_step, texture, TEXTURE), .help = "For a sprite or triangles."},
-    {ASSAY_FIELD(assay_canvas_step, frame, RECT), .help = "For a sprite, in texels."},
-    {ASSAY_FIELD(assay_canvas_step, anchor, VEC2), .help = "For a sprite."},
-    {ASSAY_FIELD(assay_canvas_step, rect, RECT), .help = "For a rect or a clip."},
-    {ASSAY_FIELD(assay_canvas_step, radius, VEC2), .help = "Of an ellipse, or a rect's corners."},
-    {ASSAY_FIELD(assay_canvas_step, fill, COLOR), .help = "For a shape."},
-    {ASSAY_FIELD(assay_canvas_step, stroke, COLOR), .help = "For a shape or a line."},
-    {ASSAY_FIELD(assay_canvas_step, stroke_width, FLOAT)},
-    {ASSAY_FIELD(assay_canvas_step, opacity, FLOAT), .maximum = 1, .help = "For a layer."},
-    {ASSAY_LIST_FIELD(assay_canvas_step, points, point_count, VEC2),
-     .help = "For a polygon, a line or a clip."},
-    {ASSAY_LIST_FIELD(assay_canvas_step, vertices, vertex_count, OBJECT), .schema = &vertex_schema,
-     .help = "For triangles."},
-    {ASSAY_LIST_FIELD(assay_canvas_step, indices, index_count, UINT), .help = "For triangles."},
-    {ASSAY_LIST_FIELD(assay_canvas_step, instances, instance_count, OBJECT), .schema = &pose_schema,
+    {ASSAY_FIELD(assay_canvas_step, material, MATERIAL), .only_for = DRAWING},
+    {ASSAY_FIELD(assay_canvas_step, texture, TEXTURE), .only_for = ONLY(SPRITE) | ONLY(TRIANGLES)},
+    {ASSAY_FIELD(assay_canvas_step, frame, RECT), .only_for = ONLY(SPRITE), .help = "In texels."},
+    {ASSAY_FIELD(assay_canvas_step, anchor, VEC2), .only_for = ONLY(SPRITE)},
+    {ASSAY_FIELD(assay_canvas_step, rect, RECT), .only_for = ONLY(RECT) | ONLY(CLIP)},
+    {ASSAY_FIELD(assay_canvas_step, radius, VEC2), .only_for = ONLY(RECT) | ONLY(ELLIPSE), .help = "Of an ellipse, or a rect's corners."},
+    {ASSAY_FIELD(assay_canvas_step, fill, COLOR), .only_for = SHAPES},
+    {ASSAY_FIELD(assay_canvas_step, stroke, COLOR), .only_for = SHAPES | ONLY(LINE)},
+    {ASSAY_FIELD(assay_canvas_step, stroke_width, FLOAT), .only_for = SHAPES | ONLY(LINE)},
+    {ASSAY_FIELD(assay_canvas_step, opacity, FLOAT), .only_for = ONLY(LAYER), .maximum = 1},
+    {ASSAY_LIST_FIELD(assay_canvas_step, points, point_count, VEC2), .only_for = ONLY(POLYGON) | ONLY(LINE) | ONLY(CLIP)},
+    {ASSAY_LIST_FIELD(assay_canvas_step, vertices, vertex_count, OBJECT), .only_for = ONLY(TRIANGLES), .required = true, .schema = &vertex_schema},
+    {ASSAY_LIST_FIELD(assay_canvas_step, indices, index_count, UINT), .only_for = ONLY(TRIANGLES)},
+    {ASSAY_LIST_FIELD(assay_canvas_step, instances, instance_count, OBJECT), .only_for = DRAWING, .schema = &pose_schema,
      .help = "Draws the step once for each of these, which apply before its own."},
-    {ASSAY_LIST_FIELD(assay_canvas_step, filters, filter_count, OBJECT),
-     .schema = &assay_filter_schema, .help = "For a layer."},
+    {ASSAY_LIST_FIELD(assay_canvas_step, filters, filter_count, OBJECT), .only_for = ONLY(LAYER), .schema = &assay_filter_schema},
     {0},
 };
 

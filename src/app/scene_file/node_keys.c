@@ -57,18 +57,20 @@ static const assay_field look_fields[] = {
     {0},
 };
 
+#define FILTER_FIELD(member, type, kind) \
+    ASSAY_FIELD(assay_filter, member, type), .required = true, .only_for = 1 << ASSAY_FILTER_##kind
+
 static const assay_field filter_fields[] = {
     {.key = "type",
      .type = ASSAY_FIELD_CHOICE,
      .offset = offsetof(assay_filter, kind),
      .choices = (const char *const[]){"blur", "color-matrix", "lut", "shader", NULL},
      .required = true},
-    {ASSAY_FIELD(assay_filter, sigma, FLOAT), .maximum = MAX_BLUR_SIGMA,
-     .help = "For a blur: the standard deviation."},
-    {ASSAY_FIELD(assay_filter, matrix, FLOATS), .length = 20,
-     .help = "For a colour matrix: four rows of r, g, b, a and offset."},
-    {ASSAY_FIELD(assay_filter, lut, TEXTURE), .help = "For a LUT: N slices of NxN, side by side."},
-    {ASSAY_FIELD(assay_filter, material, MATERIAL), .help = "For a shader."},
+    {FILTER_FIELD(sigma, FLOAT, BLUR), .maximum = MAX_BLUR_SIGMA, .help = "The standard deviation."},
+    {FILTER_FIELD(matrix, FLOATS, COLOR_MATRIX), .length = 20,
+     .help = "Four rows of r, g, b, a and offset."},
+    {FILTER_FIELD(lut, TEXTURE, LUT), .help = "N slices of NxN, side by side."},
+    {FILTER_FIELD(material, MATERIAL, SHADER), .help = "Its fragment stage is the filter."},
     {0},
 };
 
@@ -175,29 +177,6 @@ assay_status assay_node_keys_place(const assay_placement_keys *keys, assay_scene
     return assay_node_set_sort_by_material(scene, node, keys->sort_by_material);
 }
 
-/// Each kind of filter takes its own key and no other's.
-static assay_status check_filters(const assay_effects *effects, assay_value list) {
-    const bool lone = assay_value_kind_of(list) == ASSAY_VALUE_OBJECT;
-    const assay_field *keys_by_kind = filter_fields + 1;
-    for (uint32_t i = 0; assay_value_is_given(list) && i < effects->filter_count; i++) {
-        const assay_value filter = lone ? list : assay_value_item(list, i);
-        const assay_filter_kind kind = effects->filters[i].kind;
-        const char *name = filter_fields->choices[kind];
-        for (uint32_t other = 0; keys_by_kind[other].key; other++) {
-            const assay_value member = assay_value_member(filter, keys_by_kind[other].key);
-            if (other != kind && assay_value_is_given(member))
-                return assay_value_fail(member, ASSAY_ERROR_FORMAT, "a %s filter has no such key",
-                                        name);
-        }
-        // A colour matrix of zeros is legal, and is saved without its key.
-        const char *own = keys_by_kind[kind].key;
-        if (kind >= ASSAY_FILTER_LUT && !assay_value_is_given(assay_value_member(filter, own)))
-            return assay_value_fail(filter, ASSAY_ERROR_FORMAT, "a %s filter needs \"%s\"", name,
-                                    own);
-    }
-    return ASSAY_OK;
-}
-
 static assay_status read_clip(assay_value clip, assay_effects *effects) {
     static const assay_field polygon = {
         ASSAY_LIST_FIELD(assay_effects, clip_points, clip_point_count, VEC2)};
@@ -240,6 +219,5 @@ assay_status assay_node_keys_set_effects(const assay_node_keys *keys, assay_blen
         effects.mask = (assay_node){0};
     if (parts[ASSAY_PART_CLIP].touched)
         ASSAY_TRY(read_clip(keys->clip.value, &effects));
-    ASSAY_TRY(check_filters(&effects, assay_value_member(object, "filters")));
     return assay_value_blame(object, assay_node_set_effects(scene, node, &effects));
 }
