@@ -62,7 +62,8 @@ const assay_field *assay_schema_find(const assay_schema *schema, const char *key
 static inline bool assay_field_applies(const assay_schema *schema, const assay_field *field,
                                        const void *source) {
     return !field->only_for ||
-           field->only_for >> *(const uint32_t *)((const char *)source + schema->fields->offset) & 1;
+           field->only_for >> *(const uint32_t *)((const char *)source + schema->fields->offset) &
+               1;
 }
 
 /// The size of one value of a field; for a list, of one item.

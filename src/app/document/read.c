@@ -273,7 +273,8 @@ assay_status assay_parts_update(assay_part *parts, size_t count, assay_value obj
     return ASSAY_OK;
 }
 
-static assay_status fail_other_kind(const assay_part *part, assay_value object, assay_value member) {
+static assay_status fail_other_kind(const assay_part *part, assay_value object,
+                                    assay_value member) {
     const char *kind_key = part->schema->fields->key;
     return assay_value_fail(member, ASSAY_ERROR_FORMAT, "the %s \"%s\" has no such key", kind_key,
                             json_string_value(assay_value_member(object, kind_key).json));

@@ -185,7 +185,7 @@ assay_status assay_write_fields(const assay_writer *writer, const assay_schema *
                                 const void *source, json_t *object) {
     for (const assay_field *field = schema->fields; field && field->key; field++) {
         if (!assay_field_applies(schema, field, source) ||
- (!field->required && is_default(schema, field, source)))
+            (!field->required && is_default(schema, field, source)))
             continue;
         if (field->is_list) {
             ASSAY_TRY(write_list(writer, field, source, object));

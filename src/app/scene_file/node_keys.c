@@ -57,7 +57,7 @@ static const assay_field look_fields[] = {
     {0},
 };
 
-#define FILTER_FIELD(member, type, kind) \
+#define FILTER_FIELD(member, type, kind)                                                           \
     ASSAY_FIELD(assay_filter, member, type), .required = true, .only_for = 1 << ASSAY_FILTER_##kind
 
 static const assay_field filter_fields[] = {
@@ -66,7 +66,8 @@ static const assay_field filter_fields[] = {
      .offset = offsetof(assay_filter, kind),
      .choices = (const char *const[]){"blur", "color-matrix", "lut", "shader", NULL},
      .required = true},
-    {FILTER_FIELD(sigma, FLOAT, BLUR), .maximum = MAX_BLUR_SIGMA, .help = "The standard deviation."},
+    {FILTER_FIELD(sigma, FLOAT, BLUR), .maximum = MAX_BLUR_SIGMA,
+     .help = "The standard deviation."},
     {FILTER_FIELD(matrix, FLOATS, COLOR_MATRIX), .length = 20,
      .help = "Four rows of r, g, b, a and offset."},
     {FILTER_FIELD(lut, TEXTURE, LUT), .help = "N slices of NxN, side by side."},

@@ -121,7 +121,8 @@ typedef struct assay_field {
     const char *const *choices; ///< for ASSAY_FIELD_CHOICE; ends with NULL
     const assay_schema *schema; ///< for ASSAY_FIELD_OBJECT
     const char *asset_type;     ///< for ASSAY_FIELD_ASSET: the type's id
-    /// For ASSAY_FIELD_VALUE: what the caller accepts, as the text of a JSON Schema. NULL is anything.
+    /// For ASSAY_FIELD_VALUE: what the caller accepts, as the text of a JSON Schema. NULL is
+    /// anything.
     const char *json_schema;
     /// For objects of several kinds, whose first row is the required choice of a kind: bit N is set
     /// if kind N takes this key. The others refuse it, and do not require it. 0 is every kind.
