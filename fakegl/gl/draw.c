@@ -242,6 +242,9 @@ static void submit(fakegl_context *context, const draw_call *call, draw_storage 
     gather_attributes(context, executable->attributes_read, vertices, draw);
     gather_uniforms(context, executable, draw);
     gather_samplers(context, executable, draw);
+    fakegl_note_drawn(context, ~0u,
+                      draw->desc.state->depth.enabled && draw->desc.state->depth.write,
+                      draw->desc.state->stencil.enabled);
     if (context->occlusion_query) {
         context->occlusion_query->has_draws = true;
         draw->desc.query = &context->occlusion_query->samples;

@@ -176,7 +176,9 @@ static bool prepare_executable(fakegl_executable *executable) {
             executable->attributes_read |= 1u << location;
     executable->samplers_read = vertex->samplers | raster_shader_get_info(code->fragment)->samplers;
 
-    const raster_pipeline_desc stages = {.vertex = code->vertex, .fragment = code->fragment};
+    const raster_pipeline_desc stages = {.vertex = code->vertex,
+                                         .fragment = code->fragment,
+                                         .centroid_varyings = code->centroid_varyings};
     executable->words = assay_allocate(code->default_block_words, sizeof *executable->words);
     return executable->words && raster_pipeline_create(&stages, &executable->pipeline) == ASSAY_OK;
 }

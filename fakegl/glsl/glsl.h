@@ -29,6 +29,7 @@ typedef struct fakegl_glsl_options {
     uint32_t fragment_uniform_vectors;
     uint32_t varying_vectors; ///< At most RASTER_MAX_VARYINGS / 4.
     uint32_t uniform_block_size;
+    uint32_t lod_bias;        ///< The largest magnitude; that of a lookup is clamped to it.
     uint32_t highest_version; ///< 100 in an ES 2 context, or 300.
 } fakegl_glsl_options;
 
@@ -112,6 +113,7 @@ typedef struct fakegl_glsl_program {
 
     const raster_shader *vertex;
     const raster_shader *fragment;
+    uint64_t centroid_varyings; ///< A bit for each input slot of the fragment shader that is one.
 
     fakegl_glsl_variables attributes;
     fakegl_glsl_variables uniforms;

@@ -135,9 +135,12 @@ static bool link_varying(fakegl_glsl_linker *linker, uint32_t input_id) {
         return true;
     vertex->places[output_id] = fragment->places[input_id] = linker->varying_count;
     linker->varying_count += input->type->scalar_count;
-    return linker->varying_count <= 4 * linker->options->varying_vectors ||
-           fakegl_glsl_refuse(linker, "the varying '%s' does not fit in %u vectors", input->name,
-                              linker->options->varying_vectors);
+    if (linker->varying_count > 4 * linker->options->varying_vectors)
+        return fakegl_glsl_refuse(linker, "the varying '%s' does not fit in %u vectors",
+                                  input->name, linker->options->varying_vectors);
+    for (uint32_t slot = fragment->places[input_id]; slot < linker->varying_count; slot++)
+        linker->program->centroid_varyings |= (uint64_t)input->is_centroid << slot;
+    return true;
 }
 
 bool fakegl_glsl_link_varyings(fakegl_glsl_linker *linker) {

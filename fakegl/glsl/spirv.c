@@ -167,6 +167,7 @@ static void read_decoration(const reader *in, fakegl_spirv_instruction words) {
     fakegl_spirv_id *id = &in->ids[words[1]];
     switch (words[2]) {
     case SpvDecorationFlat: id->is_flat = true; break;
+    case SpvDecorationCentroid: id->is_centroid = true; break;
     case SpvDecorationInvariant: id->is_invariant = true; break;
     case SpvDecorationGLSLShared: in->structures[words[1]]->packing = FAKEGL_SPIRV_SHARED; break;
     case SpvDecorationGLSLPacked: in->structures[words[1]]->packing = FAKEGL_SPIRV_PACKED; break;

@@ -22,6 +22,7 @@ typedef struct fakegl_spirv_id {
     bool has_location;
     uint32_t location;
     bool is_flat;
+    bool is_centroid;
     bool is_invariant;
     bool is_used;              ///< Named by main, or by a function that main calls.
     bool is_written_by_callee; ///< By a function other than main.

@@ -66,7 +66,7 @@ static const raster_sampler *copy_sampler(raster_batch *batch, const raster_draw
     raster_sampler wanted;
     memcpy(&wanted, draw->samplers[slot], sizeof wanted);
     // A view that claims to be unwritten has its lookups noted, which is all that watching takes.
-    wanted.view.unwritten |= (draw->watched_samplers >> slot & 1) != 0;
+    wanted.view.unwritten |= (draw->watched_samplers >> slot & 1) && !wanted.is_partly_written;
     if (!batch->samplers[slot] || memcmp(batch->samplers[slot], &wanted, sizeof wanted) != 0)
         batch->samplers[slot] =
             memcpy(raster_batch_take(batch, sizeof wanted), &wanted, sizeof wanted);

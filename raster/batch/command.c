@@ -73,6 +73,7 @@ static void init_tests(raster_command *command, const raster_layout *layout,
         command->layers_written |= 1u << RASTER_LAYER_STENCIL;
     }
     if (layout->samples > 1) {
+        draw->has_centroids = draw->pipeline->ports.centroids != 0;
         draw->alpha_to_coverage = state->coverage.from_alpha;
         draw->dropped_coverage = state->coverage.enabled ? dropped_coverage(&state->coverage) : 0;
     }
@@ -107,8 +108,8 @@ void raster_command_init_draw(raster_command *command, const raster_layout *layo
 
     const raster_shader_info *shader = draw->pipeline->fragment_info;
     raster_draw_state *state = &command->draw;
-    state->tests_early =
-        !shader->discards && !shader->writes_depth && !state->alpha_to_coverage && !probed;
+    state->tests_early = !shader->discards && !shader->writes_depth && !state->alpha_to_coverage &&
+                         !state->has_centroids && !probed;
     state->shades = state->color_targets != 0 || !state->tests_early;
     state->only_blends = layout->samples == 1 && !state->depth.enabled && !state->stencil.enabled &&
                          !state->counts_samples;

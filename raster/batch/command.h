@@ -59,8 +59,9 @@ typedef struct raster_draw_state {
     uint32_t write_masks[RASTER_MAX_COLOR_TARGETS]; ///< The same as bytes, for cached layers.
     uint32_t dropped_coverage; ///< The bits of a raster_quad that sample coverage removes.
     bool alpha_to_coverage;
-    bool tests_early; ///< The shader cannot change which samples pass.
-    bool shades;      ///< The shader's results matter.
+    bool has_centroids; ///< Some inputs follow the coverage, which the tests must not thin first.
+    bool tests_early;   ///< The shader cannot change which samples pass.
+    bool shades;        ///< The shader's results matter.
     bool counts_samples;
     bool only_blends;          ///< There is one sample, and nothing tests or counts it.
     const raster_marks *marks; ///< NULL unless the draw is probed.

@@ -116,6 +116,16 @@ static void lay_out_vertex(raster_pipeline *pipeline) {
         flats[pipeline->flat_words + word] = RASTER_REGISTER_TINT + word * RASTER_LANES;
 }
 
+static void find_centroids(raster_fragment_ports *ports, const raster_shader_info *info,
+                           uint64_t varyings) {
+    for (; varyings != 0; varyings &= varyings - 1) {
+        const uint32_t offset = find_input(info, (uint32_t)__builtin_ctzll(varyings));
+        for (uint32_t i = 0; i < ports->smooth_count; i++)
+            if (ports->smooth[i].offset == offset)
+                ports->centroids |= UINT64_C(1) << i;
+    }
+}
+
 assay_status raster_pipeline_create(const raster_pipeline_desc *desc, raster_pipeline **pipeline) {
     *pipeline = NULL;
     raster_pipeline *made = ASSAY_NEW(raster_pipeline);
@@ -141,6 +151,7 @@ assay_status raster_pipeline_create(const raster_pipeline_desc *desc, raster_pip
     map_vertex_outputs(made);
     map_named_ports(&made->ports, made->fragment_info);
     lay_out_vertex(made);
+    find_centroids(&made->ports, made->fragment_info, desc->centroid_varyings);
     *pipeline = made;
     return ASSAY_OK;
 }

@@ -97,6 +97,7 @@ typedef struct raster_route {
 typedef struct raster_fragment_ports {
     uint32_t smooth_count, flat_count;
     raster_route smooth[RASTER_MAX_CHANNELS];
+    uint64_t centroids; ///< A bit for each of `smooth` that is taken within the primitive.
     raster_route flat[RASTER_MAX_VARYINGS];
     uint32_t x, y, z, inverse_w, front_facing;
     bool reads_named; ///< It has any of those five.

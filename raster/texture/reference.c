@@ -17,6 +17,7 @@ typedef struct texel {
 typedef struct probe {
     const raster_sampler *sampler;
     const int32_t *offset;
+    unsigned *notes; ///< NULL unless the lane is live and the texture partly written.
     bool is_bytes;
     bool compares;
     float reference;
@@ -95,8 +96,21 @@ static float compare(const probe *lane, float depth) {
     return ordering & lane->sampler->state.compare_set ? 1.0f : 0.0f;
 }
 
+static bool is_live(const raster_lookup *lookup, size_t index) {
+    return index < lookup->count && (!lookup->live || lookup->live[index].u);
+}
+
+/// The note for a read of one of the view's images.
+static unsigned note_for(const raster_sampler *sampler, size_t image) {
+    const size_t faces = (size_t)faces_of(sampler);
+    return sampler->view.unwritten_faces[image / faces] >> image % faces & 1 ? RASTER_NOTE_UNWRITTEN
+                                                                             : 0;
+}
+
 static texel read_texel(const probe *lane, const raster_image *image, int32_t x, int32_t y,
                         int32_t z) {
+    if (lane->notes)
+        *lane->notes |= note_for(lane->sampler, (size_t)(image - lane->sampler->view.images));
     const uint8_t *bytes = raster_image_texel(image, x, y, z);
     texel value;
     if (lane->is_bytes) {
@@ -324,10 +338,12 @@ static void read_gradients(const raster_lookup *lookup, size_t index, probe *lan
     }
 }
 
-static texel sample_lane(const raster_sampler *sampler, const raster_lookup *lookup, size_t index) {
+static texel sample_lane(const raster_sampler *sampler, const raster_lookup *lookup, size_t index,
+                         unsigned *notes) {
     probe lane = {
         .sampler = sampler,
         .offset = lookup->offset,
+        .notes = sampler->is_partly_written && is_live(lookup, index) ? notes : NULL,
         .is_bytes = raster_format_is_bytes(sampler->format),
         .compares = sampler->state.compare && lookup->reference,
     };
@@ -365,29 +381,34 @@ static void store_result(const raster_sampler *sampler, const raster_lookup *loo
     }
 }
 
-void raster_reference_sample_lanes(const raster_sampler *sampler, const raster_lookup *lookup,
-                                   size_t first, size_t end) {
+unsigned raster_reference_sample_lanes(const raster_sampler *sampler, const raster_lookup *lookup,
+                                       size_t first, size_t end) {
+    unsigned notes = 0;
     // A result may overwrite a coordinate that the rest of its quad still needs.
     for (size_t quad = first; quad < end; quad += QUAD) {
         texel values[QUAD];
         for (size_t i = 0; i < QUAD; i++)
-            values[i] = sample_lane(sampler, lookup, quad + i);
+            values[i] = sample_lane(sampler, lookup, quad + i, &notes);
         for (size_t i = 0; i < QUAD; i++)
             store_result(sampler, lookup, quad + i, &values[i]);
     }
+    return notes;
 }
 
 unsigned raster_reference_sample(const raster_sampler *sampler, const raster_lookup *lookup) {
     const unsigned notes =
         sampler->view.unwritten ? raster_note_if_live(lookup, RASTER_NOTE_UNWRITTEN) : 0;
-    raster_reference_sample_lanes(sampler, lookup, 0, lookup->count);
-    return notes;
+    return notes | raster_reference_sample_lanes(sampler, lookup, 0, lookup->count);
+}
+
+static uint32_t fetched_level(const raster_lookup *lookup, size_t index) {
+    return lookup->lod ? lookup->lod[index].u : 0;
 }
 
 /// The texel that a lane fetches, or NULL if there is none.
 static const uint8_t *fetched_texel(const raster_sampler *sampler, const raster_lookup *lookup,
                                     size_t index) {
-    const uint32_t level = lookup->lod ? lookup->lod[index].u : 0;
+    const uint32_t level = fetched_level(lookup, index);
     if (level >= (uint32_t)sampler->view.level_count)
         return NULL;
     const raster_image *image = &sampler->view.images[level * (size_t)faces_of(sampler)];
@@ -409,8 +430,9 @@ unsigned raster_reference_fetch(const raster_sampler *sampler, const raster_look
         texel value;
         if (bytes)
             raster_format_decode_texel(sampler->view.images->format, bytes, value.channels);
-        else if (!lookup->live || lookup->live[index].u)
-            notes |= RASTER_NOTE_OUT_OF_RANGE;
+        if (is_live(lookup, index))
+            notes |=
+                bytes ? note_for(sampler, fetched_level(lookup, index)) : RASTER_NOTE_OUT_OF_RANGE;
         store_result(sampler, lookup, index, bytes ? &value : NULL);
     }
     return notes;

@@ -97,7 +97,10 @@ void raster_sampler_prepare(raster_sampler *sampler, const raster_texture_view *
     sampler->plain_rgba8 = is_rgba8 && !sampler->needs_lod;
     sampler->trilinear_rgba8 = is_rgba8 && is_trilinear(&sampler->state);
 
-    sampler->path = fast_paths ? fastest_path(sampler->format) : RASTER_PATH_REFERENCE;
+    for (int32_t level = 0; level < view->level_count; level++)
+        sampler->is_partly_written |= view->unwritten_faces[level] != 0;
+    sampler->path = fast_paths && !sampler->is_partly_written ? fastest_path(sampler->format)
+                                                              : RASTER_PATH_REFERENCE;
     const bool is_reference = sampler->path == RASTER_PATH_REFERENCE;
     sampler->sample =
         is_reference ? raster_reference_sample : *ASSAY_KERNELS_FOR(raster_sample_kernel, isa);

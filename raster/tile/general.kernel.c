@@ -130,6 +130,8 @@ static bool shade(raster_tile *tile) {
     const raster_pipeline *pipeline = command->draw.pipeline;
     if (atomic_load_explicit(&command->report.stopped, memory_order_relaxed))
         return false;
+    if (ASSAY_UNLIKELY(command->draw.has_centroids))
+        raster_tile_move_centroids(tile);
     pad_lanes(tile, pipeline->fragment_info);
     const raster_shader_batch batch = {
         .isa = ASSAY_KERNEL_ISA,

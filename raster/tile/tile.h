@@ -90,6 +90,10 @@ void raster_tile_clear(raster_tile *tile, raster_area area);
 void raster_tile_write_in_place(const raster_tile *tile, uint32_t layer, const raster_quad *quads,
                                 uint32_t count, const raster_scalar *const colors[4]);
 
+/// Interpolates the queue's centroid inputs again, at the first covered sample of each pixel that
+/// is partly covered.
+void raster_tile_move_centroids(raster_tile *tile);
+
 /// Raises the probe's mark of each pixel that a quad covers to `mark`.
 void raster_tile_mark(const raster_tile *tile, const raster_quad *quads, uint32_t count,
                       uint8_t mark);

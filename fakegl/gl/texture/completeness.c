@@ -138,10 +138,8 @@ GLenum fakegl_gl_check_framebuffer_status(fakegl_context *context, GLenum target
 }
 
 static raster_image image_to_draw(fakegl_plane plane) {
-    if (!plane.storage)
-        return (raster_image){0};
-    plane.storage->is_written = true;
-    return raster_image_layer(&plane.storage->image, plane.layer);
+    return plane.storage ? raster_image_layer(&plane.storage->image, plane.layer)
+                         : (raster_image){0};
 }
 
 bool fakegl_draw_target(fakegl_context *context, raster_target *target) {
@@ -156,4 +154,17 @@ bool fakegl_draw_target(fakegl_context *context, raster_target *target) {
     target->depth = image_to_draw(fakegl_plane_at(binding, FAKEGL_SLOT_DEPTH));
     target->stencil = image_to_draw(fakegl_plane_at(binding, FAKEGL_SLOT_STENCIL));
     return true;
+}
+
+static void note_written(fakegl_plane plane, bool is_written) {
+    if (plane.storage)
+        plane.storage->is_written |= is_written;
+}
+
+void fakegl_note_drawn(fakegl_context *context, unsigned draw_buffers, bool depth, bool stencil) {
+    const fakegl_framebuffer_binding *binding = &context->textures->draw;
+    for (size_t i = 0; i < FAKEGL_MAX_DRAW_BUFFERS; i++)
+        note_written(fakegl_draw_plane(binding, i), draw_buffers >> i & 1);
+    note_written(fakegl_plane_at(binding, FAKEGL_SLOT_DEPTH), depth);
+    note_written(fakegl_plane_at(binding, FAKEGL_SLOT_STENCIL), stencil);
 }

@@ -280,12 +280,8 @@ static bool is_drawn_to(const fakegl_context *context, const fakegl_texture *tex
 static void describe_view(const fakegl_context *context, const fakegl_texture *texture,
                           fakegl_level_range levels, raster_texture_view *view) {
     const int32_t first = levels.base * fakegl_texture_faces(texture);
-    const int32_t end = (levels.last + 1) * fakegl_texture_faces(texture);
     view->images = &texture->images[first];
     view->level_count = levels.last - levels.base + 1;
-    view->unwritten = true;
-    for (int32_t i = first; i < end && view->unwritten; i++)
-        view->unwritten = !texture->storages[i].is_written;
 
     // OES_depth_texture reads depth as luminance; the sized formats of ES 3 read it as red.
     const fakegl_storage *base = &texture->storages[first];
@@ -296,6 +292,23 @@ static void describe_view(const fakegl_context *context, const fakegl_texture *t
         view->swizzle[c] =
             (raster_swizzle)(RASTER_SWIZZLE_RED + (is_luminance && source < 3 ? 0 : source));
     }
+}
+
+/// Marks the images of a view that hold nothing. Returns the finding for a lookup of one, or NULL.
+static const char *mark_unwritten(const fakegl_texture *texture, fakegl_level_range levels,
+                                  raster_texture_view *view) {
+    const int32_t faces = fakegl_texture_faces(texture), count = view->level_count * faces;
+    const fakegl_storage *storages = &texture->storages[levels.base * faces];
+    int32_t unwritten = 0;
+    for (int32_t i = 0; i < count; i++)
+        unwritten += !storages[i].is_written;
+    view->unwritten = unwritten == count;
+    if (view->unwritten || unwritten == 0)
+        return view->unwritten ? "has had nothing stored in it" : NULL;
+    for (int32_t i = 0; i < count; i++)
+        view->unwritten_faces[i / faces] |= (uint8_t)(!storages[i].is_written << i % faces);
+    return faces > 1 ? "has had nothing stored in a face or a mipmap level that is read"
+                     : "has had nothing stored in a mipmap level that is read";
 }
 
 /// ES 2 does not filter across a cube's edges. It also magnifies half a level longer where the
@@ -332,9 +345,9 @@ void fakegl_resolve_sampler(fakegl_context *context, GLuint unit, GLenum type,
         if (is_drawn_to(context, texture, levels)) {
             watch->kind = FAKEGL_FINDING_FEEDBACK_LOOP;
             watch->reason = "is also attached to the framebuffer that is being drawn to";
-        } else if (view.unwritten) {
+        } else {
             watch->kind = FAKEGL_FINDING_UNINITIALIZED_READ;
-            watch->reason = "has had nothing stored in it";
+            watch->reason = mark_unwritten(texture, levels, &view);
         }
     }
     raster_sampler_prepare(sampler, &view, &state, context->gpu->isa, context->gpu->fast_paths);

@@ -40,9 +40,12 @@ bool fakegl_framebuffer_size(const fakegl_context *context, GLenum target, uint3
 /// clamped to 0 to 255. The program cannot tell: there is no error, counter, stall or finding.
 bool fakegl_framebuffer_snapshot(const fakegl_context *context, GLenum target, void *pixels);
 
-/// Describes the draw framebuffer for a draw or a clear, after which its images count as written.
-/// False after GL_INVALID_FRAMEBUFFER_OPERATION.
+/// Describes the draw framebuffer for a draw or a clear. False after
+/// GL_INVALID_FRAMEBUFFER_OPERATION.
 bool fakegl_draw_target(fakegl_context *context, raster_target *target);
+
+/// Makes some of its images count as written. `draw_buffers` has a bit for each.
+void fakegl_note_drawn(fakegl_context *context, unsigned draw_buffers, bool depth, bool stencil);
 
 /// The texture that a sampler uniform of `type` sees on `unit`.
 const fakegl_object *fakegl_sampled_texture(const fakegl_context *context, GLuint unit,

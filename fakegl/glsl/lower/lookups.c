@@ -10,11 +10,21 @@ static bool has_reference(SpvOp op) {
            op == SpvOpImageSampleProjDrefImplicitLod || op == SpvOpImageSampleProjDrefExplicitLod;
 }
 
+static raster_value clamp_bias(const fakegl_lowering *lowering, raster_value bias) {
+    raster_builder *builder = lowering->builder;
+    const float limit = (float)lowering->linker->options->lod_bias;
+    bias = raster_emit_binary(builder, RASTER_OP_MAX, bias, raster_emit_float(builder, -limit));
+    return raster_emit_binary(builder, RASTER_OP_MIN, bias, raster_emit_float(builder, limit));
+}
+
 /// Reads the optional operands, which follow a word that says which of them there are.
 static void read_options(fakegl_lowering *lowering, const uint32_t *word, uint32_t axis_count,
                          raster_instruction *lookup) {
     const uint32_t present = *word++;
-    if (present & (SpvImageOperandsBiasMask | SpvImageOperandsLodMask))
+    if (present & SpvImageOperandsBiasMask)
+        lookup->operands[RASTER_LOOKUP_LOD] =
+            clamp_bias(lowering, fakegl_lower_scalar(lowering, *word++, 0));
+    if (present & SpvImageOperandsLodMask)
         lookup->operands[RASTER_LOOKUP_LOD] = fakegl_lower_scalar(lowering, *word++, 0);
     if (present & SpvImageOperandsLodMask && lookup->op == RASTER_OP_SAMPLE)
         lookup->op = RASTER_OP_SAMPLE_LOD;

@@ -15,7 +15,8 @@ typedef struct raster_pipeline raster_pipeline;
 typedef struct raster_pipeline_desc {
     const raster_shader *vertex;
     const raster_shader *fragment;
-    assay_error *error; ///< May be NULL.
+    uint64_t centroid_varyings; ///< A bit for each that is interpolated within the primitive.
+    assay_error *error;         ///< May be NULL.
 } raster_pipeline_desc;
 
 /// What is drawn into: views of one layer each. An absent image has no texels; all others have the
@@ -103,9 +104,9 @@ typedef struct raster_draw_desc {
     const raster_target *target;
     const raster_state *state;
     const raster_pipeline *pipeline;
-    const raster_block *blocks;            ///< By number; only those that a stage reads are touched.
+    const raster_block *blocks; ///< By number; only those that a stage reads are touched.
     const raster_sampler *const *samplers; ///< By slot; likewise. They are copied.
-    const raster_attribute *attributes;       ///< RASTER_MAX_VERTEX_ATTRIBUTES, by location.
+    const raster_attribute *attributes;    ///< RASTER_MAX_VERTEX_ATTRIBUTES, by location.
     raster_topology topology;
     raster_indices indices;
     uint32_t first;          ///< The first vertex, when there are no indices.
@@ -124,7 +125,7 @@ typedef struct raster_clear_desc {
     const raster_rect *scissor; ///< NULL clears the whole target.
     uint8_t color_targets;      ///< Which colour images are cleared, as bits.
     uint8_t masked_channels;    ///< RASTER_CHANNEL_* bits that are NOT written.
-    raster_scalar color[4]; ///< Read as each image's format says.
+    raster_scalar color[4];     ///< Read as each image's format says.
     bool clear_depth;
     float depth;                ///< In [0, 1].
     uint8_t stencil_write_mask; ///< 0 leaves the stencil alone.

@@ -52,7 +52,9 @@ typedef struct raster_texture_view {
     int32_t level_count;
     raster_swizzle swizzle[4];
     bool unwritten; ///< Nothing was ever stored in the images.
-    bool integer;   ///< For an incomplete view: its alpha is the integer 1.
+    /// If that holds of only some: for each level, a bit for each such face.
+    uint8_t unwritten_faces[RASTER_MAX_LEVELS];
+    bool integer; ///< For an incomplete view: its alpha is the integer 1.
 } raster_texture_view;
 
 /// How texels of one level are combined.
@@ -145,7 +147,8 @@ typedef unsigned raster_lookup_function(const raster_sampler *sampler, const ras
 struct raster_sampler {
     raster_texture_view view; ///< Its swizzle is resolved to what the stored channels need.
     raster_sampler_state state;
-    bool needs_lod;   ///< False when the level of detail cannot change a result.
+    bool needs_lod;         ///< False when the level of detail cannot change a result.
+    bool is_partly_written; ///< It has `unwritten_faces`, which only the reference path notes.
     bool plain_rgba8; ///< 2D, RGBA8 or RGBX8, unswizzled, `mag_filter` on level 0: see filter8.h.
     bool trilinear_rgba8; ///< The same, but linear within and between levels, and isotropic.
     raster_sample_path path;

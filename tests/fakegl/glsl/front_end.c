@@ -8,6 +8,7 @@ const fakegl_glsl_options test_options = {
     .fragment_uniform_vectors = 224,
     .varying_vectors = 15,
     .uniform_block_size = 16384,
+    .lod_bias = 2,
     .highest_version = 300,
 };
 

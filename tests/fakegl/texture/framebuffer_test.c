@@ -114,6 +114,44 @@ static void draw_buffers_reach_targets_of_different_formats(void **state) {
     assert_int_equal(client_integer(GL_IMPLEMENTATION_COLOR_READ_TYPE), GL_SHORT);
 }
 
+static void a_clear_writes_only_the_buffers_that_it_names(void **state) {
+    bound_framebuffer(GL_FRAMEBUFFER);
+    attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, 4, 0);
+    attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT16, 4, 0);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    client_pixel(0, 0);
+    assert_string_equal(client_take_findings(*state), "uninitialized-read");
+    glClear(GL_COLOR_BUFFER_BIT);
+    client_pixel(0, 0);
+    assert_string_equal(client_take_findings(*state), "");
+}
+
+/// The left edge of the triangle, x = 2.75, leaves pixel 2 its sample at 2.875 alone.
+static void a_centroid_varying_is_taken_within_the_primitive(void **state) {
+    (void)state;
+    const GLuint multisampled = bound_framebuffer(GL_FRAMEBUFFER);
+    attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, CLIENT_SIZE, 4);
+    const GLuint program = client_program(
+        GLSL_300 "uniform float w; centroid out float inside; out float centre;\n"
+                 "void main() { vec2 at = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 32.0;\n"
+                 "  inside = centre = at.x += 2.75;\n"
+                 "  gl_Position = vec4(at / 8.0 - 1.0, 0, 1) * (gl_VertexID == 2 ? w : 1.0); }",
+        GLSL_300 "centroid in float inside; in float centre; out vec4 color;\n"
+                 "void main() { color = vec4(inside, centre, 0, 0) * (32.0 / 255.0); }");
+    for (int w = 1; w <= 2; w++) {
+        glUniform1f(glGetUniformLocation(program, "w"), (float)w);
+        glBindFramebuffer(GL_FRAMEBUFFER, multisampled);
+        glClear(GL_COLOR_BUFFER_BIT);
+        client_cover();
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+        glBlitFramebuffer(0, 0, CLIENT_SIZE, CLIENT_SIZE, 0, 0, CLIENT_SIZE, CLIENT_SIZE,
+                          GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+        assert_int_equal(client_pixel(2, 0), (92 / 4) << 24 | (80 / 4) << 16);
+        assert_int_equal(client_pixel(3, 0), 112 << 24 | 112 << 16);
+    }
+}
+
 static void a_blit_mirrors_within_the_scissor(void **state) {
     (void)state;
     bound_framebuffer(GL_FRAMEBUFFER);
@@ -200,6 +238,8 @@ int main(void) {
         client_test(of_the_unsized_floats_only_some_halves_are_renderable),
         client_test(a_read_leaves_alone_what_lies_outside),
         client_test(draw_buffers_reach_targets_of_different_formats),
+        client_test(a_clear_writes_only_the_buffers_that_it_names),
+        client_test(a_centroid_varying_is_taken_within_the_primitive),
         client_test(a_blit_mirrors_within_the_scissor),
         client_test(a_multisampled_image_is_read_through_a_resolve),
         client_test(a_copy_may_replace_the_image_that_it_reads),

@@ -103,6 +103,56 @@ static void a_texture_that_holds_nothing_is_a_finding(void **state) {
     assert_string_equal(client_take_findings(*state), "uninitialized-read");
 }
 
+static void only_a_lookup_that_reaches_an_unwritten_level_is_a_finding(void **state) {
+    bound_texture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 2, GL_RGBA8, 2, 1);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 2, 1, GL_RGBA, GL_UNSIGNED_BYTE, "\2\2\2\2\2\2\2\2");
+    const struct {
+        const char *lookup, *findings;
+        uint32_t expected;
+    } cases[] = {
+        {"texture(image, uv)", "", 0x02020202},
+        {"textureLod(image, uv, 0.5)", "uninitialized-read", 0x01010101},
+        {"texelFetch(image, ivec2(0), 0)", "", 0x02020202},
+        {"texelFetch(image, ivec2(0), 1)", "uninitialized-read", 0},
+        {"uv.x < 2.0 ? vec4(0) : textureLod(image, uv, 1.0)", "", 0},
+    };
+    for (size_t i = 0; i < ASSAY_COUNT(cases); i++) {
+        use_lookup("sampler2D", cases[i].lookup);
+        assert_int_equal(paint(), cases[i].expected);
+        assert_string_equal(client_take_findings(*state), cases[i].findings);
+    }
+}
+
+static void only_a_lookup_that_reaches_an_unwritten_face_is_a_finding(void **state) {
+    bound_texture(GL_TEXTURE_CUBE_MAP);
+    glTexStorage2D(GL_TEXTURE_CUBE_MAP, 1, GL_RGBA8, 1, 1);
+    glTexSubImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_Y, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                    "\1\2\3\4");
+    use_lookup("samplerCube", "texture(image, vec3(0, -1, 0))");
+    assert_int_equal(paint(), 0x01020304);
+    assert_string_equal(client_take_findings(*state), "");
+    use_lookup("samplerCube", "texture(image, vec3(0, 1, 0))");
+    assert_int_equal(paint(), 0);
+    assert_string_equal(client_take_findings(*state), "uninitialized-read");
+}
+
+static void a_bias_is_clamped_to_the_limit_of_the_context(void **unused) {
+    (void)unused;
+    for (int is_minimum = 0; is_minimum < 2; is_minimum++) {
+        client opened = client_open(3, &(fakegl_driver_desc){.minimum_limits = is_minimum});
+        for (GLint level = 0; level < 5; level++) {
+            uint8_t reds[CLIENT_SIZE * 4];
+            memset(reds, level, sizeof reds);
+            specify_rgba(level, CLIENT_SIZE >> level, 1, reds);
+        }
+        use_lookup("sampler2D",
+                   "texture(image, uv, 4.0).r, texture(image, uv * 16.0, -4.0).r, 0, 0");
+        assert_int_equal(paint(), is_minimum ? 0x02020000 : 0x04000000);
+        client_close(&opened);
+    }
+}
+
 static void a_sampler_overrides_the_texture_until_it_is_deleted(void **state) {
     (void)state;
     use_lookup("sampler2D", "texture(image, vec2(1.25, 0.5))");
@@ -227,6 +277,9 @@ int main(void) {
         client_test(the_unpack_modes_pick_a_box_out_of_a_buffer),
         client_test(an_incomplete_texture_is_black_and_a_finding),
         client_test(a_texture_that_holds_nothing_is_a_finding),
+        client_test(only_a_lookup_that_reaches_an_unwritten_level_is_a_finding),
+        client_test(only_a_lookup_that_reaches_an_unwritten_face_is_a_finding),
+        cmocka_unit_test(a_bias_is_clamped_to_the_limit_of_the_context),
         client_test(a_sampler_overrides_the_texture_until_it_is_deleted),
         client_test(a_draw_keeps_the_texels_that_it_was_given),
         client_test(storage_and_uploads_are_counted_in_bytes),
