@@ -73,14 +73,58 @@ static pixel_verdict judge(const comparison *pair, uint32_t x, uint32_t y, uint3
     return PIXEL_DIFFERS;
 }
 
-/// Whether a row is the same bytes in both images, which most rows of most comparisons are.
-static bool row_is_identical(const comparison *pair, uint32_t y) {
+/// What one row adds to a difference. `left` and `right` are its outermost pixels that differ.
+typedef struct row_tally {
+    uint32_t pixels, tolerated, max_delta, left, right;
+} row_tally;
+
+static row_tally judge_row(const comparison *pair, uint32_t y) {
+    row_tally row = {0};
+    for (uint32_t x = 0; x < pair->width; x++) {
+        uint32_t delta;
+        const pixel_verdict verdict = judge(pair, x, y, &delta);
+        row.tolerated += verdict == PIXEL_TOLERATED;
+        if (verdict < PIXEL_DIFFERS)
+            continue;
+        row.left = row.pixels++ ? row.left : x;
+        row.right = x;
+        row.max_delta = ASSAY_MAX(row.max_delta, delta);
+    }
+    return row;
+}
+
+/// `judge_row` for two unequal 8-bit rows and no tolerance, in loops that the compiler vectorizes.
+static row_tally judge_row_exactly(const void *expected, const void *actual, uint32_t width) {
+    const uint8_t *was = expected, *is = actual;
+    row_tally row = {.right = width - 1};
+    uint8_t max_delta = 0;
+    for (size_t at = 0; at < (size_t)width * 4; at++) {
+        const uint8_t delta = (uint8_t)(ASSAY_MAX(was[at], is[at]) - ASSAY_MIN(was[at], is[at]));
+        max_delta = ASSAY_MAX(max_delta, delta);
+    }
+    for (size_t x = 0; x < width; x++)
+        row.pixels += memcmp(was + x * 4, is + x * 4, 4) != 0;
+    while (memcmp(was + (size_t)row.left * 4, is + (size_t)row.left * 4, 4) == 0)
+        row.left++;
+    while (memcmp(was + (size_t)row.right * 4, is + (size_t)row.right * 4, 4) == 0)
+        row.right--;
+    row.max_delta = max_delta * GOLDEN_LEVEL;
+    return row;
+}
+
+static row_tally tally_row(const comparison *pair, uint32_t y) {
     const golden_image *a = pair->expected, *b = pair->actual;
     if (a->width != b->width || a->is_16_bit != b->is_16_bit ||
         y >= ASSAY_MIN(a->height, b->height))
-        return false;
+        return judge_row(pair, y);
     const size_t size = (size_t)a->width * (a->is_16_bit ? 8 : 4);
-    return !memcmp((const char *)a->samples + y * size, (const char *)b->samples + y * size, size);
+    const char *was = (const char *)a->samples + y * size, *is = (const char *)b->samples + y * size;
+    if (memcmp(was, is, size) == 0)
+        return (row_tally){0};
+    const golden_tolerance *tolerance = &pair->tolerance;
+    const bool is_exact =
+        !tolerance->channel_delta && !tolerance->ignored_count && !tolerance->antialiasing;
+    return is_exact && !a->is_16_bit ? judge_row_exactly(was, is, a->width) : judge_row(pair, y);
 }
 
 golden_difference golden_compare(const golden_image *expected, const golden_image *actual,
@@ -92,21 +136,16 @@ golden_difference golden_compare(const golden_image *expected, const golden_imag
     };
     uint32_t left = UINT32_MAX, top = UINT32_MAX, right = 0, bottom = 0;
     for (uint32_t y = 0; y < pair.height; y++) {
-        if (row_is_identical(&pair, y))
+        const row_tally row = tally_row(&pair, y);
+        result.tolerated += row.tolerated;
+        if (row.pixels == 0)
             continue;
-        for (uint32_t x = 0; x < pair.width; x++) {
-            uint32_t delta;
-            const pixel_verdict verdict = judge(&pair, x, y, &delta);
-            result.tolerated += verdict == PIXEL_TOLERATED;
-            if (verdict < PIXEL_DIFFERS)
-                continue;
-            result.pixels++;
-            result.max_delta = ASSAY_MAX(result.max_delta, delta);
-            left = ASSAY_MIN(left, x);
-            right = ASSAY_MAX(right, x);
-            top = ASSAY_MIN(top, y);
-            bottom = y;
-        }
+        result.pixels += row.pixels;
+        result.max_delta = ASSAY_MAX(result.max_delta, row.max_delta);
+        left = ASSAY_MIN(left, row.left);
+        right = ASSAY_MAX(right, row.right);
+        top = ASSAY_MIN(top, y);
+        bottom = y;
     }
     if (result.pixels > 0)
         result.box = (golden_region){left, top, right - left + 1, bottom - top + 1};

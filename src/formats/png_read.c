@@ -51,7 +51,8 @@ assay_status assay_png_decode(const void *bytes, size_t size, bool keep_depth, a
     *png = (assay_png){0};
     if (!assay_is_png(bytes, size))
         return assay_fail(error, ASSAY_ERROR_FORMAT, "not a PNG file");
-    spng_ctx *decoder = spng_ctx_new(0);
+    // Each chunk's CRC already vouches for the compressed bytes.
+    spng_ctx *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
     if (!decoder)
         return assay_fail_memory(error);
     spng_set_png_buffer(decoder, bytes, size);

@@ -1,6 +1,7 @@
 // Exact and tolerant comparison, and agreement between drivers.
 #include "support/test.h"
 
+#include "assay/random.h"
 #include "golden/compare.h"
 
 enum {
@@ -118,6 +119,27 @@ static void one_solid_block_at_any_offset_is_a_disagreement(void **state) {
     assert_false(agrees(GOLDEN_CONTENT_MIPMAPPED_3D));
 }
 
+/// A region that ignores nothing sends each row the general way.
+static void exact_rows_are_tallied_as_any_other(void **state) {
+    (void)state;
+    uint8_t was[7 * 37 * 4], is[sizeof was];
+    const golden_image a = {37, 7, was}, b = {37, 7, is};
+    const golden_tolerance nothing = {.ignored = &(golden_region){0}, .ignored_count = 1};
+    assay_random random = {1};
+    for (uint32_t round = 1; round <= 200; round++) {
+        for (size_t at = 0; at < sizeof was; at++) {
+            was[at] = is[at] = (uint8_t)assay_random_below(&random, 256);
+            if (assay_random_below(&random, round * 4) == 0)
+                is[at] = (uint8_t)assay_random_below(&random, 256);
+        }
+        const golden_difference fast = golden_compare(&a, &b, NULL);
+        const golden_difference general = golden_compare(&a, &b, &nothing);
+        assert_int_equal(fast.pixels, general.pixels);
+        assert_int_equal(fast.max_delta, general.max_delta);
+        assert_memory_equal(&fast.box, &general.box, sizeof fast.box);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_difference_has_its_count_largest_delta_and_box),
@@ -127,6 +149,7 @@ int main(void) {
         cmocka_unit_test(antialiasing_passes_a_softer_edge_but_not_a_missing_line),
         cmocka_unit_test(drivers_agree_up_to_the_stated_shares),
         cmocka_unit_test(one_solid_block_at_any_offset_is_a_disagreement),
+        cmocka_unit_test(exact_rows_are_tallied_as_any_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
