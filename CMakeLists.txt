@@ -16,16 +16,18 @@ set(folders
     src/base src/formats golden raster fakegl
     src/device src/render src/scene src/canvas src/ui src/drawables src/model src/app
     src src/extensions/particles src/extensions/tilemap src/conformance src/cli)
-if(ASSAY_BUILD_TESTS)
-    enable_testing()
-    include(cmake/Tests.cmake)
-    list(APPEND folders examples tests bench)
-endif()
 file(GLOB present CONFIGURE_DEPENDS */CMakeLists.txt src/*/CMakeLists.txt src/*/*/CMakeLists.txt)
 foreach(folder IN LISTS folders)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()
 endforeach()
-
 include(cmake/Package.cmake)
+
+if(ASSAY_BUILD_TESTS)
+    enable_testing()
+    include(cmake/Tests.cmake)
+    add_subdirectory(examples)
+    add_subdirectory(tests)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,43 @@
+# A GitHub Actions workflow for a project whose scenes and goldens are in scenes/. Copy it to
+# .github/workflows/, and keep the package that `cpack` made at tools/assay.deb.
+name: goldens
+on: [push, pull_request]
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2]
+    steps:
+      - uses: actions/checkout@v4
+      - run: apt-get update && apt-get install -y ./tools/assay.deb
+      - run: assay check scenes --shard ${{ matrix.shard }}/2 --report shard
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shard
+
+  # One report of all the shards. Download it, open index.html, and if the changes are wanted,
+  # run `assay accept assay-report` in a checkout.
+  report:
+    needs: check
+    if: always()
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: apt-get update && apt-get install -y ./tools/assay.deb
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: shards
+      - run: assay merge shards/* --report assay-report --junit assay-report/junit.xml
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: assay-report
+          path: assay-report
