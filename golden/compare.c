@@ -118,7 +118,8 @@ static row_tally tally_row(const comparison *pair, uint32_t y) {
         y >= ASSAY_MIN(a->height, b->height))
         return judge_row(pair, y);
     const size_t size = (size_t)a->width * (a->is_16_bit ? 8 : 4);
-    const char *was = (const char *)a->samples + y * size, *is = (const char *)b->samples + y * size;
+    const char *was = (const char *)a->samples + y * size,
+               *is = (const char *)b->samples + y * size;
     if (memcmp(was, is, size) == 0)
         return (row_tally){0};
     const golden_tolerance *tolerance = &pair->tolerance;

@@ -52,8 +52,9 @@ static void the_libraries_export_what_the_list_says(void **state) {
 
 static void the_drop_ins_export_only_egl_and_gl(void **state) {
     (void)state;
-    const test_result listed = test_run("nm", "-D", "--defined-only", "--format=just-symbols",
-                                        LIBRARIES "/assay/libEGL.so", LIBRARIES "/assay/libGLESv2.so");
+    const test_result listed =
+        test_run("nm", "-D", "--defined-only", "--format=just-symbols",
+                 LIBRARIES "/assay/libEGL.so", LIBRARIES "/assay/libGLESv2.so");
     assert_exit(listed, 0);
     assert_contains(listed.out, "\neglInitialize\n");
     assert_contains(listed.out, "\nglDrawArraysInstanced\n");

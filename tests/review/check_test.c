@@ -8,7 +8,8 @@ static void a_golden_is_missing_then_made_then_held(void **state) {
     write_scene("my scenes/a.json", 4, "");
     const test_result missing = assay("check", "my scenes");
     assert_exit(missing, 1);
-    assert_contains(missing.out, "a.expected.2.png is missing; create it with assay check --update");
+    assert_contains(missing.out,
+                    "a.expected.2.png is missing; create it with assay check --update");
     assert_exit(assay("check", "my scenes", "--update"), 0);
     assert_contains(test_read(test_path("my scenes/a.expected.json")), "\"all\": \"patch\"");
     assert_string_equal(assay("check", "my scenes").out, "1 passed, 0 failed\n");
@@ -17,8 +18,8 @@ static void a_golden_is_missing_then_made_then_held(void **state) {
 static void a_change_is_measured_pictured_and_blamed(void **state) {
     (void)state;
     assert_exit(assay("check", write_scene("moved/a.json", 4, ""), "--update"), 0);
-    const test_result result = assay("check", write_scene("moved/a.json", 6, ""), "--report", "r",
-                                     "--junit", "junit.xml");
+    const test_result result =
+        assay("check", write_scene("moved/a.json", 6, ""), "--report", "r", "--junit", "junit.xml");
     assert_exit(result, 1);
     assert_contains(result.out, "frame 2: 16 pixels differ, largest delta 255, box 6x4 at (4, 4)");
     assert_contains(result.out, "0.diff.png");
@@ -35,9 +36,9 @@ static void a_scene_opts_in_to_a_tolerance(void **state) {
         const char *tolerance;
         int status;
     } tries[] = {
-        {"\"pixel_budget\": 16", 0},         {"\"pixel_budget\": 15", 1},
-        {"\"ignore\": [[4, 4, 6, 4]]", 0},   {"\"ignore\": [[4, 4, 5, 4]]", 1},
-        {"\"channel_delta\": 255", 0},       {"\"channel_delta\": 254", 1},
+        {"\"pixel_budget\": 16", 0},       {"\"pixel_budget\": 15", 1},
+        {"\"ignore\": [[4, 4, 6, 4]]", 0}, {"\"ignore\": [[4, 4, 5, 4]]", 1},
+        {"\"channel_delta\": 255", 0},     {"\"channel_delta\": 254", 1},
     };
     for (size_t at = 0; at < ASSAY_COUNT(tries); at++) {
         write_scene("lax/a.json", 6, test_format("\"tolerance\": {%s},", tries[at].tolerance));
@@ -74,7 +75,8 @@ static void shards_merge_to_the_whole_run_and_are_accepted(void **state) {
     assert_exit(assay("check", "many", "--update", "-j", "3"), 0);
     write_scene("many/1.json", 20, "");
     write_scene("many/4.json", 20, "");
-    assert_string_equal(assay("check", "many", "-j", "1").out, assay("check", "many", "-j", "4").out);
+    assert_string_equal(assay("check", "many", "-j", "1").out,
+                        assay("check", "many", "-j", "4").out);
 
     assay("check", "many", "--shard", "1/2", "--report", "one");
     assay("check", "many", "--shard", "2/2", "--report", "two");
@@ -107,7 +109,8 @@ static void obsolete_goldens_are_pruned_only_after_a_whole_run(void **state) {
     write_scene("stale/gone.json", 4, "");
     assert_exit(assay("check", "stale", "--update"), 0);
     assert_int_equal(remove(test_path("stale/gone.json")), 0);
-    assert_contains(assay("check", "stale", "--obsolete").out, "obsolete stale/gone.expected.2.png");
+    assert_contains(assay("check", "stale", "--obsolete").out,
+                    "obsolete stale/gone.expected.2.png");
     assert_exit(assay("check", "stale", "--prune", "--filter", "kept"), 2);
     assert_exit(assay("check", "stale", "--prune", "--shard", "1/1"), 2);
     assert_exit(assay("check", "stale/kept.json", "--prune"), 0);
@@ -123,7 +126,9 @@ static void an_interrupted_update_leaves_the_old_golden(void **state) {
     assert_exit(assay("check", write_scene("cut/a.json", 4, ""), "--update"), 0);
     write_scene("cut/a.json", 6, "");
     assert_int_not_equal(
-        test_run("prlimit", "--fsize=40", "--core=0", TEST_ASSAY, "check", "cut", "--update").status, 0);
+        test_run("prlimit", "--fsize=40", "--core=0", TEST_ASSAY, "check", "cut", "--update")
+            .status,
+        0);
     write_scene("cut/a.json", 4, "");
     assert_string_equal(assay("check", "cut").out, "1 passed, 0 failed\n");
 }
@@ -133,8 +138,8 @@ static void progress_shows_on_a_terminal_only(void **state) {
     write_scene("shown/a.json", 4, "");
     write_scene("shown/b.json", 4, "");
     assert_string_equal(assay("check", "shown", "--update", "-j", "1").err, "");
-    const test_result result = test_run("env", "ASSAY=" TEST_ASSAY, "script", "--quiet", "--command",
-                                        "\"$ASSAY\" check shown -j 1", "/dev/null");
+    const test_result result = test_run("env", "ASSAY=" TEST_ASSAY, "script", "--quiet",
+                                        "--command", "\"$ASSAY\" check shown -j 1", "/dev/null");
     assert_contains(result.out, "[1/2] shown/b.json");
 }
 

@@ -28,8 +28,8 @@ static void the_version_names_each_format(void **state) {
     const test_result result = assay("--version");
     assert_exit(result, 0);
     assert_contains(result.out, test_format("assay %s\n", assay_version()));
-    static const char *const parts[] = {"pixel contract", "scene format", "golden format",
-                                        "trace format", "certificate format", "extension SDK"};
+    static const char *const parts[] = {"pixel contract", "scene format",       "golden format",
+                                        "trace format",   "certificate format", "extension SDK"};
     for (size_t at = 0; at < ASSAY_COUNT(parts); at++)
         assert_contains(result.out, test_format("\n%s 1\n", parts[at]));
 }
