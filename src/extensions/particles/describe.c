@@ -11,59 +11,103 @@ enum {
     MOST_STEP_RATE = 1000
 };
 
-static bool is_finite(assay_vec2 pair) {
-    return isfinite(pair.x) && isfinite(pair.y);
+/// A force's radius is squared, and divided by.
+static const float LEAST_RADIUS = 1e-3f;
+
+/// False for NaN too.
+static bool is_number(float value) {
+    return fabsf(value) <= (float)ASSAY_MAX_EMITTER_NUMBER;
 }
 
-static bool is_range(assay_particle_range range) {
-    return isfinite(range.least) && isfinite(range.most) && range.least <= range.most;
+static bool is_amount(float value) {
+    return value >= 0 && is_number(value);
 }
 
-static const char *fault_of_lists(const assay_emitter_desc *desc) {
+static bool is_pair(assay_vec2 pair) {
+    return is_number(pair.x) && is_number(pair.y);
+}
+
+static bool is_range(float least, float most) {
+    return is_number(least) && is_number(most) && least <= most;
+}
+
+#define REQUIRE(condition, name, rule)                                                             \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return assay_fail(error, ASSAY_ERROR_ARGUMENT,                                         \
+                              "an emitter's %s must be %s, and within %d", name, rule,             \
+                              ASSAY_MAX_EMITTER_NUMBER);                                           \
+    } while (0)
+
+static assay_status check_lists(const assay_emitter_desc *desc, assay_error *error) {
     for (uint32_t at = 0; at < desc->burst_count; at++)
-        if (!is_range((assay_particle_range){0, desc->bursts[at].time}) ||
-            !is_range((assay_particle_range){0, desc->bursts[at].interval}))
-            return "a burst's time and interval are at least 0";
+        REQUIRE(is_amount(desc->bursts[at].time) && is_amount(desc->bursts[at].interval), "bursts",
+                "at times and intervals of at least 0");
     for (uint32_t at = 0; at < desc->force_count; at++) {
         const assay_particle_force *force = &desc->forces[at];
-        if (!is_finite(force->position) || !isfinite(force->pull + force->swirl + force->radius) ||
-            force->radius < 0)
-            return "a force is finite, and its radius at least 0";
+        REQUIRE(is_pair(force->position) && is_number(force->pull) && is_number(force->swirl) &&
+                    is_amount(force->radius),
+                "forces", "finite, with a radius of at least 0");
     }
     for (uint32_t at = 0; at < desc->size_count; at++)
-        if (!is_range(
-                (assay_particle_range){at ? desc->sizes[at - 1].at : 0, desc->sizes[at].at}) ||
-            !is_range((assay_particle_range){0, desc->sizes[at].size}))
-            return "the stops of sizes rise from 0, and no size is negative";
+        REQUIRE(is_range(at ? desc->sizes[at - 1].at : 0, desc->sizes[at].at) &&
+                    is_amount(desc->sizes[at].size),
+                "sizes", "at least 0, at stops that rise from 0");
     for (uint32_t at = 0; at < desc->color_count; at++)
-        if (!is_range(
-                (assay_particle_range){at ? desc->colors[at - 1].at : 0, desc->colors[at].at}))
-            return "the stops of colors rise from 0";
-    return NULL;
+        REQUIRE(is_range(at ? desc->colors[at - 1].at : 0, desc->colors[at].at), "colors",
+                "at stops that rise from 0");
+    return ASSAY_OK;
+}
+
+static assay_status check_numbers(const assay_emitter_desc *desc, assay_error *error) {
+    static const char rising[] = "a range with its least first";
+    REQUIRE(is_amount(desc->rate), "rate", "at least 0");
+    REQUIRE(is_amount(desc->duration), "duration", "at least 0");
+    REQUIRE(is_amount(desc->drag), "drag", "at least 0");
+    REQUIRE(is_amount(desc->life.least), "life", "at least 0");
+    REQUIRE(is_amount(desc->size.least), "size", "at least 0");
+    REQUIRE(is_range(desc->life.least, desc->life.most), "life", rising);
+    REQUIRE(is_range(desc->size.least, desc->size.most), "size", rising);
+    REQUIRE(is_range(desc->speed.least, desc->speed.most), "speed", rising);
+    REQUIRE(is_range(desc->direction.least, desc->direction.most), "direction", rising);
+    REQUIRE(is_range(desc->rotation.least, desc->rotation.most), "angle", rising);
+    REQUIRE(is_range(desc->spin.least, desc->spin.most), "spin", rising);
+    REQUIRE(is_pair(desc->origin), "origin", "finite");
+    REQUIRE(is_pair(desc->extent), "extent", "finite");
+    REQUIRE(is_pair(desc->gravity), "gravity", "finite");
+    return ASSAY_OK;
+}
+
+static assay_status check_limits(const assay_emitter_desc *desc, assay_error *error) {
+    const struct {
+        const char *unit;
+        double given;
+        int limit;
+    } limits[] = {
+        {"particles", desc->capacity, ASSAY_MAX_PARTICLES},
+        {"steps a second", desc->step_rate, MOST_STEP_RATE},
+        {"seconds of life", desc->life.most, ASSAY_MAX_PARTICLE_LIFE},
+        {"bursts", desc->burst_count, ASSAY_MAX_EMITTER_ITEMS},
+        {"forces", desc->force_count, ASSAY_MAX_EMITTER_ITEMS},
+        {"sizes", desc->size_count, ASSAY_MAX_EMITTER_ITEMS},
+        {"colors", desc->color_count, ASSAY_MAX_EMITTER_ITEMS},
+    };
+    for (size_t at = 0; at < sizeof limits / sizeof *limits; at++)
+        if (limits[at].given > limits[at].limit)
+            return assay_fail(error, ASSAY_ERROR_LIMIT, "an emitter has at most %d %s, not %.10g",
+                              limits[at].limit, limits[at].unit, limits[at].given);
+    return ASSAY_OK;
 }
 
 static assay_status check(const assay_emitter_desc *desc, assay_error *error) {
-    const uint32_t most = ASSAY_MAX_EMITTER_ITEMS;
-    if (desc->capacity > ASSAY_MAX_PARTICLES || desc->step_rate > MOST_STEP_RATE ||
-        desc->life.most > ASSAY_MAX_PARTICLE_LIFE || desc->burst_count > most ||
-        desc->force_count > most || desc->size_count > most || desc->color_count > most)
-        return assay_fail(error, ASSAY_ERROR_LIMIT,
-                          "an emitter has at most %d particles that live %d seconds, %d steps a "
-                          "second, and %u each of bursts, forces and stops",
-                          ASSAY_MAX_PARTICLES, ASSAY_MAX_PARTICLE_LIFE, MOST_STEP_RATE, most);
-    const char *fault = fault_of_lists(desc);
-    if (!is_range(desc->life) || !is_range(desc->speed) || !is_range(desc->direction) ||
-        !is_range(desc->rotation) || !is_range(desc->spin) || !is_range(desc->size))
-        fault = "a range is finite, with its least first";
-    if (!(desc->rate >= 0 && desc->duration >= 0 && desc->drag >= 0 && desc->life.least >= 0 &&
-          desc->size.least >= 0) ||
-        isinf(desc->rate))
-        fault = "rate, duration, drag, life and size are at least 0";
-    if (!is_finite(desc->origin) || !is_finite(desc->extent) || !is_finite(desc->gravity) ||
-        desc->shape > ASSAY_EMITTER_RING)
-        fault = "its shape is known, and its origin, extent and gravity are finite";
-    return fault ? assay_fail(error, ASSAY_ERROR_ARGUMENT, "not a sound emitter: %s", fault)
-                 : ASSAY_OK;
+    ASSAY_TRY(check_limits(desc, error));
+    if (desc->shape > ASSAY_EMITTER_RING)
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "an emitter's shape is unknown");
+    if ((desc->burst_count && !desc->bursts) || (desc->force_count && !desc->forces) ||
+        (desc->size_count && !desc->sizes) || (desc->color_count && !desc->colors))
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "an emitter's list has a count, but is NULL");
+    ASSAY_TRY(check_numbers(desc, error));
+    return check_lists(desc, error);
 }
 
 /// Where an age falls among stops: between two of them, at a share of the way.
@@ -119,8 +163,8 @@ static void bake(assay_emitter *emitter, assay_emitter_desc desc) {
         emitter->bursts[at] = desc.bursts[at];
     for (uint32_t at = 0; at < desc.force_count; at++) {
         emitter->forces[at] = desc.forces[at];
-        if (emitter->forces[at].radius == 0)
-            emitter->forces[at].radius = 1;
+        const float radius = desc.forces[at].radius;
+        emitter->forces[at].radius = radius == 0 ? 1 : fmaxf(radius, LEAST_RADIUS);
     }
     desc.bursts = emitter->bursts;
     desc.forces = emitter->forces;
@@ -162,6 +206,9 @@ assay_status assay_emitter_change(assay_emitter *emitter, const assay_emitter_de
     if (settled.capacity != emitter->desc.capacity && !resize(emitter, settled.capacity))
         return assay_fail_memory(error);
     const bool starts_again = settled.step_rate != emitter->desc.step_rate;
+    const uint64_t outlived_at = emitter->step + assay_emitter_longest_life(&emitter->desc);
+    if (outlived_at > emitter->outlived_at)
+        emitter->outlived_at = outlived_at;
     bake(emitter, settled);
     if (starts_again)
         assay_emitter_restart(emitter, 0);

@@ -32,11 +32,17 @@ struct assay_emitter {
     assay_color colors[ASSAY_CURVE_SAMPLES]; ///< premultiplied
 
     uint64_t step;
+    uint64_t outlived_at; ///< by this step, all that earlier descriptions bore have died
     uint32_t count;
     float *members[PARTICLE_MEMBERS]; ///< all in one block, which starts at the first
     assay_bounds positions;           ///< around the particles' centres
     float largest_particle;           ///< before the curve
 };
+
+/// No particle of this description lives for more steps.
+static inline uint64_t assay_emitter_longest_life(const assay_emitter_desc *desc) {
+    return (uint64_t)(desc->life.most * (float)desc->step_rate) + 1;
+}
 
 /// Empties the emitter, and takes `step` as its first.
 void assay_emitter_restart(assay_emitter *emitter, uint64_t step);

@@ -55,8 +55,8 @@ static const assay_schema force_schema = {
     (const assay_field[]){
         {ASSAY_FIELD(assay_particle_force, position, VEC2), .help = "Its centre."},
         {ASSAY_FIELD(assay_particle_force, pull, FLOAT),
-         .help = "How hard it attracts; negative repels."},
-        {ASSAY_FIELD(assay_particle_force, swirl, FLOAT), .help = "How hard it stirs, clockwise."},
+         .help = "Its strongest acceleration inward; negative repels."},
+        {ASSAY_FIELD(assay_particle_force, swirl, FLOAT), .help = "The same, clockwise around it."},
         {ASSAY_FIELD(assay_particle_force, radius, FLOAT), .help = "Where it is strongest."},
         {0}},
 };

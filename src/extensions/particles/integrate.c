@@ -16,7 +16,7 @@ static inline __attribute__((always_inline)) void integrate(assay_emitter *emitt
             const assay_particle_force *force = &desc->forces[index];
             const lanes to_x = force->position.x - x, to_y = force->position.y - y;
             const lanes falloff =
-                force->radius / (to_x * to_x + to_y * to_y + force->radius * force->radius);
+                2 * force->radius / (to_x * to_x + to_y * to_y + force->radius * force->radius);
             push_x += (to_x * force->pull + to_y * force->swirl) * falloff;
             push_y += (to_y * force->pull - to_x * force->swirl) * falloff;
         }

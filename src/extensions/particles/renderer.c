@@ -9,7 +9,8 @@
 
 typedef struct instance {
     uint32_t row;
-    assay_vec2 centre, axis;
+    assay_vec2 centre;
+    float size, rotation;
     assay_rect frame;
     assay_color color;
 } instance;
@@ -66,16 +67,16 @@ static assay_status render(assay_renderer *renderer, assay_draw_list *list,
         frame_of(particles, assay_backend_resources(assay_renderer_backend(renderer)));
     float *const *members = emitter->members;
     for (uint32_t at = 0; at < emitter->count; at++) {
-        const uint64_t steps = (uint64_t)members[PARTICLE_STEPS][at],
-                       life = (uint64_t)members[PARTICLE_LIFE][at];
-        const uint64_t sample = steps * ASSAY_CURVE_SAMPLES / life,
-                       frame = steps * particles->frame_count / life;
-        const float size = members[PARTICLE_SIZE][at] * emitter->sizes[sample];
-        const assay_sin_cos angle = assay_sin_cos_degrees(members[PARTICLE_ROTATION][at]);
+        const uint32_t steps = (uint32_t)members[PARTICLE_STEPS][at],
+                       life = (uint32_t)members[PARTICLE_LIFE][at];
+        const uint32_t sample = steps * ASSAY_CURVE_SAMPLES / life;
+        const uint64_t frame =
+            particles->frame_count > 1 ? (uint64_t)steps * particles->frame_count / life : 0;
         instances[at] =
             (instance){row,
                        {members[PARTICLE_X][at], members[PARTICLE_Y][at]},
-                       {(float)angle.cos * size, (float)angle.sin * size},
+                       members[PARTICLE_SIZE][at] * emitter->sizes[sample],
+                       members[PARTICLE_ROTATION][at],
                        {first.x + first.width * (float)frame, first.y, first.width, first.height},
                        emitter->colors[sample]};
     }
@@ -85,7 +86,7 @@ static assay_status render(assay_renderer *renderer, assay_draw_list *list,
 static const assay_batched_desc base = {
     .vertex_source = particle_vert,
     .attributes = {{1, ASSAY_COMPONENT_FLOAT, 2, offsetof(instance, centre)},
-                   {2, ASSAY_COMPONENT_FLOAT, 2, offsetof(instance, axis)},
+                   {2, ASSAY_COMPONENT_FLOAT, 2, offsetof(instance, size)},
                    {3, ASSAY_COMPONENT_FLOAT, 4, offsetof(instance, frame)},
                    {4, ASSAY_COMPONENT_UNORM8, 4, offsetof(instance, color)}},
 };

@@ -101,6 +101,7 @@ static void measure(assay_emitter *emitter) {
 
 void assay_emitter_restart(assay_emitter *emitter, uint64_t step) {
     emitter->step = step;
+    emitter->outlived_at = 0;
     emitter->count = 0;
     give_birth(emitter);
     measure(emitter);
@@ -113,10 +114,9 @@ bool assay_emitter_advance(assay_emitter *emitter, double time) {
     if (due == emitter->step)
         return false;
     const bool had_particles = emitter->count > 0;
-    const uint64_t longest_life =
-        (uint64_t)(emitter->desc.life.most * (float)emitter->desc.step_rate) + 1;
+    const uint64_t longest_life = assay_emitter_longest_life(&emitter->desc);
     const uint64_t first_that_matters = due > longest_life ? due - longest_life : 0;
-    if (due < emitter->step || emitter->step < first_that_matters)
+    if (due < emitter->step || (emitter->step < first_that_matters && due >= emitter->outlived_at))
         assay_emitter_restart(emitter, first_that_matters);
     while (emitter->step < due) {
         emitter->step++;

@@ -14,6 +14,8 @@ enum {
     ASSAY_MAX_PARTICLE_LIFE = 120,
     /// The most bursts, forces, and stops of a curve.
     ASSAY_MAX_EMITTER_ITEMS = 16,
+    /// No number of a description is larger, so that no particle's position overflows.
+    ASSAY_MAX_EMITTER_NUMBER = 1000000000,
 };
 
 /// Each particle draws its own value from `least` to `most`.
@@ -38,7 +40,7 @@ typedef struct assay_burst {
 /// A point that pulls and stirs. Its effect falls off as 1 / distance beyond `radius`.
 typedef struct assay_particle_force {
     assay_vec2 position;
-    float pull;   ///< the acceleration toward it at `radius`, times 2; negative pushes
+    float pull;   ///< the acceleration toward it at `radius`, where it peaks; negative pushes
     float swirl;  ///< the same, clockwise around it
     float radius; ///< zero is 1
 } assay_particle_force;
