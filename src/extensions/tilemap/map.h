@@ -39,6 +39,7 @@ typedef struct tiled_tileset {
     assay_vec2 offset;
     assay_vec2 largest; ///< the size of its largest tile
     bool fits_grid;     ///< its tiles are drawn at the size of a cell
+    bool keeps_aspect;  ///< a tile that is drawn at another size is fitted, not stretched
     bool has_alignment;
     assay_vec2 alignment;    ///< the point of a tile object at its position, as shares of its size
     const tiled_tile *tiles; ///< in the order of their ids
@@ -62,6 +63,13 @@ typedef struct tiled_chunk {
     int32_t row, column;
     uint32_t first, count;
 } tiled_chunk;
+
+/// How a layer is cut into chunks.
+typedef struct tiled_chunking {
+    /// In pixels. Negative where tiles are painted from the right, or from the bottom.
+    int32_t width, height;
+    float overhang; ///< no tile reaches farther from its cell's corner
+} tiled_chunking;
 
 /// A tile that is placed freely.
 typedef struct tiled_object {
@@ -87,7 +95,9 @@ typedef struct tiled_layer {
     bool is_visible;                 ///< its own flag
     assay_vec2 offset, parallax;
     float tint[4];
+    assay_blend blend;
 
+    tiled_chunking chunking;
     const tiled_cell *cells;
     const tiled_chunk *chunks;
     uint32_t chunk_count;
@@ -103,9 +113,6 @@ struct assay_tiled_map {
     assay_bounds bounds;
     assay_vec2 cell_size, parallax_origin;
     bool is_hexagonal, is_isometric;
-    /// In pixels. Negative where tiles are painted from the right, or from the bottom.
-    int32_t chunk_width, chunk_height;
-    float overhang; ///< no tile reaches farther from its cell's corner
 
     const tiled_numbering *tilesets; ///< in the order of their first ids
     uint32_t tileset_count;
@@ -128,7 +135,10 @@ typedef struct tiled_period {
 assay_tile assay_tiled_cell_tile(const assay_tiled_map *map, tiled_cell cell, assay_vec2 origin,
                                  uint64_t now, tiled_period *lasts);
 
-/// The same for an object.
+/// How far a tile is scaled along each axis when it is drawn at `size`.
+assay_vec2 assay_tiled_scale(const tiled_tileset *tileset, assay_rect frame, assay_vec2 size);
+
+/// The tile of an object, as assay_tiled_cell_tile gives that of a cell.
 assay_tile assay_tiled_object_tile(const assay_tiled_map *map, const tiled_object *object,
                                    uint64_t now, tiled_period *lasts);
 

@@ -61,10 +61,16 @@ static uint32_t animate(const tiled_tileset *tileset, uint32_t id, uint64_t now,
     return tile->frames[at].id;
 }
 
-/// Scales a frame to `size` about its centre, which ends at the origin, and flips it.
-static assay_affine centred(assay_rect frame, assay_vec2 size, bool flips_x, bool flips_y) {
-    const float x = (flips_x ? -size.x : size.x), y = (flips_y ? -size.y : size.y);
-    return (assay_affine){x / frame.width, 0, 0, y / frame.height, -x / 2, -y / 2};
+assay_vec2 assay_tiled_scale(const tiled_tileset *tileset, assay_rect frame, assay_vec2 size) {
+    const assay_vec2 scale = {size.x / frame.width, size.y / frame.height};
+    const float least = scale.x < scale.y ? scale.x : scale.y;
+    return tileset->keeps_aspect ? (assay_vec2){least, least} : scale;
+}
+
+/// Scales and flips a frame about its centre, which ends at the origin.
+static assay_affine centred(assay_rect frame, assay_vec2 scale, bool flips_x, bool flips_y) {
+    const float x = flips_x ? -scale.x : scale.x, y = flips_y ? -scale.y : scale.y;
+    return (assay_affine){x, 0, 0, y, -x * frame.width / 2, -y * frame.height / 2};
 }
 
 assay_tile assay_tiled_cell_tile(const assay_tiled_map *map, tiled_cell cell, assay_vec2 origin,
@@ -78,6 +84,7 @@ assay_tile assay_tiled_cell_tile(const assay_tiled_map *map, tiled_cell cell, as
 
     const assay_vec2 size =
         tileset->fits_grid ? map->cell_size : (assay_vec2){image.frame.width, image.frame.height};
+    const assay_vec2 scale = assay_tiled_scale(tileset, image.frame, size);
     assay_vec2 covered = size;
     bool flips_x = cell.id & TILED_FLIP_X, flips_y = cell.id & TILED_FLIP_Y;
     float degrees = 0;
@@ -90,12 +97,12 @@ assay_tile assay_tiled_cell_tile(const assay_tiled_map *map, tiled_cell cell, as
         flips_y = !(cell.id & TILED_FLIP_X);
         covered = (assay_vec2){size.y, size.x};
     }
-    const assay_vec2 centre = {(float)cell.x - origin.x + tileset->offset.x + covered.x / 2,
-                               (float)cell.y - origin.y + tileset->offset.y - covered.y / 2};
+    const assay_vec2 centre = {(float)cell.x - origin.x + tileset->offset.x * scale.x + covered.x / 2,
+                               (float)cell.y - origin.y + tileset->offset.y * scale.y - covered.y / 2};
     const assay_affine placed = assay_affine_compose(centre, degrees, (assay_vec2){1, 1});
     return (assay_tile){
         image.texture, image.frame,
-        assay_affine_multiply(placed, centred(image.frame, size, flips_x, flips_y))};
+        assay_affine_multiply(placed, centred(image.frame, scale, flips_x, flips_y))};
 }
 
 assay_tile assay_tiled_object_tile(const assay_tiled_map *map, const tiled_object *object,
@@ -108,10 +115,11 @@ assay_tile assay_tiled_object_tile(const assay_tiled_map *map, const tiled_objec
                              object->size.y != 0 ? object->size.y : image.frame.height};
     const assay_vec2 alignment =
         tileset->has_alignment ? tileset->alignment : (assay_vec2){map->is_isometric ? 0.5f : 0, 1};
+    const assay_vec2 scale = assay_tiled_scale(tileset, image.frame, size);
     assay_affine local =
-        centred(image.frame, size, object->id & TILED_FLIP_X, object->id & TILED_FLIP_Y);
-    local.tx += size.x * (0.5f - alignment.x + tileset->offset.x / image.frame.width);
-    local.ty += size.y * (0.5f - alignment.y + tileset->offset.y / image.frame.height);
+        centred(image.frame, scale, object->id & TILED_FLIP_X, object->id & TILED_FLIP_Y);
+    local.tx += size.x * (0.5f - alignment.x) + tileset->offset.x * scale.x;
+    local.ty += size.y * (0.5f - alignment.y) + tileset->offset.y * scale.y;
     const assay_affine placed =
         assay_affine_compose(object->position, object->rotation, (assay_vec2){1, 1});
     return (assay_tile){image.texture, image.frame, assay_affine_multiply(placed, local)};

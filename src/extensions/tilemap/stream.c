@@ -1,9 +1,12 @@
-// A map in a scene: a container for each layer, and in it the chunks that are near the view.
+// A map in a scene: a retained container for each layer, and in that one for each chunk near the
+// view. The inner ones keep their recordings when a neighbour loads; the outer one keeps that change
+// of structure from the rest of the scene.
 #include "map.h"
 
 #include "assay/scene_effects.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +14,10 @@
 /// camera that trembles at a boundary loads nothing.
 enum {
     MARGIN = 64
+};
+
+enum {
+    NAME_SIZE = 96
 };
 
 /// A retained container, and the node in it that draws the tiles.
@@ -43,10 +50,10 @@ typedef struct chunk_range {
     int32_t first_row, last_row, first_column, last_column;
 } chunk_range;
 
-static assay_color tint_of(const tiled_layer *layer) {
-    uint8_t channels[4];
+static assay_color tint_of(const tiled_layer *layer, assay_color outer) {
+    uint8_t channels[] = {outer.r, outer.g, outer.b, outer.a};
     for (int at = 0; at < 4; at++)
-        channels[at] = (uint8_t)floorf(layer->tint[at] * 255 + 0.5f);
+        channels[at] = (uint8_t)(layer->tint[at] * (float)channels[at] + 0.5f);
     return (assay_color){channels[0], channels[1], channels[2], channels[3]};
 }
 
@@ -56,10 +63,11 @@ static assay_vec2 origin_of(const tiled_layer *layer, uint32_t chunk) {
     return (assay_vec2){(float)first->x, (float)first->y};
 }
 
-static assay_status show_tiles(assay_tilemap *tilemap, assay_node node, const assay_tile *tiles,
-                               uint32_t count) {
+static assay_status show_tiles(assay_tilemap *tilemap, const tiled_layer *layer, assay_node node,
+                               const assay_tile *tiles, uint32_t count) {
+    const assay_blend blend = tilemap->desc.blend ? tilemap->desc.blend : layer->blend;
     const assay_tile_chunk chunk = {
-        {&assay_tile_chunk_class, tilemap->desc.material, tilemap->desc.blend}, tiles, count};
+        {&assay_tile_chunk_class, tilemap->desc.material, blend}, tiles, count};
     return assay_node_set_drawable(tilemap->desc.scene, node, &chunk.drawable);
 }
 
@@ -82,12 +90,21 @@ static assay_status fill(assay_tilemap *tilemap, const tiled_layer *layer, resid
             chunk ? assay_tiled_cell_tile(map, layer->cells[chunk->first + at], origin,
                                           tilemap->now, &lasts)
                   : assay_tiled_object_tile(map, &layer->objects[at], tilemap->now, &lasts);
-    ASSAY_TRY(show_tiles(tilemap, it->node, tilemap->tiles, count));
+    ASSAY_TRY(show_tiles(tilemap, layer, it->node, tilemap->tiles, count));
     it->lasts = lasts;
     return ASSAY_OK;
 }
 
-/// Adds an empty resident at `place`, which `refresh` then fills.
+/// What reports of tiers call a chunk: "ground/2,0" by its column and row, or "things/all".
+static void name_chunk(const tiled_layer *layer, uint32_t chunk, char name[NAME_SIZE]) {
+    if (layer->kind == TILED_TILES)
+        snprintf(name, NAME_SIZE, "%.64s/%d,%d", layer->name, layer->chunks[chunk].column,
+                 layer->chunks[chunk].row);
+    else
+        snprintf(name, NAME_SIZE, "%.64s/all", layer->name);
+}
+
+/// Adds an empty resident at `place`.
 static assay_status load(assay_tilemap *tilemap, shown_layer *layer, uint32_t place,
                          uint32_t chunk) {
     assay_scene *scene = tilemap->desc.scene;
@@ -97,15 +114,14 @@ static assay_status load(assay_tilemap *tilemap, shown_layer *layer, uint32_t pl
         return assay_fail_memory(tilemap->desc.error);
     layer->residents = residents;
     resident added = {chunk};
-    const assay_node_desc group = {
-        .parent = layer->node, .position = origin_of(layer->source, chunk), .retained = true};
+    char name[NAME_SIZE];
+    name_chunk(layer->source, chunk, name);
+    const assay_node_desc group = {name, layer->node, .position = origin_of(layer->source, chunk), .retained = true};
     ASSAY_TRY(assay_node_create(scene, &group, &added.group));
     assay_status status = assay_node_set_z(scene, added.group, (int32_t)chunk);
     if (status == ASSAY_OK)
         status = assay_node_create(scene, &(assay_node_desc){layer->source->name, added.group},
                                    &added.node);
-    if (status == ASSAY_OK)
-        status = assay_node_set_tint(scene, added.node, tint_of(layer->source));
     if (status != ASSAY_OK) {
         assay_node_destroy(scene, added.group);
         return status;
@@ -125,16 +141,26 @@ static assay_status refresh(assay_tilemap *tilemap, shown_layer *layer) {
         tilemap->counters.animated += it->lasts.end != 0;
         ASSAY_TRY(fill(tilemap, layer->source, it));
     }
-    tilemap->counters.resident += layer->resident_count;
     return ASSAY_OK;
 }
 
-static chunk_range chunks_near(const assay_tiled_map *map, assay_bounds visible, float margin) {
-    const double reach = map->overhang + margin;
-    const int32_t top = assay_tiled_chunk_index(visible.min_y - reach, map->chunk_height);
-    const int32_t bottom = assay_tiled_chunk_index(visible.max_y + reach, map->chunk_height);
-    const int32_t left = assay_tiled_chunk_index(visible.min_x - reach, map->chunk_width);
-    const int32_t right = assay_tiled_chunk_index(visible.max_x + reach, map->chunk_width);
+/// Nodes inherit neither tint nor snapping, so those of the map's parent are handed down.
+static assay_status inherit(const assay_tilemap_desc *desc, const shown_layer *layer) {
+    const assay_color tint = tint_of(layer->source, assay_node_tint(desc->scene, desc->parent));
+    const assay_snap snap = assay_node_snap(desc->scene, desc->parent);
+    for (uint32_t at = 0; at < layer->resident_count; at++) {
+        ASSAY_TRY(assay_node_set_tint(desc->scene, layer->residents[at].node, tint));
+        ASSAY_TRY(assay_node_set_snap(desc->scene, layer->residents[at].node, snap));
+    }
+    return ASSAY_OK;
+}
+
+static chunk_range chunks_near(tiled_chunking chunking, assay_bounds visible, float margin) {
+    const double reach = chunking.overhang + margin;
+    const int32_t top = assay_tiled_chunk_index(visible.min_y - reach, chunking.height);
+    const int32_t bottom = assay_tiled_chunk_index(visible.max_y + reach, chunking.height);
+    const int32_t left = assay_tiled_chunk_index(visible.min_x - reach, chunking.width);
+    const int32_t right = assay_tiled_chunk_index(visible.max_x + reach, chunking.width);
     if (assay_bounds_is_empty(visible))
         return (chunk_range){1, 0, 1, 0};
     return (chunk_range){top < bottom ? top : bottom, top < bottom ? bottom : top,
@@ -173,8 +199,8 @@ static void drop_outside(assay_tilemap *tilemap, shown_layer *layer, chunk_range
 static assay_status stream_chunks(assay_tilemap *tilemap, shown_layer *layer,
                                   assay_bounds visible) {
     const tiled_layer *source = layer->source;
-    const chunk_range wanted = chunks_near(tilemap->desc.map, visible, MARGIN);
-    drop_outside(tilemap, layer, chunks_near(tilemap->desc.map, visible, 2 * MARGIN));
+    const chunk_range wanted = chunks_near(source->chunking, visible, MARGIN);
+    drop_outside(tilemap, layer, chunks_near(source->chunking, visible, 2 * MARGIN));
     uint32_t place = 0;
     for (uint32_t at = seek(source, wanted.first_row, wanted.first_column);
          at < source->chunk_count && source->chunks[at].row <= wanted.last_row;) {
@@ -211,7 +237,7 @@ static assay_status stretch_image(assay_tilemap *tilemap, shown_layer *layer,
     const assay_tile tile = {source->image.texture,
                              {0, 0, covered.max_x - covered.min_x, covered.max_y - covered.min_y},
                              {1, 0, 0, 1, covered.min_x, covered.min_y}};
-    ASSAY_TRY(show_tiles(tilemap, layer->node, &tile, 1));
+    ASSAY_TRY(show_tiles(tilemap, source, layer->residents[0].node, &tile, 1));
     layer->covered = covered;
     return ASSAY_OK;
 }
@@ -249,13 +275,14 @@ static assay_status update_layer(assay_tilemap *tilemap, shown_layer *layer, ass
                                           &(assay_parallax){source->parallax, origin}));
     }
     visible = visible_in(desc->scene, layer->node, visible);
-    if (source->kind == TILED_IMAGE)
-        return stretch_image(tilemap, layer, visible);
     if (source->kind == TILED_TILES)
         ASSAY_TRY(stream_chunks(tilemap, layer, visible));
     else if (layer->resident_count == 0)
         ASSAY_TRY(load(tilemap, layer, 0, 0));
-    return refresh(tilemap, layer);
+    tilemap->counters.resident += layer->resident_count;
+    ASSAY_TRY(inherit(desc, layer));
+    return source->kind == TILED_IMAGE ? stretch_image(tilemap, layer, visible)
+                                       : refresh(tilemap, layer);
 }
 
 assay_status assay_tilemap_update(assay_tilemap *tilemap, assay_bounds visible, double time) {
@@ -304,10 +331,9 @@ static assay_status add_layers(assay_tilemap *tilemap) {
             continue;
         shown_layer *layer = &tilemap->layers[tilemap->layer_count++];
         layer->source = source;
-        ASSAY_TRY(assay_node_create(
-            desc->scene, &(assay_node_desc){source->name, desc->parent, .position = source->offset},
-            &layer->node));
-        ASSAY_TRY(assay_node_set_tint(desc->scene, layer->node, tint_of(source)));
+        const assay_node_desc node = {source->name, desc->parent, .position = source->offset,
+                                      .retained = true};
+        ASSAY_TRY(assay_node_create(desc->scene, &node, &layer->node));
         // Below the parent's other children, whenever it is made.
         ASSAY_TRY(assay_node_set_z(desc->scene, layer->node, (int32_t)at - ASSAY_TILED_MAX_LAYERS));
     }
@@ -316,8 +342,9 @@ static assay_status add_layers(assay_tilemap *tilemap) {
 
 assay_status assay_tilemap_create(const assay_tilemap_desc *desc, assay_tilemap **tilemap) {
     *tilemap = NULL;
-    if (!desc->map || !desc->scene)
-        return assay_fail(desc->error, ASSAY_ERROR_ARGUMENT, "a tilemap needs a map and a scene");
+    if (!desc->map || !desc->scene || !assay_node_exists(desc->scene, desc->parent))
+        return assay_fail(desc->error, ASSAY_ERROR_ARGUMENT,
+ "a tilemap needs a map, a scene and a parent node");
     assay_tilemap *made = calloc(1, sizeof *made);
     if (!made)
         return assay_fail_memory(desc->error);

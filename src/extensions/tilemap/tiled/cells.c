@@ -1,13 +1,29 @@
 // A tile layer: its ids are checked, placed in pixels, and sorted into chunks in paint order.
 #include "reader.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /// The cells of one layer so far, on the heap.
 typedef struct cell_list {
     tiled_cell *cells;
     size_t count, room;
+    bool spills; ///< a tile reaches into a neighbouring column
+    float overhang;
 } cell_list;
+
+/// Takes the tileset's largest tile, since an animation may show any.
+static void note_reach(cell_list *list, assay_vec2 cell_size, const tiled_tileset *tileset,
+                       assay_rect frame, uint32_t id) {
+    const assay_vec2 size = tileset->fits_grid ? cell_size : tileset->largest;
+    const assay_vec2 scale =
+        tileset->fits_grid ? assay_tiled_scale(tileset, frame, size) : (assay_vec2){1, 1};
+    const assay_vec2 offset = {tileset->offset.x * scale.x, tileset->offset.y * scale.y};
+    const float width = id & TILED_DIAGONAL ? size.y : size.x;
+    const float reach = size.x + size.y + fabsf(offset.x) + fabsf(offset.y);
+    list->spills |= offset.x < 0 || offset.x + width > cell_size.x;
+    list->overhang = reach > list->overhang ? reach : list->overhang;
+}
 
 static assay_status add_cells(const tiled_reader *reader, tiled_element holder, tiled_area area,
                               const uint32_t *ids, cell_list *list) {
@@ -24,6 +40,7 @@ static assay_status add_cells(const tiled_reader *reader, tiled_element holder, 
             return assay_tiled_fail(
                 holder, NULL, ASSAY_ERROR_FORMAT,
                 "cell (%lld, %lld): tile id %u is out of range: no tileset has it", x, y, id);
+        note_reach(list, reader->map->cell_size, numbering->tileset, image.frame, ids[at]);
         tiled_cell *cell = &list->cells[list->count++];
         cell->id = ids[at];
         if (!assay_tiled_place_cell(&reader->grid, x, y, cell))
@@ -40,9 +57,11 @@ static bool reserve(cell_list *list, size_t added) {
         return true;
     const size_t room = list->count * 2 + added;
     tiled_cell *cells = realloc(list->cells, room * sizeof *cells);
-    if (cells)
-        *list = (cell_list){cells, list->count, room};
-    return cells != NULL;
+    if (!cells)
+        return false;
+    list->cells = cells;
+    list->room = room;
+    return true;
 }
 
 /// `sized` gives the area: the layer itself, or one of its chunks.
@@ -88,56 +107,105 @@ static assay_status read_areas(tiled_reader *reader, tiled_element layer, cell_l
     return ASSAY_OK;
 }
 
-static tiled_chunk chunk_of(const assay_tiled_map *map, const tiled_cell *cell) {
-    return (tiled_chunk){assay_tiled_chunk_index(cell->y, map->chunk_height),
-                         assay_tiled_chunk_index(cell->x, map->chunk_width)};
-}
-
 static int compare(int64_t a, int64_t b) {
     return (a > b) - (a < b);
 }
 
-static int in_paint_order(const void *left, const void *right, void *loading) {
-    const assay_tiled_map *map = loading;
+static int in_paint_order(const void *left, const void *right, void *layer_chunking) {
+    const tiled_chunking *chunking = layer_chunking;
     const tiled_cell *a = left, *b = right;
-    const tiled_chunk first = chunk_of(map, a), second = chunk_of(map, b);
-    if (first.row != second.row || first.column != second.column)
-        return first.row != second.row ? compare(first.row, second.row)
-                                       : compare(first.column, second.column);
     if (a->y != b->y)
-        return map->chunk_height > 0 ? compare(a->y, b->y) : compare(b->y, a->y);
+        return chunking->height > 0 ? compare(a->y, b->y) : compare(b->y, a->y);
     if (a->x != b->x)
-        return map->chunk_width > 0 ? compare(a->x, b->x) : compare(b->x, a->x);
+        return chunking->width > 0 ? compare(a->x, b->x) : compare(b->x, a->x);
     return compare(a->id, b->id);
 }
 
-static bool starts_chunk(const assay_tiled_map *map, const tiled_cell *cells, size_t at) {
-    if (at == 0)
-        return true;
-    const tiled_chunk own = chunk_of(map, &cells[at]), previous = chunk_of(map, &cells[at - 1]);
-    return own.row != previous.row || own.column != previous.column;
+/// Most layers are saved in paint order already.
+static void sort(cell_list *list, tiled_chunking chunking) {
+    size_t at = 1;
+    while (at < list->count && in_paint_order(&list->cells[at - 1], &list->cells[at], &chunking) <= 0)
+        at++;
+    if (at < list->count)
+        qsort_r(list->cells, list->count, sizeof *list->cells, in_paint_order, &chunking);
 }
 
-static assay_status make_chunks(assay_tiled_map *map, const assay_asset_source *source,
-                                const cell_list *list, tiled_layer *layer) {
-    qsort_r(list->cells, list->count, sizeof *list->cells, in_paint_order, map);
-    size_t chunk_count = 0;
-    for (size_t at = 0; at < list->count; at++)
-        chunk_count += starts_chunk(map, list->cells, at);
-    tiled_cell *cells = assay_asset_allocate(source, list->count, sizeof *cells);
-    tiled_chunk *chunks = assay_asset_allocate(source, chunk_count, sizeof *chunks);
-    if (!cells || !chunks)
-        return ASSAY_ERROR_MEMORY;
-    for (uint32_t at = 0; at < list->count; at++) {
-        cells[at] = list->cells[at];
-        if (starts_chunk(map, cells, at)) {
-            chunks[layer->chunk_count] = chunk_of(map, &cells[at]);
-            chunks[layer->chunk_count++].first = at;
-        }
-        chunks[layer->chunk_count - 1].count++;
+/// Deals cells that are in paint order out to chunks. Without `chunks` it only counts those.
+typedef struct dealer {
+    tiled_chunking chunking;
+    tiled_cell *cells;
+    tiled_chunk *chunks;
+    uint32_t cell_count, chunk_count;
+} dealer;
+
+/// What is left of one row of cells.
+typedef struct cell_run {
+    const tiled_cell *next, *end;
+} cell_run;
+
+// A cell belongs to the chunk that holds its bottom left pixel.
+
+static int32_t row_of(const dealer *to, const tiled_cell *cell) {
+    return assay_tiled_chunk_index(cell->y - 0.5, to->chunking.height);
+}
+
+static int32_t next_column(const dealer *to, cell_run run) {
+    return run.next < run.end ? assay_tiled_chunk_index(run.next->x + 0.5, to->chunking.width)
+                              : INT32_MAX;
+}
+
+/// Deals the next chunk from the front of each run. False if they are used up.
+static bool deal_chunk(dealer *to, int32_t row, cell_run *runs, size_t run_count) {
+    tiled_chunk chunk = {row, INT32_MAX, to->cell_count};
+    for (size_t at = 0; at < run_count; at++) {
+        const int32_t column = next_column(to, runs[at]);
+        chunk.column = column < chunk.column ? column : chunk.column;
     }
-    layer->cells = cells;
-    layer->chunks = chunks;
+    if (chunk.column == INT32_MAX)
+        return false;
+    for (cell_run *run = runs; run < runs + run_count; run++)
+        while (next_column(to, *run) == chunk.column)
+            to->cells[to->cell_count++] = *run->next++;
+    chunk.count = to->cell_count - chunk.first;
+    if (to->chunks)
+        to->chunks[to->chunk_count] = chunk;
+    to->chunk_count++;
+    return true;
+}
+
+static void deal(dealer *to, const cell_list *list) {
+    to->cell_count = to->chunk_count = 0;
+    for (const tiled_cell *next = list->cells, *end = next + list->count; next < end;) {
+        const int32_t row = row_of(to, next);
+        cell_run runs[TILED_SQUARE_CHUNK];
+        size_t run_count = 0;
+        while (next < end && row_of(to, next) == row) {
+            const tiled_cell *first = next;
+            while (next < end && next->y == first->y)
+                next++;
+            runs[run_count++] = (cell_run){first, next};
+        }
+        while (deal_chunk(to, row, runs, run_count))
+            continue;
+    }
+}
+
+static assay_status make_chunks(const tiled_grid *grid, const assay_asset_source *source,
+                                cell_list *list, tiled_layer *layer) {
+    dealer to = {assay_tiled_chunking(grid, list->spills, list->overhang),
+                 assay_asset_allocate(source, list->count, sizeof *to.cells)};
+    if (!to.cells)
+        return ASSAY_ERROR_MEMORY;
+    sort(list, to.chunking);
+    deal(&to, list);
+    to.chunks = assay_asset_allocate(source, to.chunk_count, sizeof *to.chunks);
+    if (!to.chunks)
+        return ASSAY_ERROR_MEMORY;
+    deal(&to, list);
+    layer->chunking = to.chunking;
+    layer->cells = to.cells;
+    layer->chunks = to.chunks;
+    layer->chunk_count = to.chunk_count;
     return ASSAY_OK;
 }
 
@@ -146,7 +214,7 @@ assay_status assay_tiled_read_cells(tiled_reader *reader, tiled_element element,
     cell_list list = {0};
     assay_status status = read_areas(reader, element, &list);
     if (status == ASSAY_OK && list.count > 0)
-        status = make_chunks(reader->map, element.source, &list, layer);
+        status = make_chunks(&reader->grid, element.source, &list, layer);
     free(list.cells);
     return status;
 }

@@ -1,13 +1,9 @@
 // The four orientations: where a cell lies, in pixels.
 #include "reader.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-/// Cells along a side of a square chunk, and along a chunk that is one row high.
 enum {
-    SQUARE_CHUNK = 32,
-    ROW_CHUNK = 64,
     MOST_CELLS_A_SIDE = 1 << 20
 };
 
@@ -119,18 +115,11 @@ assay_bounds assay_tiled_area_bounds(const tiled_grid *grid, tiled_area area) {
 
 /// Square chunks keep Tiled's paint order only while no tile reaches into the next column.
 /// Otherwise a chunk is a part of one row, which is one pixel of `y` high.
-void assay_tiled_size_chunks(const tiled_grid *grid, assay_tiled_map *map) {
-    bool spills_sideways = grid->orientation != TILED_ORTHOGONAL;
-    for (uint32_t at = 0; at < map->tileset_count; at++) {
-        const tiled_tileset *tileset = map->tilesets[at].tileset;
-        const assay_vec2 size = tileset->fits_grid ? map->cell_size : tileset->largest;
-        const float longest = fmaxf(size.x, size.y); // a tile may be turned on its side
-        spills_sideways |= tileset->offset.x < 0 || tileset->offset.x + longest > map->cell_size.x;
-        map->overhang = fmaxf(map->overhang, size.x + size.y + fabsf(tileset->offset.x) +
-                                                 fabsf(tileset->offset.y));
-    }
-    map->chunk_width = (int32_t)grid->tile_width * (spills_sideways ? ROW_CHUNK : SQUARE_CHUNK);
-    map->chunk_height = spills_sideways ? 1 : (int32_t)grid->tile_height * SQUARE_CHUNK;
-    map->chunk_width *= grid->paints_leftward ? -1 : 1;
-    map->chunk_height *= grid->paints_upward ? -1 : 1;
+tiled_chunking assay_tiled_chunking(const tiled_grid *grid, bool spills, float overhang) {
+    const bool is_square = grid->orientation == TILED_ORTHOGONAL && !spills;
+    const int32_t width =
+        (int32_t)grid->tile_width * (is_square ? TILED_SQUARE_CHUNK : TILED_ROW_CHUNK);
+    const int32_t height = is_square ? (int32_t)grid->tile_height * TILED_SQUARE_CHUNK : 1;
+    return (tiled_chunking){grid->paints_leftward ? -width : width,
+                            grid->paints_upward ? -height : height, overhang};
 }

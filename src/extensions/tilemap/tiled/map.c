@@ -29,6 +29,18 @@ static assay_status read_kind(tiled_element element, tiled_layer_kind *kind) {
     return ASSAY_OK;
 }
 
+/// Tiled's blend modes have the names that ours have.
+static assay_status read_blend(tiled_element element, assay_blend *blend) {
+    const char *names[ASSAY_BLEND_LUMINOSITY + 2] = {0};
+    for (assay_blend each = ASSAY_BLEND_NORMAL; each <= ASSAY_BLEND_LUMINOSITY; each++)
+        names[each] = assay_blend_name(each);
+    int mode = ASSAY_BLEND_NORMAL;
+    ASSAY_TRY(assay_tiled_choice(element, "mode", names, &mode));
+    if (mode != ASSAY_BLEND_NORMAL)
+        *blend = (assay_blend)mode;
+    return ASSAY_OK;
+}
+
 /// What every layer has, combined with its group's.
 static assay_status read_look(tiled_element element, tiled_layer *layer) {
     static const tiled_layer outermost = {.parallax = {1, 1}, .tint = {1, 1, 1, 1}};
@@ -38,6 +50,8 @@ static assay_status read_look(tiled_element element, tiled_layer *layer) {
     assay_color tint = {255, 255, 255, 255};
     double opacity = 1;
     layer->is_visible = true;
+    layer->blend = group->blend;
+    ASSAY_TRY(read_blend(element, &layer->blend));
     ASSAY_TRY(assay_tiled_string(element, "name", &name));
     ASSAY_TRY(assay_tiled_flag(element, "visible", &layer->is_visible));
     ASSAY_TRY(assay_tiled_pair(element, "offsetx", "offsety", &offset));
@@ -136,7 +150,6 @@ static assay_status read_map(tiled_element root, void **resource) {
     map->is_hexagonal = reader.grid.orientation == TILED_HEXAGONAL;
     ASSAY_TRY(assay_tiled_pair(root, "parallaxoriginx", "parallaxoriginy", &map->parallax_origin));
     ASSAY_TRY(read_tilesets(root, map));
-    assay_tiled_size_chunks(&reader.grid, map);
     ASSAY_TRY(read_layers(&reader, root, NULL));
     map->bounds = measure(&reader);
     return ASSAY_OK;

@@ -6,7 +6,7 @@
 /// An object as a file or its template describes it. It has no tileset unless it is a tile.
 typedef struct described_object {
     tiled_object object;
-    bool is_visible;
+    bool is_visible, is_faded;
 } described_object;
 
 /// Reads what the element says over what `into` has. `numbered` gives its ids their tilesets.
@@ -14,13 +14,15 @@ static assay_status read_object(tiled_element element, const assay_tiled_map *nu
                                 described_object *into) {
     const double most_degrees = 1e6;
     tiled_object *object = &into->object;
-    double rotation = object->rotation;
+    double rotation = object->rotation, opacity = 1;
     uint32_t id = 0;
     ASSAY_TRY(assay_tiled_pair(element, "x", "y", &object->position));
     ASSAY_TRY(assay_tiled_pair(element, "width", "height", &object->size));
     ASSAY_TRY(assay_tiled_number(element, "rotation", -most_degrees, most_degrees, &rotation));
     ASSAY_TRY(assay_tiled_flag(element, "visible", &into->is_visible));
     ASSAY_TRY(assay_tiled_whole(element, "gid", UINT32_MAX, &id));
+    ASSAY_TRY(assay_tiled_number(element, "opacity", 0, 1, &opacity));
+    into->is_faded |= opacity < 1;
     object->rotation = (float)rotation;
     if ((id & TILED_ID_BITS) == 0)
         return ASSAY_OK;
@@ -85,14 +87,21 @@ assay_status assay_tiled_read_objects(const tiled_reader *reader, tiled_element 
     int keeps_order = false;
     ASSAY_TRY(assay_tiled_choice(element, "draworder",
                                  (const char *const[]){"topdown", "index", NULL}, &keeps_order));
+    bool has_faded = false;
     TILED_FOR_EACH(each, element, "objects", "object") {
         described_object described;
         ASSAY_TRY(start_from_template(each, &described));
         ASSAY_TRY(read_object(each, reader->map, &described));
         described.object.order = layer->object_count;
-        if (described.object.tileset && described.is_visible)
-            objects[layer->object_count++] = described.object;
+        if (!described.object.tileset || !described.is_visible)
+            continue;
+        objects[layer->object_count++] = described.object;
+        has_faded |= described.is_faded;
     }
+    if (has_faded)
+        assay_application_log(element.source->application,
+                              "%s: layer \"%s\": the opacity of single objects is not applied",
+                              element.source->path, layer->name);
     if (!keeps_order)
         qsort(objects, layer->object_count, sizeof *objects, top_down);
     for (uint32_t at = 0; at < layer->object_count; at++)

@@ -36,8 +36,14 @@ assay_vec2 assay_tiled_place_object(const tiled_grid *grid, assay_vec2 position)
 /// The pixels that an area of cells covers.
 assay_bounds assay_tiled_area_bounds(const tiled_grid *grid, tiled_area area);
 
-/// Sets the map's chunk size and overhang, once it has its tilesets.
-void assay_tiled_size_chunks(const tiled_grid *grid, assay_tiled_map *map);
+/// Cells along a side of a square chunk, and along a chunk that is one row high.
+enum {
+    TILED_SQUARE_CHUNK = 32,
+    TILED_ROW_CHUNK = 64
+};
+
+/// The chunks of a layer. It `spills` if any of its tiles reaches into a neighbouring column.
+tiled_chunking assay_tiled_chunking(const tiled_grid *grid, bool spills, float overhang);
 
 /// A map while it is read.
 typedef struct tiled_reader {

@@ -56,6 +56,10 @@ assay_status assay_tiled_read_image(tiled_element owner, bool repeats, tiled_ima
     ASSAY_TRY(assay_tiled_string(holder, key, &request.path));
     ASSAY_TRY(
         assay_tiled_color(holder, owner.xml ? "trans" : "transparentcolor", &options.transparent));
+    if (strncmp(request.path, "data:", strlen("data:")) == 0 ||
+        (holder.xml && assay_tiled_exists(assay_tiled_child(holder, "data"))))
+        return assay_tiled_fail(holder, NULL, ASSAY_ERROR_UNSUPPORTED,
+                                "an image inside the file is not supported: save it beside it");
     if (*request.path == '\0')
         return ASSAY_OK;
     void *loaded;
@@ -165,16 +169,19 @@ static assay_status read_tileset(tiled_element element, void **resource) {
     tiled_tileset *tileset = *resource = assay_asset_allocate(element.source, 1, sizeof *tileset);
     if (!tileset)
         return ASSAY_ERROR_MEMORY;
-    int alignment = UNSPECIFIED, render_size = 0;
+    int alignment = UNSPECIFIED, render_size = 0, fill_mode = 0;
     ASSAY_TRY(assay_tiled_choice(element, "objectalignment", alignments, &alignment));
     ASSAY_TRY(assay_tiled_choice(element, "tilerendersize",
                                  (const char *const[]){"tile", "grid", NULL}, &render_size));
+    ASSAY_TRY(assay_tiled_choice(element, "fillmode",
+                                 (const char *const[]){"stretch", "preserve-aspect-fit", NULL}, &fill_mode));
     ASSAY_TRY(
         assay_tiled_pair(assay_tiled_child(element, "tileoffset"), "x", "y", &tileset->offset));
     const int column = alignment % 3, row = alignment / 3;
     tileset->has_alignment = alignment != UNSPECIFIED;
     tileset->alignment = (assay_vec2){(float)column / 2, (float)row / 2};
     tileset->fits_grid = render_size;
+    tileset->keeps_aspect = fill_mode;
     ASSAY_TRY(read_sheet(element, tileset));
     return read_tiles(element, tileset);
 }

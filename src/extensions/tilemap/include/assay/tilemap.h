@@ -52,13 +52,14 @@ typedef struct assay_tilemap assay_tilemap;
 typedef struct assay_tilemap_desc {
     const assay_tiled_map *map;
     assay_scene *scene;
-    assay_node parent; ///< gets a child for each layer that is shown
+    /// Gets a child for each layer that is shown. Its tint and its snapping apply to the tiles.
+    assay_node parent;
     /// The names of the layers or groups to show. With none, all that are visible in Tiled.
     const char *const *layers;
     uint32_t layer_count;
     bool ignores_parallax;
     assay_material material;
-    assay_blend blend;
+    assay_blend blend; ///< zero leaves each layer its own
     assay_error *error;
 } assay_tilemap_desc;
 
