@@ -123,6 +123,17 @@ void assay_device_open_pass(assay_device *device, const assay_pass *pass) {
     clear(device, &state->pass);
 }
 
+void assay_device_clear_depth(assay_device *device, assay_bounds pixels) {
+    const assay_pass_state saved = device->pass;
+    assay_pixel_rect area = assay_pixel_rect_around(pixels);
+    area.x += saved.pass.viewport.x - saved.pass.origin_x;
+    area.y += saved.pass.viewport.y - saved.pass.origin_y;
+    device->pass.scissor = assay_pixel_rect_intersection(saved.scissor, area);
+    assay_device_set_pass_state(device, &device->pass);
+    clear(device, &(assay_pass){.target = saved.pass.target, .clear_depth = true});
+    assay_device_set_pass_state(device, &saved);
+}
+
 void assay_device_clear_surface(assay_device *device) {
     if (device->surface_cleared)
         return;

@@ -105,7 +105,8 @@ static assay_status check(const assay_emitter_desc *desc, assay_error *error) {
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "an emitter's shape is unknown");
     if ((desc->burst_count && !desc->bursts) || (desc->force_count && !desc->forces) ||
         (desc->size_count && !desc->sizes) || (desc->color_count && !desc->colors))
-        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "an emitter's list has a count, but is NULL");
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT,
+                          "an emitter's list has a count, but is NULL");
     ASSAY_TRY(check_numbers(desc, error));
     return check_lists(desc, error);
 }

@@ -97,8 +97,9 @@ assay_tile assay_tiled_cell_tile(const assay_tiled_map *map, tiled_cell cell, as
         flips_y = !(cell.id & TILED_FLIP_X);
         covered = (assay_vec2){size.y, size.x};
     }
-    const assay_vec2 centre = {(float)cell.x - origin.x + tileset->offset.x * scale.x + covered.x / 2,
-                               (float)cell.y - origin.y + tileset->offset.y * scale.y - covered.y / 2};
+    const assay_vec2 centre = {
+        (float)cell.x - origin.x + tileset->offset.x * scale.x + covered.x / 2,
+        (float)cell.y - origin.y + tileset->offset.y * scale.y - covered.y / 2};
     const assay_affine placed = assay_affine_compose(centre, degrees, (assay_vec2){1, 1});
     return (assay_tile){
         image.texture, image.frame,

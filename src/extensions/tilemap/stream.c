@@ -1,6 +1,6 @@
 // A map in a scene: a retained container for each layer, and in that one for each chunk near the
-// view. The inner ones keep their recordings when a neighbour loads; the outer one keeps that change
-// of structure from the rest of the scene.
+// view. The inner ones keep their recordings when a neighbour loads; the outer one keeps that
+// change of structure from the rest of the scene.
 #include "map.h"
 
 #include "assay/scene_effects.h"
@@ -116,7 +116,8 @@ static assay_status load(assay_tilemap *tilemap, shown_layer *layer, uint32_t pl
     resident added = {chunk};
     char name[NAME_SIZE];
     name_chunk(layer->source, chunk, name);
-    const assay_node_desc group = {name, layer->node, .position = origin_of(layer->source, chunk), .retained = true};
+    const assay_node_desc group = {name, layer->node, .position = origin_of(layer->source, chunk),
+                                   .retained = true};
     ASSAY_TRY(assay_node_create(scene, &group, &added.group));
     assay_status status = assay_node_set_z(scene, added.group, (int32_t)chunk);
     if (status == ASSAY_OK)
@@ -344,7 +345,7 @@ assay_status assay_tilemap_create(const assay_tilemap_desc *desc, assay_tilemap 
     *tilemap = NULL;
     if (!desc->map || !desc->scene || !assay_node_exists(desc->scene, desc->parent))
         return assay_fail(desc->error, ASSAY_ERROR_ARGUMENT,
- "a tilemap needs a map, a scene and a parent node");
+                          "a tilemap needs a map, a scene and a parent node");
     assay_tilemap *made = calloc(1, sizeof *made);
     if (!made)
         return assay_fail_memory(desc->error);

@@ -149,6 +149,7 @@ static assay_status apply(const assay_node_context *context, void *read) {
                  assay_model_reach(desc.model) * assay_mat4_stretch(&desc.transform),
         .light = given->light,
         .ambient = given->ambient,
+        .is_still = desc.layer_count + desc.spring_count == 0,
     };
     return assay_node_set_drawable(context->scene, context->node, &drawable.drawable);
 }
@@ -158,11 +159,7 @@ static assay_status advance(const assay_node_context *context, const void *read)
     const node_state *state = context->state;
     for (uint32_t at = 0; at < given->mark_count; at++)
         ASSAY_TRY(assay_instance_mark(scheduler_of(context), state->instance, given->marks[at]));
-    const assay_instance_desc *instance =
-        assay_instance_query(scheduler_of(context), state->instance);
-    const bool moves =
-        instance && instance->layer_count + instance->spring_count > 0 && context->clock.delta != 0;
-    return moves ? assay_node_invalidate_content(context->scene, context->node) : ASSAY_OK;
+    return ASSAY_OK;
 }
 
 static void release(const assay_node_context *context) {

@@ -2,6 +2,7 @@
 // its batch, and then replays the translucent ones from back to front.
 #include "resources.h"
 
+#include "device/device.h"
 #include "model/space.h"
 
 #include "model.frag.h"
@@ -17,6 +18,7 @@ typedef struct __attribute__((packed, aligned(4))) placed_model {
     assay_mat4 transform;
     float light[4];
     assay_model_space space;
+    float reach; ///< in 2D
 } placed_model;
 
 /// One part of one instance of a batch.
@@ -47,11 +49,13 @@ static assay_bounds model_bounds(const assay_drawable *drawable, const assay_res
     return (assay_bounds){-reach, -reach, reach, reach};
 }
 
-/// A mount holds its own meshes and textures, so nothing in the registry can change under it.
+/// A mount holds its own meshes and textures, so nothing in the registry can change under it. A
+/// pose changes unannounced, as a render target does.
 static assay_revision model_revision(const assay_drawable *drawable,
                                      const assay_resources *resources) {
-    (void)drawable, (void)resources;
-    return (assay_revision){0};
+    (void)resources;
+    const assay_model_drawable *model = (const assay_model_drawable *)drawable;
+    return (assay_revision){.content = model->is_still ? 0 : UINT64_MAX};
 }
 
 const assay_drawable_class assay_model_class = {
@@ -120,9 +124,11 @@ static assay_status render(assay_renderer *renderer, assay_draw_list *list,
     if (gate != ASSAY_GATE_PASSED)
         return ASSAY_OK;
     ASSAY_TRY(take_pose(state, mounted));
+    assay_list_need_depth(list);
 
     // Meshes and textures stay out of the item, so that neighbouring models share a batch.
-    const assay_item item = assay_item_for(drawable, (assay_texture){0});
+    assay_item item = assay_item_for(drawable, (assay_texture){0});
+    item.variant = model->space;
     placed_model *placed = assay_list_emit(list, &item, 1);
     if (!placed)
         return assay_list_status(list);
@@ -136,7 +142,8 @@ static assay_status render(assay_renderer *renderer, assay_draw_list *list,
         placement->transform,
         assay_instance_query(state->scheduler, mounted->instance)->transform,
         {light.x, light.y, light.z, model->ambient > 0 ? model->ambient : default_ambient},
-        model->space};
+        model->space,
+        model->reach};
     return ASSAY_OK;
 }
 
@@ -284,17 +291,34 @@ static int farthest_first(const void *left, const void *right) {
     return (a->part > b->part) - (a->part < b->part);
 }
 
-/// Draws the translucent parts that were set aside from `first` on, and forgets them.
-static assay_status replay_translucent(assay_renderer *renderer, const assay_batch *batch,
-                                       size_t first) {
+/// Draws the translucent parts that were set aside, and forgets them.
+static assay_status replay_translucent(assay_renderer *renderer, const assay_batch *batch) {
     renderer_state *state = assay_renderer_state(renderer);
-    const size_t end = state->translucent.count;
-    state->translucent.count = first;
-    if (end - first > 1)
-        qsort(state->translucent.items + first, end - first, sizeof(part_draw), farthest_first);
-    for (size_t at = first; at < end; at++)
+    const size_t count = state->translucent.count;
+    state->translucent.count = 0;
+    if (count > 1)
+        qsort(state->translucent.items, count, sizeof(part_draw), farthest_first);
+    for (size_t at = 0; at < count; at++)
         ASSAY_TRY(draw_part(renderer, batch, &state->translucent.items[at]));
     return ASSAY_OK;
+}
+
+/// In 2D a model covers all that was painted before it, as a sprite does.
+static assay_status draw_flat(assay_renderer *renderer, const assay_batch *batch, uint32_t index) {
+    const placed_model placed = ((const placed_model *)batch->instances)[index];
+    assay_device *device = device_of(renderer);
+    const assay_affine to_pixels =
+        assay_affine_multiply(assay_device_pass(device)->world_to_pixels,
+                              assay_affine_multiply(batch->group, placed.placement));
+    const float reach = placed.reach, snapping = 1;
+    const assay_bounds box =
+        reach > 0 && isfinite(reach)
+            ? assay_bounds_transform(to_pixels, (assay_bounds){-reach, -reach, reach, reach})
+            : (assay_bounds){-INFINITY, -INFINITY, INFINITY, INFINITY};
+    assay_device_clear_depth(device, (assay_bounds){box.min_x - snapping, box.min_y - snapping,
+                                                    box.max_x + snapping, box.max_y + snapping});
+    ASSAY_TRY(draw_instance(renderer, batch, index));
+    return replay_translucent(renderer, batch);
 }
 
 static assay_status flush(assay_renderer *renderer, const assay_batch *batch) {
@@ -303,12 +327,11 @@ static assay_status flush(assay_renderer *renderer, const assay_batch *batch) {
         return ASSAY_OK;
     state->translucent.count = 0;
     for (uint32_t at = 0; at < batch->instance_count; at++) {
-        const size_t waiting = state->translucent.count;
-        ASSAY_TRY(draw_instance(renderer, batch, at));
-        if (((const placed_model *)batch->instances)[at].space == ASSAY_MODEL_IN_2D)
-            ASSAY_TRY(replay_translucent(renderer, batch, waiting));
+        const bool is_flat =
+            ((const placed_model *)batch->instances)[at].space == ASSAY_MODEL_IN_2D;
+        ASSAY_TRY((is_flat ? draw_flat : draw_instance)(renderer, batch, at));
     }
-    return replay_translucent(renderer, batch, 0);
+    return replay_translucent(renderer, batch);
 }
 
 // Lifecycle

@@ -216,6 +216,11 @@ const assay_view_desc *assay_list_read_view(assay_draw_list *list) {
     return &list->view;
 }
 
+void assay_list_need_depth(assay_draw_list *list) {
+    assay_list_poison(list, "it needs a depth buffer");
+    list->view.depth = true;
+}
+
 uint32_t assay_list_view_reads(const assay_draw_list *list) {
     return list->view_reads;
 }

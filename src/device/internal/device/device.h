@@ -97,6 +97,9 @@ void assay_device_set_pass_state(assay_device *device, const assay_pass_state *s
 /// Replaces the current state with a new pass, and clears as that asks.
 void assay_device_open_pass(assay_device *device, const assay_pass *pass);
 
+/// Resets the open pass's depth to the far plane, within bounds in the view's pixels.
+void assay_device_clear_depth(assay_device *device, assay_bounds pixels);
+
 /// Fills in the members of a pass that are left zero.
 void assay_pass_fill_defaults(assay_pass *pass);
 

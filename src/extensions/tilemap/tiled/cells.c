@@ -124,7 +124,8 @@ static int in_paint_order(const void *left, const void *right, void *layer_chunk
 /// Most layers are saved in paint order already.
 static void sort(cell_list *list, tiled_chunking chunking) {
     size_t at = 1;
-    while (at < list->count && in_paint_order(&list->cells[at - 1], &list->cells[at], &chunking) <= 0)
+    while (at < list->count &&
+           in_paint_order(&list->cells[at - 1], &list->cells[at], &chunking) <= 0)
         at++;
     if (at < list->count)
         qsort_r(list->cells, list->count, sizeof *list->cells, in_paint_order, &chunking);

@@ -174,7 +174,8 @@ static assay_status read_tileset(tiled_element element, void **resource) {
     ASSAY_TRY(assay_tiled_choice(element, "tilerendersize",
                                  (const char *const[]){"tile", "grid", NULL}, &render_size));
     ASSAY_TRY(assay_tiled_choice(element, "fillmode",
-                                 (const char *const[]){"stretch", "preserve-aspect-fit", NULL}, &fill_mode));
+                                 (const char *const[]){"stretch", "preserve-aspect-fit", NULL},
+                                 &fill_mode));
     ASSAY_TRY(
         assay_tiled_pair(assay_tiled_child(element, "tileoffset"), "x", "y", &tileset->offset));
     const int column = alignment % 3, row = alignment / 3;

@@ -91,5 +91,9 @@ ASSAY_API assay_status assay_list_end_unordered(assay_draw_list *list);
 /// be replayed under other views, and gives the view that the recording was begun for.
 ASSAY_API const assay_view_desc *assay_list_read_view(assay_draw_list *list);
 
+/// Gives the list's view a depth buffer, if it did not ask for one. A renderer that tests depth
+/// calls this as it extracts, and is not recorded.
+ASSAY_API void assay_list_need_depth(assay_draw_list *list);
+
 /// How many times assay_list_read_view has been called on this list.
 ASSAY_API uint32_t assay_list_view_reads(const assay_draw_list *list);

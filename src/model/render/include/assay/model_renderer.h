@@ -4,12 +4,13 @@
 #include "assay/backend.h"
 #include "assay/mounts.h"
 
-/// Which camera sees a model. Either way its view needs a depth buffer.
+/// Which camera sees a model. Either way its view gets a depth buffer.
 typedef enum assay_model_space {
     /// The view's `view_projection`. The node's placement acts on the world's x and y.
     ASSAY_MODEL_IN_3D,
     /// None: it is placed like a sprite and seen from the front, a unit to a pixel, with y up.
-    /// Its z shares the depth buffer over `ASSAY_MODEL_2D_DEPTH` units each way.
+    /// Its z reaches `ASSAY_MODEL_2D_DEPTH` units each way. It resets the depth within its reach,
+    /// and so covers whatever was painted before it.
     ASSAY_MODEL_IN_2D,
 } assay_model_space;
 
@@ -20,8 +21,8 @@ enum {
 /// A mounted instance. 3D models that follow each other in paint order are drawn together: first
 /// all that is opaque, then their translucent parts from back to front. In 2D each is drawn whole.
 ///
-/// It is drawn live on every tier, so it always shows the current pose. Only a cached texture has
-/// to be told of a change, by assay_node_invalidate_content.
+/// It is drawn live on every tier, so it always shows the current pose, and animating it costs the
+/// scene no Collect.
 typedef struct assay_model_drawable {
     assay_drawable drawable;
     assay_mount mount;
@@ -32,6 +33,10 @@ typedef struct assay_model_drawable {
     assay_vec3 light;
     /// The brightness of what the light misses, up to 1. Zero is 0.4.
     float ambient;
+    /// Promises that neither its mount nor its instance changes without an
+    /// assay_node_invalidate_content. Otherwise a cached texture that shows it is drawn every
+    /// frame.
+    bool is_still;
 } assay_model_drawable;
 
 /// The class of assay_model_drawable.
