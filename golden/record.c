@@ -17,17 +17,19 @@ static json_int_t frame_index(const json_t *frame) {
 }
 
 static assay_status validate(json_t *record, assay_error *error) {
-    json_error_t cause;
-    json_int_t version, pixel_contract;
-    json_t *frames;
-    if (json_unpack_ex(record, &cause, 0, "{sI}", "version", &version) == 0 &&
-        version > GOLDEN_FORMAT_VERSION)
+    const json_int_t version = json_integer_value(json_object_get(record, "version"));
+    if (version > GOLDEN_FORMAT_VERSION)
         return assay_fail(error, ASSAY_ERROR_UNSUPPORTED,
                           "version %lld needs a newer Assay; this one reads up to %d", version,
                           GOLDEN_FORMAT_VERSION);
-    if (json_unpack_ex(record, &cause, 0, "{sI sI so !}", "version", &version, "pixel_contract",
-                       &pixel_contract, "frames", &frames) != 0)
+    json_error_t cause;
+    json_t *stated_version, *pixel_contract, *frames;
+    if (json_unpack_ex(record, &cause, 0, "{so so so !}", "version", &stated_version,
+                       "pixel_contract", &pixel_contract, "frames", &frames) != 0)
         return assay_fail(error, ASSAY_ERROR_FORMAT, "%s", cause.text);
+    if (!json_is_integer(stated_version) || !json_is_integer(pixel_contract))
+        return assay_fail(error, ASSAY_ERROR_FORMAT, "%s: expected an integer, such as 1",
+                          json_is_integer(stated_version) ? "pixel_contract" : "version");
     if (!json_is_array(frames))
         return assay_fail(error, ASSAY_ERROR_FORMAT, "frames: expected an array");
     json_int_t previous = -1;

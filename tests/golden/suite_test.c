@@ -148,6 +148,8 @@ static void a_corrupt_or_newer_golden_is_bad_input(void **state) {
     test_write("bad.expected.json", "{\"version\": 2}");
     assert_contains(expect(GOLDEN_BROKEN, GOLDEN_UPDATE_ALL, "bad", (scene){0}),
                     "needs a newer Assay");
+    test_write("bad.expected.json", "{\"version\": 1, \"pixel_contract\": null, \"frames\": []}");
+    assert_contains(check(GOLDEN_BROKEN, "bad", (scene){0}), "json: pixel_contract: expected an");
 }
 
 static void an_unwritable_golden_is_an_error(void **state) {
