@@ -246,6 +246,33 @@ static void a_cached_texture_is_redrawn_only_when_its_picture_changes(void **sta
     stage_close(s);
 }
 
+static void a_cached_texture_changes_between_two_views_of_a_frame(void **state) {
+    (void)state;
+    stage *s = stage_open(NULL);
+    const assay_node panel = stage_container(s, s->root, "panel");
+    const assay_node box = stage_box(s, panel, (assay_rect){0, 0, 8, 8}, RED);
+    stage_effects(s, panel, (assay_effects){.cache = true});
+    s->views[0].camera = NULL;
+    assay_scene_view right = s->views[0];
+    right.viewport = (assay_pixel_rect){STAGE_SIZE / 2, 0, STAGE_SIZE / 2, STAGE_SIZE};
+    for (int frame = 0; frame < 3; frame++) {
+        must(assay_node_set_tint(s->scene, box, test_color(RED)));
+        must(assay_node_set_scale(s->scene, box, (assay_vec2){1, 1}));
+        stage_draw(s, frame % 2); // so that the first view finds the texture current, or does not
+        must(stage_extract(s));
+        must(assay_node_set_tint(s->scene, box, test_color(GREEN)));
+        must(assay_node_set_scale(s->scene, box, (assay_vec2){2, 1}));
+        must(assay_scene_extract(s->scene, &right, s->engine->frame, NULL));
+        must(stage_render(s));
+        test_engine_read(s->engine);
+        assert_int_equal(stage_count_pixels(s, RED), 8 * 8);
+        assert_int_equal(stage_count_pixels(s, GREEN), 16 * 8);
+    }
+    s->views[s->view_count++] = right;
+    stage_check(s);
+    stage_close(s);
+}
+
 static void a_filter_s_uniform_changes_under_a_cached_texture(void **state) {
     (void)state;
     stage *s = stage_open(NULL);
@@ -325,6 +352,7 @@ int main(void) {
         cmocka_unit_test(a_direct_child_s_effect_keeps_its_container_engaged),
         cmocka_unit_test(a_deeper_effect_makes_the_container_a_plain_one_with_one_warning),
         cmocka_unit_test(a_cached_texture_is_redrawn_only_when_its_picture_changes),
+        cmocka_unit_test(a_cached_texture_changes_between_two_views_of_a_frame),
         cmocka_unit_test(a_filter_s_uniform_changes_under_a_cached_texture),
         cmocka_unit_test(a_cached_texture_follows_a_mask_outside_it_and_a_target_in_it),
         cmocka_unit_test(a_subtree_too_large_to_cache_is_drawn_live_with_a_warning),

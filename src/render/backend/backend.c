@@ -8,7 +8,7 @@ static assay_status set_up(assay_backend *backend, const assay_backend_desc *des
     ASSAY_TRY(assay_graph_create(backend, &backend->graph));
     for (uint32_t i = 0; i < desc->binding_count; i++)
         ASSAY_TRY(assay_renderers_add(backend, &desc->bindings[i]));
-    return desc->options.connect_late ? ASSAY_OK : assay_backend_recover(backend);
+    return desc->options.connect_late ? ASSAY_OK : assay_backend_reconnect(backend);
 }
 
 assay_status assay_backend_create(const assay_backend_desc *desc, assay_backend **backend) {
@@ -88,7 +88,7 @@ static void disconnect(assay_backend *backend) {
     backend->coordinator = NULL;
 }
 
-assay_status assay_backend_recover(assay_backend *backend) {
+assay_status assay_backend_reconnect(assay_backend *backend) {
     assay_device *device = backend->device;
     const bool lost = assay_device_is_lost(device);
     if (!lost && backend->connected_epoch == assay_device_epoch(device))
@@ -103,6 +103,11 @@ assay_status assay_backend_recover(assay_backend *backend) {
     }
     ASSAY_TRY(lost ? assay_device_restore(device) : assay_device_enter(device));
     return assay_renderers_connect(backend);
+}
+
+assay_status assay_backend_recover(assay_backend *backend) {
+    const assay_status status = assay_backend_reconnect(backend);
+    return assay_device_was_lost(backend->device) ? ASSAY_OK : status;
 }
 
 assay_status assay_backend_add_feature(assay_backend *backend, const assay_feature *feature) {

@@ -93,6 +93,9 @@ static inline uint32_t assay_slots_for(uint32_t declared, assay_material materia
 /// The engine's coordinator, made on demand; or NULL with the failure reported.
 assay_coordinator *assay_backend_own_coordinator(assay_backend *backend);
 
+/// assay_backend_recover, which here fails while the context stays lost.
+assay_status assay_backend_reconnect(assay_backend *backend);
+
 /// Rows run along lines of 2 to this power texels.
 static inline uint32_t assay_row_line_shift(const assay_backend *backend) {
     enum {

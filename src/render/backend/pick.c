@@ -56,7 +56,7 @@ static assay_status pick_in(const picking *job, assay_pick *pick) {
     assay_backend *backend = job->backend;
     uint64_t nodes = 0;
     bool stale = false;
-    ASSAY_TRY(assay_backend_recover(backend));
+    ASSAY_TRY(assay_backend_reconnect(backend));
     ASSAY_TRY(assay_frame_compile(job->view->frame));
     ASSAY_TRY(assay_view_upload(job->view, &nodes, &stale));
     if (stale)

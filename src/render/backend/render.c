@@ -91,7 +91,7 @@ static assay_status render(assay_backend *backend, assay_frame *frame) {
     assay_backend_counters *counters = &backend->counting;
     if (frame->backend != backend)
         return assay_fail(backend->error, ASSAY_ERROR_HANDLE, "the frame is another backend's");
-    ASSAY_TRY(assay_backend_recover(backend));
+    ASSAY_TRY(assay_backend_reconnect(backend));
     bool acquired;
     ASSAY_TRY(assay_device_acquire(device, &acquired));
     if (!acquired) {

@@ -29,12 +29,24 @@ static void skip_own_layout_change(assay_scene *scene, uint64_t before) {
 }
 
 void assay_fragment_drop_cache(assay_scene *scene, scene_fragment *fragment) {
-    if (!fragment->cache.target.id)
-        return;
+    scene_cache *cache = &fragment->cache;
     const uint64_t before = assay_resources_revision(scene->resources).layout;
-    assay_target_destroy(scene->resources, fragment->cache.target);
-    fragment->cache = (scene_cache){0};
+    assay_target_destroy(scene->resources, cache->target);
+    for (size_t index = 0; index < cache->spares.count; index++)
+        assay_target_destroy(scene->resources, cache->spares.items[index]);
+    ASSAY_ARRAY_FREE(&cache->spares);
+    *cache = (scene_cache){0};
     skip_own_layout_change(scene, before);
+}
+
+static bool set_target_aside(scene_cache *cache) {
+    if (cache->set_aside == cache->spares.count && !ASSAY_PUSH(&cache->spares, (assay_target){0}))
+        return false;
+    assay_target *spare = &cache->spares.items[cache->set_aside++];
+    const assay_target shown = cache->target;
+    cache->target = *spare;
+    *spare = shown;
+    return true;
 }
 
 static assay_status size_target(assay_scene *scene, scene_fragment *fragment, uint32_t width,
@@ -80,7 +92,10 @@ static assay_status check_current(assay_scene *scene, scene_fragment *fragment,
                                   const assay_affine *from_world, bool *current) {
     scene_cache *cache = &fragment->cache;
     const bool drawn_now = cache->frame == scene->frame_number;
-    *current = cache->target.id && cache->revision == fragment->revision &&
+    // A forced Collect gives the fragment a new revision for each view, with no edit between them.
+    const bool unchanged =
+        cache->revision == fragment->revision || (drawn_now && cache->edits == scene->edits);
+    *current = cache->revision && unchanged &&
                (drawn_now || (!cache->samples_target &&
                               assay_target_stamp(scene->resources, cache->target) == cache->stamp));
     if (fragment->inner.flags & NODE_MASKED)
@@ -108,6 +123,8 @@ static assay_status redraw(const scene_visit *visit, assay_bounds texels,
     const int32_t width = (int32_t)(texels.max_x - texels.min_x);
     const int32_t height = (int32_t)(texels.max_y - texels.min_y);
     cache->revision = 0; // void, should anything below fail
+    if (cache->shown_frame == scene->frame_number && !set_target_aside(cache))
+        return assay_fail_memory(scene->error);
     ASSAY_TRY(size_target(scene, fragment, width, height));
 
     const assay_view_desc view = {
@@ -147,12 +164,15 @@ assay_status assay_visit_cache(const scene_visit *visit, assay_bounds texels) {
         return ASSAY_OK; // it has no area
     const assay_affine from_world = assay_affine_multiply(inverse, visit->pass->from_world);
 
+    if (fragment->cache.shown_frame != scene->frame_number)
+        fragment->cache.set_aside = 0;
     bool current;
     ASSAY_TRY(check_current(scene, fragment, &from_world, &current));
     if (current)
         scene->counters.culled_nodes -= fragment->inner.drawables; // they are in the picture
     else
         ASSAY_TRY(redraw(visit, texels, &from_world));
+    fragment->cache.shown_frame = scene->frame_number;
 
     const scene_node *head = fragment_head(scene, fragment);
     const float unit = 1 / cache_resolution(node_effects(head));

@@ -25,6 +25,11 @@ typedef struct scene_summary {
 typedef struct scene_cache {
     assay_target target;
     uint64_t stamp, frame;
+    /// A picture that a frame has shown is not drawn over in that frame: its target trades places
+    /// with the next of these. `set_aside` of them hold pictures of `shown_frame`.
+    ASSAY_ARRAY(assay_target) spares;
+    uint32_t set_aside;
+    uint64_t shown_frame;
     /// The fragment's revision, and the registry's content revision when that was last looked at.
     uint64_t revision, content;
     /// For a subtree with masks, which may lie anywhere: the scene's edits, and the way in.

@@ -53,6 +53,7 @@ ASSAY_API assay_device *assay_backend_device(const assay_backend *backend);
 
 /// Restores a lost context and reconnects the renderers. Rendering does so too, but then finds
 /// its bundles stale and skips the frame; call this before extraction and no frame is lost.
+/// A context that cannot be restored yet is no failure: frames are skipped until it can.
 ASSAY_API assay_status assay_backend_recover(assay_backend *backend);
 
 /// Acquires, uploads, builds and runs the graph, and presents. A frame that is skipped is no
