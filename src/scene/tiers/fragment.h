@@ -168,7 +168,8 @@ ASSAY_INLINE void fragment_mark(assay_scene *scene, scene_fragment *fragment, ui
 /// comparing origins, when it is refreshed.
 ASSAY_INLINE void scene_moved(assay_scene *scene, uint32_t slot) {
     scene->edits++;
-    fragment_mark(scene, fragment_holding(scene, slot), scene->nodes.records[slot].entry, MARK_MOVED);
+    fragment_mark(scene, fragment_holding(scene, slot), scene->nodes.records[slot].entry,
+                  MARK_MOVED);
 }
 
 /// The record of a fragment's head.

@@ -1,0 +1,1 @@
+assay_add_tests(LIBRARIES scenes_playing NEEDS assay)
