@@ -66,6 +66,17 @@ static inline bool assay_field_applies(const assay_schema *schema, const assay_f
                1;
 }
 
+/// Whether the numbers of a field must be whole.
+static inline bool assay_field_is_whole(const assay_field *field) {
+    return field->whole || field->type == ASSAY_FIELD_INT || field->type == ASSAY_FIELD_UINT;
+}
+
+/// Whether one number may stand for a whole vector. In a list of points, lone numbers are a
+/// flattened list, which must not pass for diagonals.
+static inline bool assay_field_spreads(const assay_field *field) {
+    return (field->type == ASSAY_FIELD_VEC2 || field->type == ASSAY_FIELD_VEC3) && !field->is_list;
+}
+
 /// The size of one value of a field; for a list, of one item.
 size_t assay_field_item_size(const assay_field *field);
 
@@ -101,6 +112,9 @@ assay_status assay_write_fields(const assay_writer *writer, const assay_schema *
 /// Makes the JSON of one value of a field, from the member itself.
 assay_status assay_write_item(const assay_writer *writer, const assay_field *field,
                               const void *item, json_t **json);
+
+/// A number, written as an integer if it is one; or NULL.
+json_t *assay_json_number(double number);
 
 /// A list of numbers, each as short as it can be and still give its float back; or NULL.
 json_t *assay_json_floats(const float *numbers, size_t count);

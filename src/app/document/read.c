@@ -34,8 +34,7 @@ size_t assay_field_item_size(const assay_field *field) {
 /// `lowest` and `highest` are what the C type holds; the field may narrow them.
 static assay_status read_number(assay_value value, const assay_field *field, double lowest,
                                 double highest, double *number) {
-    const bool whole =
-        field->whole || field->type == ASSAY_FIELD_INT || field->type == ASSAY_FIELD_UINT;
+    const bool whole = assay_field_is_whole(field);
     *number = json_number_value(value.json);
     if (assay_value_kind_of(value) != ASSAY_VALUE_NUMBER || (whole && *number != floor(*number)))
         return assay_value_fail_expected(value, whole ? "a whole number" : "a number");
@@ -71,9 +70,7 @@ static assay_status read_integer(assay_value value, const assay_field *field, ui
 static assay_status read_floats(assay_value value, const assay_field *field, float *target) {
     const size_t length = assay_field_item_size(field) / sizeof(float);
     const assay_value_kind kind = assay_value_kind_of(value);
-    const bool is_vector = field->type == ASSAY_FIELD_VEC2 || field->type == ASSAY_FIELD_VEC3;
-    // In a list of points, lone numbers are a flattened list, which must not pass for diagonals.
-    const bool spreads = is_vector && !field->is_list && kind == ASSAY_VALUE_NUMBER;
+    const bool spreads = assay_field_spreads(field) && kind == ASSAY_VALUE_NUMBER;
     if (!spreads && (kind != ASSAY_VALUE_LIST || assay_value_count(value) != length)) {
         char wanted[40];
         snprintf(wanted, sizeof wanted, "a list of %zu numbers", length);

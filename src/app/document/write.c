@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static json_t *json_number(double number) {
+json_t *assay_json_number(double number) {
     const double exact_integers = 0x1p53;
     const bool is_whole = number == floor(number) && fabs(number) < exact_integers;
     return is_whole ? json_integer((json_int_t)number) : json_real(number);
@@ -26,7 +26,7 @@ static json_t *json_float(float number) {
             break;
         }
     }
-    return json_number(shortest);
+    return assay_json_number(shortest);
 }
 
 json_t *assay_json_floats(const float *numbers, size_t count) {
@@ -109,7 +109,7 @@ static json_t *json_plain(const assay_field *field, const void *item) {
     case ASSAY_FIELD_INT: return json_integer(*(const int32_t *)item);
     case ASSAY_FIELD_UINT: return json_integer(*(const uint32_t *)item);
     case ASSAY_FIELD_FLOAT: return json_float(*(const float *)item);
-    case ASSAY_FIELD_DOUBLE: return json_number(*(const double *)item);
+    case ASSAY_FIELD_DOUBLE: return assay_json_number(*(const double *)item);
     case ASSAY_FIELD_COLOR: return json_color(*(const assay_color *)item);
     case ASSAY_FIELD_CHOICE: return json_choice(field->choices, *(const uint32_t *)item);
     case ASSAY_FIELD_VALUE: return json_incref(((const assay_value *)item)->json);

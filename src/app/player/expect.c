@@ -32,18 +32,20 @@ typedef struct range {
     double min, max;
 } range;
 
+static const assay_field range_fields[] = {
+    {ASSAY_FIELD(range, min, DOUBLE), .whole = true, .maximum = 0x1p53},
+    {ASSAY_FIELD(range, max, DOUBLE), .whole = true, .maximum = 0x1p53},
+    {0},
+};
+
+const assay_schema assay_range_schema = {sizeof(range), range_fields, &(const range){0, INFINITY}};
+
 static assay_status read_range(assay_value value, range *allowed) {
-    static const assay_field fields[] = {
-        {ASSAY_FIELD(range, min, DOUBLE), .whole = true, .maximum = 0x1p53},
-        {ASSAY_FIELD(range, max, DOUBLE), .whole = true, .maximum = 0x1p53},
-        {0},
-    };
-    static const range any = {0, INFINITY};
     if (assay_value_kind_of(value) == ASSAY_VALUE_OBJECT && assay_value_count(value))
-        return assay_value_read_object(value, &(assay_schema){sizeof any, fields, &any}, allowed);
+        return assay_value_read_object(value, &assay_range_schema, allowed);
     if (assay_value_kind_of(value) != ASSAY_VALUE_NUMBER)
         return assay_value_fail_expected(value, "a number, or bounds such as {\"max\": 10}");
-    ASSAY_TRY(assay_value_read(value, fields, allowed));
+    ASSAY_TRY(assay_value_read(value, range_fields, allowed));
     allowed->max = allowed->min;
     return ASSAY_OK;
 }
@@ -62,16 +64,16 @@ static assay_status hold_counter(const judge *court, assay_value value) {
                       court->frame->index, count);
 }
 
-static const char *tier_word(uint32_t index) {
-    return index <= ASSAY_TIER_COLLECT ? assay_tier_name((assay_tier)index) : NULL;
+const char *assay_expect_tier(uint32_t index) {
+    return assay_tier_name((assay_tier)index);
 }
 
-static const char *cause_word(uint32_t index) {
-    return index <= ASSAY_CAUSE_BUNDLE_IN_USE ? assay_cause_name((assay_cause)index) : NULL;
+const char *assay_expect_cause(uint32_t index) {
+    return assay_cause_name((assay_cause)index);
 }
 
 static assay_status hold_root(const judge *court, assay_value value, bool by_cause) {
-    const char *(*word_at)(uint32_t) = by_cause ? cause_word : tier_word;
+    const char *(*word_at)(uint32_t) = by_cause ? assay_expect_cause : assay_expect_tier;
     assay_vocabulary known = {0};
     ASSAY_TRY(ASSAY_READ(value, STRING, &known.suggestion.typed));
     const char *wanted = known.suggestion.typed;
@@ -125,15 +127,17 @@ typedef struct pixel {
     assay_color color;
 } pixel;
 
+static const assay_field pixel_fields[] = {
+    {ASSAY_FIELD(pixel, at, VEC2), .required = true, .whole = true, .maximum = ASSAY_SCENE_FILE_MAX_SIDE},
+    {ASSAY_FIELD(pixel, color, COLOR), .required = true},
+    {0},
+};
+
+const assay_schema assay_pixel_schema = {sizeof(pixel), pixel_fields};
+
 static assay_status hold_pixel(const judge *court, assay_value value, const assay_image *image) {
-    static const assay_field fields[] = {
-        {ASSAY_FIELD(pixel, at, VEC2), .required = true, .whole = true,
-         .maximum = ASSAY_SCENE_FILE_MAX_SIDE},
-        {ASSAY_FIELD(pixel, color, COLOR), .required = true},
-        {0},
-    };
     pixel wanted;
-    ASSAY_TRY(assay_value_read_object(value, &(assay_schema){sizeof wanted, fields}, &wanted));
+    ASSAY_TRY(assay_value_read_object(value, &assay_pixel_schema, &wanted));
     if (!court->frame)
         return ASSAY_OK;
     const uint32_t x = (uint32_t)wanted.at.x, y = (uint32_t)wanted.at.y;
@@ -167,6 +171,10 @@ static const struct {
     {"skipped", hold_skipped},
     {"pixels", hold_pixels},
 };
+
+const char *assay_expect_subject(size_t index) {
+    return index < ASSAY_COUNT(subjects) ? subjects[index].key : NULL;
+}
 
 static assay_status hold_member(const judge *court, assay_value member) {
     for (size_t i = 0; i < ASSAY_COUNT(subjects); i++) {

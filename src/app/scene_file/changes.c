@@ -25,15 +25,19 @@ static assay_status add_children(assay_scene_file *file, assay_node parent, assa
     return ASSAY_OK;
 }
 
+static const assay_field sibling_fields[] = {
+    {"before", ASSAY_FIELD_VALUE, .required = true, .json_schema = ASSAY_SHAPE("id"),
+     .help = "The node that it is painted just before."},
+    {0},
+};
+
+const assay_schema assay_sibling_schema = {sizeof(assay_value), sibling_fields};
+
 static assay_status reparent(assay_scene_file *file, assay_node node, assay_value where) {
-    static const assay_field fields[] = {
-        {.key = "before", .type = ASSAY_FIELD_VALUE, .required = true},
-        {0},
-    };
     const bool names_sibling = assay_value_kind_of(where) == ASSAY_VALUE_OBJECT;
     assay_value id = where;
     if (names_sibling)
-        ASSAY_TRY(assay_value_read_object(where, &(assay_schema){sizeof id, fields}, &id));
+        ASSAY_TRY(assay_value_read_object(where, &assay_sibling_schema, &id));
     assay_node other;
     ASSAY_TRY(assay_file_read_node_id(file, id, &other));
     file->nodes.structure_revision++;
@@ -64,8 +68,6 @@ static assay_status make_steps(assay_scene_file *file, assay_value steps) {
     ASSAY_FOR_EACH_VALUE(step, steps) {
         assay_changes changes;
         ASSAY_TRY(assay_value_read_object(step, &assay_changes_schema, &changes));
-        if (assay_value_exists(changes.steps))
-            return assay_value_fail(changes.steps, ASSAY_ERROR_FORMAT, "steps do not nest");
         ASSAY_TRY(assay_file_change(file, &changes));
         ASSAY_TRY(assay_file_animate(file, &changes));
     }

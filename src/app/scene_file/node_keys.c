@@ -1,6 +1,8 @@
 // The tables of the keys that every node has, and their way into the scene and back.
 #include "scene_file/node_keys.h"
 
+#include "document/json_schema.h"
+
 enum {
     MAX_BLUR_SIGMA = 1024,
     MAX_CACHE_RESOLUTION = 64,
@@ -8,11 +10,11 @@ enum {
 };
 
 static const assay_field structure_fields[] = {
-    {ASSAY_FIELD(assay_structure_keys, type, STRING), .required = true},
+    {ASSAY_FIELD(assay_structure_keys, type, STRING), .required = true, .help = "What the node is, and so which other keys it has."},
     {ASSAY_FIELD(assay_structure_keys, id, STRING),
      .help = "A name that is unique in the file, for timelines, masks, views and reports."},
-    {ASSAY_FIELD(assay_structure_keys, children, VALUE), .help = "Nodes, in paint order."},
-    {ASSAY_FIELD(assay_structure_keys, grid, VALUE), .help = "Repeats the node on a grid."},
+    {ASSAY_FIELD(assay_structure_keys, children, VALUE), .json_schema = ASSAY_SHAPE("nodes"), .help = "Nodes, in paint order."},
+    {ASSAY_FIELD(assay_structure_keys, grid, VALUE), .json_schema = ASSAY_SHAPE("grid"), .help = "Repeats the node on a grid."},
     {ASSAY_FIELD(assay_structure_keys, comment, STRING), .help = "Any text."},
     {0},
 };
@@ -107,12 +109,11 @@ static const assay_field parallax_fields[] = {
 
 const assay_schema assay_parallax_schema = {sizeof(assay_parallax), parallax_fields};
 
-#define LONE_KEY(name, sentence)                                                                   \
-    &(const assay_schema) {                                                                        \
-        sizeof(assay_lone_key),                                                                    \
-            (const assay_field[]){{.key = (name), .type = ASSAY_FIELD_VALUE, .help = (sentence)},  \
-                                  {0}},                                                            \
-    }
+// clang-format off
+#define LONE_KEY(name, shape, sentence) \
+    &(const assay_schema){sizeof(assay_lone_key), (const assay_field[]){ \
+        {name, ASSAY_FIELD_VALUE, .json_schema = ASSAY_SHAPE(shape), .help = (sentence)}, {0}}}
+// clang-format on
 
 const assay_schema *const assay_node_schemas[ASSAY_PART_COUNT] = {
     [ASSAY_PART_PLACEMENT] =
@@ -120,9 +121,9 @@ const assay_schema *const assay_node_schemas[ASSAY_PART_COUNT] = {
     [ASSAY_PART_LOOK] = &(const assay_schema){sizeof(assay_look_keys), look_fields},
     [ASSAY_PART_EFFECTS] =
         &(const assay_schema){sizeof(assay_effect_keys), effect_fields, &effect_defaults},
-    [ASSAY_PART_CLIP] = LONE_KEY("clip", "A rectangle, or the points of a polygon."),
-    [ASSAY_PART_MASK] = LONE_KEY("mask", "The id of the node whose alpha masks the subtree."),
-    [ASSAY_PART_PARALLAX] = LONE_KEY("parallax", "Makes the subtree follow the view in part."),
+    [ASSAY_PART_CLIP] = LONE_KEY("clip", "clip", "A rectangle, or the points of a polygon."),
+    [ASSAY_PART_MASK] = LONE_KEY("mask", "id", "The id of the node whose alpha masks the subtree."),
+    [ASSAY_PART_PARALLAX] = LONE_KEY("parallax", "parallax", "Makes the subtree follow the view in part."),
     [ASSAY_PART_STRUCTURE] = &(const assay_schema){sizeof(assay_structure_keys), structure_fields},
 };
 

@@ -53,14 +53,14 @@ typedef struct sections {
 } sections;
 
 static const assay_field section_fields[] = {
-    {ASSAY_FIELD(sections, textures, VALUE), .help = "Textures, by name."},
-    {ASSAY_FIELD(sections, materials, VALUE), .help = "Materials, by name."},
-    {ASSAY_FIELD(sections, root, VALUE), .help = "The node that views draw by default."},
-    {ASSAY_FIELD(sections, detached, VALUE),
+    {ASSAY_FIELD(sections, textures, VALUE), .json_schema = ASSAY_SHAPE("textures"), .help = "Textures, by name."},
+    {ASSAY_FIELD(sections, materials, VALUE), .json_schema = ASSAY_SHAPE("materials"), .help = "Materials, by name."},
+    {ASSAY_FIELD(sections, root, VALUE), .json_schema = ASSAY_SHAPE("node"), .help = "The node that views draw by default."},
+    {ASSAY_FIELD(sections, detached, VALUE), .json_schema = ASSAY_SHAPE("nodes"),
      .help = "Nodes with no parent: masks, the roots of other views, and what is added later."},
-    {ASSAY_FIELD(sections, view, VALUE), .help = "The only view."},
-    {ASSAY_FIELD(sections, views, VALUE), .help = "Several views, in drawing order."},
-    {ASSAY_FIELD(sections, frames, VALUE), .help = "The timeline."},
+    {ASSAY_FIELD(sections, view, VALUE), .json_schema = ASSAY_SHAPE("view"), .help = "The only view."},
+    {ASSAY_FIELD(sections, views, VALUE), .json_schema = ASSAY_SHAPE("views"), .help = "Several views, in drawing order."},
+    {ASSAY_FIELD(sections, frames, VALUE), .json_schema = ASSAY_SHAPE("entries"), .help = "The timeline."},
     {0},
 };
 
@@ -183,7 +183,8 @@ static assay_status edit(assay_scene_file *file, const char *text) {
     assay_value top;
     assay_changes changes;
     ASSAY_TRY(add_document(file, file->documents.items[0]->path, text, strlen(text), &top));
-    ASSAY_TRY(assay_value_read_object(top, &assay_changes_schema, &changes));
+    assay_part parts[] = {{&assay_changes_schema, &changes}, {&assay_steps_schema, &changes}};
+    ASSAY_TRY(assay_parts_read(parts, ASSAY_COUNT(parts), top));
     ASSAY_TRY(assay_file_change(file, &changes));
     return assay_file_animate(file, &changes);
 }

@@ -3,7 +3,7 @@
 
 #include "assay/asset.h"
 #include "assay/scene_file.h"
-#include "document/document.h"
+#include "document/json_schema.h"
 #include "scene_file/names.h"
 #include "scene_file/nodes.h"
 #include "scene_file/timeline.h"

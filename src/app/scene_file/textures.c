@@ -31,7 +31,7 @@ static const assay_field fields[] = {
      .help = "A PNG or JPEG image."},
     {ASSAY_LIST_FIELD(definition, pixels, row_count, STRING),
      .help = "Rows of characters, each one a texel in a colour of the palette."},
-    {ASSAY_FIELD(definition, palette, VALUE),
+    {ASSAY_FIELD(definition, palette, VALUE), .json_schema = ASSAY_SHAPE("palette"),
      .help = "The colour of each character. A space and a dot are transparent by default."},
     {ASSAY_FIELD(definition, pattern, CHOICE),
      .choices = (const char *const[]){"none", "checker", "gradient", "disc", NULL},

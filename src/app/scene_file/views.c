@@ -26,7 +26,7 @@ static const assay_field fields[] = {
     {ASSAY_FIELD(assay_file_view, perspective, OBJECT), .schema = &assay_perspective_schema,
      .help = "The camera for 3D nodes. It brings a depth buffer."},
     {ASSAY_FIELD(assay_file_view, depth, BOOL), .help = "Gives the view a depth buffer."},
-    {ASSAY_FIELD(assay_file_view, clear, VALUE), .help = "A colour to fill the viewport with."},
+    {ASSAY_FIELD(assay_file_view, clear, VALUE), .json_schema = ASSAY_SHAPE("color"), .help = "A colour to fill the viewport with."},
     {ASSAY_LIST_FIELD(assay_file_view, canvas, canvas_count, OBJECT),
      .schema = &assay_canvas_step_schema, .help = "Steps that draw over the nodes, with none."},
     {ASSAY_FIELD(assay_file_view, visible, BOOL), .help = "False leaves the view out."},

@@ -38,6 +38,11 @@ ASSAY_API void assay_scene_file_destroy(assay_scene_file *file);
 /// assay/scene.h are saved too; one whose class has no serializer is an error.
 ASSAY_API assay_status assay_scene_file_save(assay_scene_file *file, const char *path);
 
+/// Writes the JSON Schema of the scene files that an application with these extensions loads. The
+/// list ends with NULL, and may be NULL.
+ASSAY_API assay_status assay_scene_file_save_schema(const assay_extension *const *extensions,
+                                                    const char *path, assay_error *error);
+
 /// What a file's goldens may differ by. See golden/compare.h.
 typedef struct assay_scene_tolerance {
     uint32_t channel_delta, pixel_budget;
