@@ -6,6 +6,10 @@
 /// The id of the core's type for .png, .jpg and .jpeg files. Its resource is an assay_image.
 #define ASSAY_IMAGE_ASSET "image"
 
+/// The id of the core's type for any other file that an asset needs, such as a buffer. It claims no
+/// suffix, and its resource is the file's assay_asset_source.
+#define ASSAY_FILE_ASSET "file"
+
 enum {
     /// The largest file, in bytes.
     ASSAY_MAX_ASSET_SIZE = 256 << 20,
@@ -89,7 +93,3 @@ ASSAY_API assay_status assay_asset_load(assay_application *application,
 /// The type that claims the suffix of `path`, or NULL.
 ASSAY_API const assay_asset_type *assay_asset_type_for(const assay_application *application,
                                                        const char *path);
-
-/// The id of the core's type for any other file that an asset needs, such as a buffer. It claims no
-/// suffix, and its resource is the file's assay_asset_source.
-#define ASSAY_FILE_ASSET "file"
