@@ -1,24 +1,18 @@
 // `assay certify`: holds the renderers of modules, or the built-in ones, against the contract.
+#include "certificate.h"
 #include "playing.h"
 #include "review.h"
 
-#include "assay/certify.h"
 #include "assay/renderer.h"
-#include "base/file.h"
 #include "base/text.h"
-#include "formats/json_file.h"
-
-#include <inttypes.h>
-#include <xxhash.h>
 
 enum {
-    MAX_MODULE_SIZE = 1 << 30,
-    MAX_TIMEOUT_SECONDS = 3600,
+    MAX_TIMEOUT_SECONDS = 3600
 };
 
 typedef struct settings {
     cli_reports reports;
-    const char *certificate, *check;
+    const char *certificate, *baseline, *renderer, *check;
     double timeout;
     bool list;
 } settings;
@@ -27,22 +21,20 @@ typedef struct settings {
 typedef struct session {
     const settings *chosen;
     golden_suite *suite;
-    json_t *extensions; ///< of the certificate
-    size_t renderer_count;
+    json_t *certificate, *baseline;
+    assay_suggestion nearest_renderer;
+    bool ran_any, baseline_has_any;
     assay_error error;
 } session;
 
-static const char *const outcome_words[] = {
-    [ASSAY_CHECK_PASSED] = "passed",
-    [ASSAY_CHECK_FAILED] = "failed",
-    [ASSAY_CHECK_NOT_APPLICABLE] = "not-applicable",
-};
-
-static void report_check(session *run, const char *renderer, const assay_check *check) {
+static void report_check(session *run, const char *renderer, const assay_check *check, bool passed_before) {
     char name[FILENAME_MAX];
     snprintf(name, sizeof name, "%s/%s", renderer, check->rule->name);
     golden_case *test = golden_case_begin(run->suite, &(golden_case_desc){.name = name});
-    if (check->outcome == ASSAY_CHECK_NOT_APPLICABLE)
+    if (check->outcome == ASSAY_CHECK_NOT_APPLICABLE && passed_before)
+        golden_case_report(test, GOLDEN_FAILED, "it passed in %s, but no longer applies: %s",
+                           run->chosen->baseline, check->evidence);
+    else if (check->outcome == ASSAY_CHECK_NOT_APPLICABLE)
         golden_case_report(test, GOLDEN_SKIPPED, "does not apply: %s", check->evidence);
     if (check->outcome == ASSAY_CHECK_FAILED) {
         golden_case_report(test, GOLDEN_FAILED, "rule: %s", check->rule->statement);
@@ -57,31 +49,35 @@ static void report_check(session *run, const char *renderer, const assay_check *
     cli_print_verdict(name, golden_case_end(test));
 }
 
-static assay_status certify_specimen(session *run, const assay_specimen *specimen,
-                                     json_t *renderers) {
+static assay_status certify_specimen(session *run, const assay_specimen *specimen) {
     const assay_certify_desc desc = {
         .specimen = specimen,
         .only = run->chosen->check,
         .timeout_ms = (uint32_t)(run->chosen->timeout * 1000),
         .error = &run->error,
     };
-    assay_certificate *certificate;
-    ASSAY_TRY(assay_certify(&desc, &certificate));
+    assay_certificate *results;
+    ASSAY_TRY(assay_certify(&desc, &results));
     const char *name = specimen->binding->type->name;
-    json_t *checks = json_object();
-    const bool certified = assay_certificate_passed(certificate) && !desc.only;
-    bool failed =
-        json_array_append_new(renderers, json_pack("{so sb so}", "name", assay_json_text(name),
-                                                   "certified", certified, "checks", checks));
-    for (uint32_t i = 0; !failed && assay_certificate_check(certificate, i); i++) {
-        const assay_check *check = assay_certificate_check(certificate, i);
-        report_check(run, name, check);
-        failed = json_object_set_new(checks, check->rule->name,
-                                     json_string(outcome_words[check->outcome]));
+    const json_t *before = cli_certificate_checks(run->baseline, name);
+    for (uint32_t i = 0; assay_certificate_check(results, i); i++) {
+        const assay_check *check = assay_certificate_check(results, i);
+        report_check(run, name, check, cli_certificate_passed(before, check->rule->name));
     }
-    assay_certificate_destroy(certificate);
-    run->renderer_count++;
-    return failed ? assay_fail_memory(&run->error) : ASSAY_OK;
+    run->ran_any = true;
+    run->baseline_has_any |= before != NULL;
+    const assay_status status =
+        cli_certificate_add_renderer(run->certificate, name, results, !desc.only, &run->error);
+    assay_certificate_destroy(results);
+    return status;
+}
+
+static bool is_chosen(session *run, const assay_specimen *specimen) {
+    const assay_renderer_type *type = specimen->binding ? specimen->binding->type : NULL;
+    if (!run->chosen->renderer || !type || !type->name)
+        return true;
+    assay_suggestion_offer(&run->nearest_renderer, type->name);
+    return !strcmp(type->name, run->chosen->renderer);
 }
 
 /// A renderer that goes unchecked must not pass for a certified one.
@@ -101,57 +97,49 @@ static assay_status require_specimens(const assay_extension *extension, assay_er
     return ASSAY_OK;
 }
 
-/// Takes over `module`, which describes the file that the extension came from, or is NULL.
-static assay_status certify_extension(session *run, const assay_extension *extension,
-                                      json_t *module) {
-    json_t *renderers = json_array();
-    json_t *entry =
-        json_pack("{so so* so}", "id", assay_json_text(extension->id ? extension->id : ""),
-                  "module", module, "renderers", renderers);
-    if (json_array_append_new(run->extensions, entry))
-        return assay_fail_memory(&run->error);
+/// `path` is that of the extension's module, or NULL for one that is built in.
+static assay_status certify_extension(session *run, const assay_extension *extension, const char *path) {
     ASSAY_TRY(require_specimens(extension, &run->error));
-    for (size_t i = 0; extension->specimens && extension->specimens[i]; i++)
-        ASSAY_TRY(certify_specimen(run, extension->specimens[i], renderers));
+    if (path && (!extension->specimens || !*extension->specimens))
+        return assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND, "it has no renderer to certify");
+    ASSAY_TRY(cli_certificate_add_extension(run->certificate, extension->id ? extension->id : "", path, &run->error));
+    for (size_t i = 0; extension->specimens && extension->specimens[i]; i++) {
+        if (is_chosen(run, extension->specimens[i]))
+            ASSAY_TRY(certify_specimen(run, extension->specimens[i]));
+    }
     return ASSAY_OK;
 }
 
-static assay_status certify_module(session *run, const char *path, const assay_module *module) {
-    assay_bytes bytes;
-    ASSAY_TRY(assay_file_read(path, MAX_MODULE_SIZE, &bytes, &run->error));
-    const XXH128_hash_t hash = XXH3_128bits(bytes.items, bytes.count);
-    ASSAY_ARRAY_FREE(&bytes);
-    json_t *described =
-        json_pack("{so so}", "file", assay_json_text(assay_path_name(path)), "xxh128",
-                  json_sprintf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64));
-    if (!described)
-        return assay_fail_memory(&run->error);
-    const size_t before = run->renderer_count;
-    assay_status status = certify_extension(run, assay_module_extension(module), described);
-    if (status == ASSAY_OK && run->renderer_count == before)
-        status = assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND, "it has no renderer to certify");
-    return assay_fail_within(&run->error, status, "%s", path);
+/// An option that matched nothing is a slip, and must not pass for a clean run.
+static assay_status require_matches(session *run) {
+    const char *nearest = run->nearest_renderer.nearest;
+    if (!run->ran_any)
+        return assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND, "there is no renderer '%s'%s%s%s",
+                          run->chosen->renderer, nearest ? "; did you mean '" : "",
+                          nearest ? nearest : "", nearest ? "'?" : "");
+    if (run->baseline && !run->baseline_has_any)
+        return assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND,
+                          "%s: it certifies none of these renderers", run->chosen->baseline);
+    return ASSAY_OK;
 }
 
 static assay_status certify_all(session *run, cli_words paths, const cli_extensions *loaded) {
-    for (size_t i = 0; i < paths.count; i++)
-        ASSAY_TRY(certify_module(run, paths.items[i], loaded->modules.items[i]));
+    const settings *chosen = run->chosen;
+    if (chosen->baseline)
+        ASSAY_TRY(cli_certificate_load(chosen->baseline, &run->baseline, &run->error));
+    for (size_t i = 0; i < paths.count; i++) {
+        const assay_extension *extension = assay_module_extension(loaded->modules.items[i]);
+        ASSAY_TRY(assay_fail_within(&run->error, certify_extension(run, extension, paths.items[i]),
+                                    "%s", paths.items[i]));
+    }
     if (!paths.count) {
         ASSAY_TRY(certify_extension(run, &assay_core_extension, NULL));
         for (size_t i = 0; cli_built_in_extensions[i]; i++)
             ASSAY_TRY(certify_extension(run, cli_built_in_extensions[i], NULL));
     }
-    if (!run->chosen->certificate)
-        return ASSAY_OK;
-    json_t *certificate = json_pack("{si ss si si sO}", "version", CLI_CERTIFICATE_VERSION, //
-                                    "assay", assay_version(), "sdk", ASSAY_SDK_VERSION,     //
-                                    "pixel_contract", (int)fakegl_pixel_contract_version(), //
-                                    "extensions", run->extensions);
-    const assay_status status =
-        certificate ? assay_json_save(run->chosen->certificate, certificate, &run->error)
-                    : assay_fail_memory(&run->error);
-    json_decref(certificate);
-    return status;
+    ASSAY_TRY(require_matches(run));
+    return chosen->certificate ? assay_json_save(chosen->certificate, run->certificate, &run->error)
+                               : ASSAY_OK;
 }
 
 static cli_exit list_rules(void) {
@@ -164,7 +152,7 @@ static cli_exit run_command(const void *given, cli_words paths) {
     const settings *chosen = given;
     if (chosen->list)
         return list_rules();
-    session run = {chosen, .extensions = json_array()};
+    session run = {chosen, .certificate = cli_certificate_create(), .nearest_renderer.typed = chosen->renderer};
     const golden_suite_desc desc = cli_suite_desc("assay certify", &chosen->reports);
     cli_extensions loaded;
     assay_status status = cli_extensions_open(paths, &loaded, &run.error);
@@ -176,7 +164,8 @@ static cli_exit run_command(const void *given, cli_words paths) {
         status == ASSAY_OK ? cli_finish_suite(run.suite, &desc) : cli_fail("%s", run.error.message);
     golden_suite_destroy(run.suite);
     cli_extensions_close(&loaded);
-    json_decref(run.extensions);
+    json_decref(run.certificate);
+    json_decref(run.baseline);
     return result;
 }
 
@@ -184,7 +173,10 @@ static const cli_option options[] = {
     {"certificate", 0, CLI_TEXT, offsetof(settings, certificate), "FILE",
      "Write the outcomes as JSON, with the versions and each module's hash. The same module gives "
      "the same bytes."},
+    {"baseline", 0, CLI_TEXT, offsetof(settings, baseline), "FILE",
+     "An earlier certificate. A check that passed there fails if it no longer applies, as when a renderer has stopped recording."},
     CLI_REPORT_OPTIONS(settings),
+    {"renderer", 0, CLI_TEXT, offsetof(settings, renderer), "NAME", "Certify only this renderer."},
     {"check", 0, CLI_TEXT, offsetof(settings, check), "NAME", "Run only this check."},
     {"timeout", 0, CLI_REAL, offsetof(settings, timeout), "SECONDS",
      "A check that takes longer has hung. The default is 30.", .minimum = 0.001,

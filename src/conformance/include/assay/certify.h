@@ -1,11 +1,7 @@
 /// Certification: holds a renderer against each rule of the SDK's contract, on the real backend
-/// over the fake GPU. docs/certification.md lists the rules. In a cmocka test:
+/// over the fake GPU. docs/certifying.md lists the rules. In a cmocka test it is one line:
 ///
-///     assay_certificate *certificate;
-///     assay_certify(&(assay_certify_desc){.specimen = &confetti_specimen}, &certificate);
-///     if (!assay_certificate_passed(certificate))
-///         fail_msg("%s", assay_certificate_text(certificate));
-///     assay_certificate_destroy(certificate);
+///     assert_certified(&confetti_specimen);
 ///
 /// Each check runs in a forked process, so that a crash or a hang fails that check alone. No other
 /// thread of the caller may be inside Assay or the renderer meanwhile.
@@ -13,6 +9,8 @@
 
 #include "assay/extension.h"
 #include "assay/image.h"
+
+#include <stdio.h>
 
 /// One rule of the contract, and the check of it.
 typedef struct assay_rule {
@@ -73,3 +71,18 @@ ASSAY_API const assay_check *assay_certificate_check(const assay_certificate *ce
 /// A line for each check, with the rule, the evidence and the usual cause of each failure.
 /// Accepts NULL.
 ASSAY_API const char *assay_certificate_text(const assay_certificate *certificate);
+
+/// Fails the running cmocka test, with the evidence, unless a specimen's renderer is certified.
+#define assert_certified(subject) \
+    do { \
+        assay_error assay_cause_; \
+        const assay_certify_desc assay_desc_ = {(subject), NULL, 0, &assay_cause_}; \
+        assay_certificate *assay_results_; \
+        if (assay_certify(&assay_desc_, &assay_results_) != ASSAY_OK) \
+            fail_msg("%s", assay_cause_.message); \
+        const bool assay_passed_ = assay_certificate_passed(assay_results_); \
+        if (!assay_passed_) \
+            fputs(assay_certificate_text(assay_results_), stderr); \
+        assay_certificate_destroy(assay_results_); \
+        assert_true(assay_passed_); \
+    } while (0)
