@@ -1,4 +1,4 @@
-// The extension: the renderer, a file type for palettes, a node type, and a warning about lost frames.
+// The extension: a renderer, a file type for palettes, a node type, and a count of skipped frames.
 #include "confetti.h"
 
 #include <stdlib.h>

@@ -46,22 +46,24 @@ assay_status cli_certificate_add_extension(json_t *certificate, const char *id,
     json_t *module = NULL;
     if (module_path)
         ASSAY_TRY(describe_module(module_path, &module, error));
-    return append(certificate, "extensions",
-                  json_pack("{so so* s[]}", "id", assay_json_text(id), "module", module, "renderers"),
-                  error);
+    return append(
+        certificate, "extensions",
+        json_pack("{so so* s[]}", "id", assay_json_text(id), "module", module, "renderers"), error);
 }
 
 assay_status cli_certificate_add_renderer(json_t *certificate, const char *name,
                                           const assay_certificate *results, bool had_every_check,
                                           assay_error *error) {
     json_t *extensions = json_object_get(certificate, "extensions"), *checks = json_object();
-    json_t *renderer = json_pack("{so sb so}", "name", assay_json_text(name), "certified",
-                                 had_every_check && assay_certificate_passed(results), "checks", checks);
+    json_t *renderer =
+        json_pack("{so sb so}", "name", assay_json_text(name), "certified",
+                  had_every_check && assay_certificate_passed(results), "checks", checks);
     ASSAY_TRY(append(json_array_get(extensions, json_array_size(extensions) - 1), "renderers",
                      renderer, error));
     for (uint32_t i = 0; assay_certificate_check(results, i); i++) {
         const assay_check *check = assay_certificate_check(results, i);
-        if (json_object_set_new(checks, check->rule->name, json_string(outcome_words[check->outcome])))
+        if (json_object_set_new(checks, check->rule->name,
+                                json_string(outcome_words[check->outcome])))
             return assay_fail_memory(error);
     }
     return ASSAY_OK;
@@ -71,9 +73,10 @@ assay_status cli_certificate_load(const char *path, json_t **certificate, assay_
     ASSAY_TRY(assay_json_load(path, certificate, error));
     const json_int_t version = json_integer_value(json_object_get(*certificate, "version"));
     if (version > CERTIFICATE_VERSION)
-        return assay_fail(error, ASSAY_ERROR_UNSUPPORTED,
-                          "%s: the certificate is of version %lld, but Assay %s reads up to version %d",
-                          path, version, assay_version(), CERTIFICATE_VERSION);
+        return assay_fail(
+            error, ASSAY_ERROR_UNSUPPORTED,
+            "%s: the certificate is of version %lld, but Assay %s reads up to version %d", path,
+            version, assay_version(), CERTIFICATE_VERSION);
     if (version < 1 || !json_is_array(json_object_get(*certificate, "extensions")))
         return assay_fail(error, ASSAY_ERROR_FORMAT,
                           "%s: not a certificate: it needs a \"version\" and \"extensions\"", path);

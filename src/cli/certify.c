@@ -27,7 +27,8 @@ typedef struct session {
     assay_error error;
 } session;
 
-static void report_check(session *run, const char *renderer, const assay_check *check, bool passed_before) {
+static void report_check(session *run, const char *renderer, const assay_check *check,
+                         bool passed_before) {
     char name[FILENAME_MAX];
     snprintf(name, sizeof name, "%s/%s", renderer, check->rule->name);
     golden_case *test = golden_case_begin(run->suite, &(golden_case_desc){.name = name});
@@ -98,11 +99,13 @@ static assay_status require_specimens(const assay_extension *extension, assay_er
 }
 
 /// `path` is that of the extension's module, or NULL for one that is built in.
-static assay_status certify_extension(session *run, const assay_extension *extension, const char *path) {
+static assay_status certify_extension(session *run, const assay_extension *extension,
+                                      const char *path) {
     ASSAY_TRY(require_specimens(extension, &run->error));
     if (path && (!extension->specimens || !*extension->specimens))
         return assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND, "it has no renderer to certify");
-    ASSAY_TRY(cli_certificate_add_extension(run->certificate, extension->id ? extension->id : "", path, &run->error));
+    ASSAY_TRY(cli_certificate_add_extension(run->certificate, extension->id ? extension->id : "",
+                                            path, &run->error));
     for (size_t i = 0; extension->specimens && extension->specimens[i]; i++) {
         if (is_chosen(run, extension->specimens[i]))
             ASSAY_TRY(certify_specimen(run, extension->specimens[i]));
@@ -152,7 +155,8 @@ static cli_exit run_command(const void *given, cli_words paths) {
     const settings *chosen = given;
     if (chosen->list)
         return list_rules();
-    session run = {chosen, .certificate = cli_certificate_create(), .nearest_renderer.typed = chosen->renderer};
+    session run = {chosen, .certificate = cli_certificate_create(),
+                   .nearest_renderer.typed = chosen->renderer};
     const golden_suite_desc desc = cli_suite_desc("assay certify", &chosen->reports);
     cli_extensions loaded;
     assay_status status = cli_extensions_open(paths, &loaded, &run.error);
@@ -174,7 +178,8 @@ static const cli_option options[] = {
      "Write the outcomes as JSON, with the versions and each module's hash. The same module gives "
      "the same bytes."},
     {"baseline", 0, CLI_TEXT, offsetof(settings, baseline), "FILE",
-     "An earlier certificate. A check that passed there fails if it no longer applies, as when a renderer has stopped recording."},
+     "An earlier certificate. A check that passed there fails if it no longer applies, as when a "
+     "renderer has stopped recording."},
     CLI_REPORT_OPTIONS(settings),
     {"renderer", 0, CLI_TEXT, offsetof(settings, renderer), "NAME", "Certify only this renderer."},
     {"check", 0, CLI_TEXT, offsetof(settings, check), "NAME", "Run only this check."},

@@ -36,8 +36,9 @@ static void a_certificate_has_versions_and_a_hash_and_is_reproducible(void **sta
 
 static void a_failure_exits_1_and_reaches_the_reports(void **state) {
     (void)state;
-    const test_result result = test_run(TEST_ASSAY, "certify", MODULE(faulty), "--check",
-                                        "patches-show", "--junit", "junit.xml", "--report", "report");
+    const test_result result =
+        test_run(TEST_ASSAY, "certify", MODULE(faulty), "--check", "patches-show", "--junit",
+                 "junit.xml", "--report", "report");
     assert_exit(result, 1);
     assert_contains(result.out, "usual cause:");
     assert_contains(test_read(test_path("junit.xml")), "<failure");
@@ -48,7 +49,8 @@ static void a_failure_exits_1_and_reaches_the_reports(void **state) {
 
 static void one_renderer_can_be_chosen(void **state) {
     (void)state;
-    test_result result = test_run(TEST_ASSAY, "certify", "--renderer", "triangles", "--check", "draws");
+    test_result result =
+        test_run(TEST_ASSAY, "certify", "--renderer", "triangles", "--check", "draws");
     assert_exit(result, 0);
     assert_string_equal(result.out, "passed  triangles/draws\n1 passed, 0 failed\n");
     result = test_run(TEST_ASSAY, "certify", "--renderer", "sprit");
@@ -57,7 +59,8 @@ static void one_renderer_can_be_chosen(void **state) {
 }
 
 static test_result hold_against(const char *baseline, const char *module) {
-    return test_run(TEST_ASSAY, "certify", module, "--check", "patches-show", "--baseline", baseline);
+    return test_run(TEST_ASSAY, "certify", module, "--check", "patches-show", "--baseline",
+                    baseline);
 }
 
 static void a_stored_certificate_is_a_baseline(void **state) {
@@ -74,7 +77,8 @@ static void a_stored_certificate_is_a_baseline(void **state) {
         {"{\"version\": 1, \"extensions\": [3]}", "it certifies none of these renderers"},
     };
     for (size_t i = 0; i < ASSAY_COUNT(refusals); i++) {
-        const test_result refused = hold_against(test_write("old.json", refusals[i][0]), MODULE(modest));
+        const test_result refused =
+            hold_against(test_write("old.json", refusals[i][0]), MODULE(modest));
         assert_exit(refused, 2);
         assert_contains(refused.err, refusals[i][1]);
     }

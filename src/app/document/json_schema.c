@@ -74,7 +74,8 @@ static json_t *of_item(const assay_field *field, const assay_definition *definit
     case ASSAY_FIELD_COLOR: return assay_json_schema_reference("color");
     case ASSAY_FIELD_CHOICE: return of_choice(field->choices);
     case ASSAY_FIELD_OBJECT: return of_nested(field->schema, definitions);
-    case ASSAY_FIELD_VALUE: return field->json_schema ? json_loads(field->json_schema, 0, NULL) : json_object();
+    case ASSAY_FIELD_VALUE:
+        return field->json_schema ? json_loads(field->json_schema, 0, NULL) : json_object();
     default: return of_type("string");
     }
 }
@@ -90,7 +91,8 @@ static bool stands_alone(const assay_field *field) {
 static json_t *of_field(const assay_field *field, const assay_definition *definitions) {
     json_t *forms = json_array();
     if (field->is_list)
-        forms = assay_json_and(forms, json_pack("{ss so}", "type", "array", "items", of_item(field, definitions)));
+        forms = assay_json_and(
+            forms, json_pack("{ss so}", "type", "array", "items", of_item(field, definitions)));
     if (!field->is_list || stands_alone(field))
         forms = assay_json_and(forms, of_item(field, definitions));
     if (assay_field_spreads(field))
@@ -120,7 +122,8 @@ static json_t *of_kind(const assay_schema *schema, uint32_t kind) {
     for (const assay_field *field = schema->fields; field->key; field++) {
         if (!field->only_for || field->only_for >> kind & 1) {
             taken = assay_json_and(taken, json_string(field->key));
-            required = field->required ? assay_json_and(required, json_string(field->key)) : required;
+            required =
+                field->required ? assay_json_and(required, json_string(field->key)) : required;
         }
     }
     return json_pack("{s{so} so}", "propertyNames", "enum", taken, "required", required);
@@ -142,13 +145,15 @@ json_t *assay_json_schema_of_object(const assay_schema *const *schemas,
         properties = assay_json_schema_add_keys(properties, *schemas, definitions);
         required = assay_json_schema_add_required(required, *schemas);
     }
-    json_t *object = json_pack("{ss so so sb}", "type", "object", "properties", properties, //
-                               "required", required, "additionalProperties", first->ignores_unknown_keys);
+    json_t *object =
+        json_pack("{ss so so sb}", "type", "object", "properties", properties, //
+                  "required", required, "additionalProperties", first->ignores_unknown_keys);
     if (!has_kinds(first))
         return object;
     const assay_field *choice = first->fields;
     json_t *kinds = json_array();
     for (uint32_t i = 0; choice->choices[i]; i++)
-        kinds = assay_json_and(kinds, assay_json_schema_where(choice->key, choice->choices[i], of_kind(first, i)));
+        kinds = assay_json_and(
+            kinds, assay_json_schema_where(choice->key, choice->choices[i], of_kind(first, i)));
     return assay_json_with(object, "allOf", kinds);
 }

@@ -128,7 +128,8 @@ typedef struct pixel {
 } pixel;
 
 static const assay_field pixel_fields[] = {
-    {ASSAY_FIELD(pixel, at, VEC2), .required = true, .whole = true, .maximum = ASSAY_SCENE_FILE_MAX_SIDE},
+    {ASSAY_FIELD(pixel, at, VEC2), .required = true, .whole = true,
+     .maximum = ASSAY_SCENE_FILE_MAX_SIDE},
     {ASSAY_FIELD(pixel, color, COLOR), .required = true},
     {0},
 };

@@ -25,7 +25,8 @@ static const assay_field grid_fields[] = {
     {ASSAY_FIELD(grid, jitter, VEC2), .whole = true, .maximum = MAX_JITTER,
      .help = "Shifts each cell at random, by up to so many whole pixels either way."},
     {ASSAY_FIELD(grid, seed, UINT), .help = "For the jitter."},
-    {ASSAY_FIELD(grid, cycle, VALUE), .json_schema = ASSAY_SHAPE("cycle"), .help = "For any key, the values that cells take in turn."},
+    {ASSAY_FIELD(grid, cycle, VALUE), .json_schema = ASSAY_SHAPE("cycle"),
+     .help = "For any key, the values that cells take in turn."},
     {0},
 };
 

@@ -23,7 +23,8 @@ static const assay_field fields[] = {
      .help = "How far the vertex stage may move a vertex, or a filter reach."},
     {ASSAY_FIELD(definition, uniforms, VALUE), .json_schema = ASSAY_SHAPE("uniforms"),
      .help = "For each uniform: a number, up to 16 of them, a colour, or true or false."},
-    {ASSAY_FIELD(definition, textures, VALUE), .json_schema = ASSAY_SHAPE("samplers"), .help = "For each sampler, a texture."},
+    {ASSAY_FIELD(definition, textures, VALUE), .json_schema = ASSAY_SHAPE("samplers"),
+     .help = "For each sampler, a texture."},
     {0},
 };
 

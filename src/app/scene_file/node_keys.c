@@ -10,11 +10,14 @@ enum {
 };
 
 static const assay_field structure_fields[] = {
-    {ASSAY_FIELD(assay_structure_keys, type, STRING), .required = true, .help = "What the node is, and so which other keys it has."},
+    {ASSAY_FIELD(assay_structure_keys, type, STRING), .required = true,
+     .help = "What the node is, and so which other keys it has."},
     {ASSAY_FIELD(assay_structure_keys, id, STRING),
      .help = "A name that is unique in the file, for timelines, masks, views and reports."},
-    {ASSAY_FIELD(assay_structure_keys, children, VALUE), .json_schema = ASSAY_SHAPE("nodes"), .help = "Nodes, in paint order."},
-    {ASSAY_FIELD(assay_structure_keys, grid, VALUE), .json_schema = ASSAY_SHAPE("grid"), .help = "Repeats the node on a grid."},
+    {ASSAY_FIELD(assay_structure_keys, children, VALUE), .json_schema = ASSAY_SHAPE("nodes"),
+     .help = "Nodes, in paint order."},
+    {ASSAY_FIELD(assay_structure_keys, grid, VALUE), .json_schema = ASSAY_SHAPE("grid"),
+     .help = "Repeats the node on a grid."},
     {ASSAY_FIELD(assay_structure_keys, comment, STRING), .help = "Any text."},
     {0},
 };
@@ -123,7 +126,8 @@ const assay_schema *const assay_node_schemas[ASSAY_PART_COUNT] = {
         &(const assay_schema){sizeof(assay_effect_keys), effect_fields, &effect_defaults},
     [ASSAY_PART_CLIP] = LONE_KEY("clip", "clip", "A rectangle, or the points of a polygon."),
     [ASSAY_PART_MASK] = LONE_KEY("mask", "id", "The id of the node whose alpha masks the subtree."),
-    [ASSAY_PART_PARALLAX] = LONE_KEY("parallax", "parallax", "Makes the subtree follow the view in part."),
+    [ASSAY_PART_PARALLAX] =
+        LONE_KEY("parallax", "parallax", "Makes the subtree follow the view in part."),
     [ASSAY_PART_STRUCTURE] = &(const assay_schema){sizeof(assay_structure_keys), structure_fields},
 };
 

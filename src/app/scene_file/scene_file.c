@@ -53,14 +53,20 @@ typedef struct sections {
 } sections;
 
 static const assay_field section_fields[] = {
-    {ASSAY_FIELD(sections, textures, VALUE), .json_schema = ASSAY_SHAPE("textures"), .help = "Textures, by name."},
-    {ASSAY_FIELD(sections, materials, VALUE), .json_schema = ASSAY_SHAPE("materials"), .help = "Materials, by name."},
-    {ASSAY_FIELD(sections, root, VALUE), .json_schema = ASSAY_SHAPE("node"), .help = "The node that views draw by default."},
+    {ASSAY_FIELD(sections, textures, VALUE), .json_schema = ASSAY_SHAPE("textures"),
+     .help = "Textures, by name."},
+    {ASSAY_FIELD(sections, materials, VALUE), .json_schema = ASSAY_SHAPE("materials"),
+     .help = "Materials, by name."},
+    {ASSAY_FIELD(sections, root, VALUE), .json_schema = ASSAY_SHAPE("node"),
+     .help = "The node that views draw by default."},
     {ASSAY_FIELD(sections, detached, VALUE), .json_schema = ASSAY_SHAPE("nodes"),
      .help = "Nodes with no parent: masks, the roots of other views, and what is added later."},
-    {ASSAY_FIELD(sections, view, VALUE), .json_schema = ASSAY_SHAPE("view"), .help = "The only view."},
-    {ASSAY_FIELD(sections, views, VALUE), .json_schema = ASSAY_SHAPE("views"), .help = "Several views, in drawing order."},
-    {ASSAY_FIELD(sections, frames, VALUE), .json_schema = ASSAY_SHAPE("entries"), .help = "The timeline."},
+    {ASSAY_FIELD(sections, view, VALUE), .json_schema = ASSAY_SHAPE("view"),
+     .help = "The only view."},
+    {ASSAY_FIELD(sections, views, VALUE), .json_schema = ASSAY_SHAPE("views"),
+     .help = "Several views, in drawing order."},
+    {ASSAY_FIELD(sections, frames, VALUE), .json_schema = ASSAY_SHAPE("entries"),
+     .help = "The timeline."},
     {0},
 };
 

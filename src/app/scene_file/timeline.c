@@ -13,22 +13,28 @@ enum {
 static const assay_field change_fields[] = {
     {ASSAY_FIELD(assay_changes, size, VEC2), .whole = true, .minimum = 1,
      .maximum = ASSAY_SCENE_FILE_MAX_SIDE, .help = "Resizes the screen."},
-    {ASSAY_FIELD(assay_changes, clear, VALUE), .json_schema = ASSAY_SHAPE("color"), .help = "Changes the screen's colour."},
+    {ASSAY_FIELD(assay_changes, clear, VALUE), .json_schema = ASSAY_SHAPE("color"),
+     .help = "Changes the screen's colour."},
     {ASSAY_FIELD(assay_changes, textures, VALUE), .json_schema = ASSAY_SHAPE("textures"),
      .help = "Defines textures or changes their keys. null destroys one."},
     {ASSAY_FIELD(assay_changes, materials, VALUE), .json_schema = ASSAY_SHAPE("materials"),
      .help = "Defines materials or changes their values. null destroys one."},
-    {ASSAY_FIELD(assay_changes, add, VALUE), .json_schema = ASSAY_SHAPE("additions"), .help = "For each parent's id, its new nodes."},
+    {ASSAY_FIELD(assay_changes, add, VALUE), .json_schema = ASSAY_SHAPE("additions"),
+     .help = "For each parent's id, its new nodes."},
     {ASSAY_FIELD(assay_changes, reparent, VALUE), .json_schema = ASSAY_SHAPE("parents"),
      .help = "For each id, the new parent's, or {\"before\": a sibling's}."},
     {ASSAY_FIELD(assay_changes, set, VALUE), .json_schema = ASSAY_SHAPE("node-changes"),
      .help = "For each id, the keys to change. null is a key's default."},
-    {ASSAY_FIELD(assay_changes, remove, VALUE), .json_schema = ASSAY_SHAPE("ids"), .help = "Ids of nodes to take from their parents."},
-    {ASSAY_FIELD(assay_changes, destroy, VALUE), .json_schema = ASSAY_SHAPE("ids"), .help = "Ids of nodes to destroy."},
-    {ASSAY_FIELD(assay_changes, view, VALUE), .json_schema = ASSAY_SHAPE("view"), .help = "Changes keys of the first view."},
+    {ASSAY_FIELD(assay_changes, remove, VALUE), .json_schema = ASSAY_SHAPE("ids"),
+     .help = "Ids of nodes to take from their parents."},
+    {ASSAY_FIELD(assay_changes, destroy, VALUE), .json_schema = ASSAY_SHAPE("ids"),
+     .help = "Ids of nodes to destroy."},
+    {ASSAY_FIELD(assay_changes, view, VALUE), .json_schema = ASSAY_SHAPE("view"),
+     .help = "Changes keys of the first view."},
     {ASSAY_FIELD(assay_changes, views, VALUE), .json_schema = ASSAY_SHAPE("view-changes"),
      .help = "Adds views or changes their keys, by id. null removes one."},
-    {ASSAY_FIELD(assay_changes, move, VALUE), .json_schema = ASSAY_SHAPE("offsets"), .help = "For each id, how far it moves each frame."},
+    {ASSAY_FIELD(assay_changes, move, VALUE), .json_schema = ASSAY_SHAPE("offsets"),
+     .help = "For each id, how far it moves each frame."},
     {ASSAY_FIELD(assay_changes, scatter, VALUE), .json_schema = ASSAY_SHAPE("scatterings"),
      .help = "For each id, the share of its children to move each frame."},
     {ASSAY_FIELD(assay_changes, pan, VALUE), .json_schema = ASSAY_SHAPE("pan"),
@@ -40,7 +46,8 @@ static const assay_field change_fields[] = {
 const assay_schema assay_changes_schema = {sizeof(assay_changes), change_fields};
 
 static const assay_field step_fields[] = {
-    {ASSAY_FIELD(assay_changes, steps, VALUE), .json_schema = ASSAY_SHAPE("steps"), .help = "More changes, made one after another."},
+    {ASSAY_FIELD(assay_changes, steps, VALUE), .json_schema = ASSAY_SHAPE("steps"),
+     .help = "More changes, made one after another."},
     {0},
 };
 
@@ -55,8 +62,10 @@ static const assay_field cue_fields[] = {
     {ASSAY_FIELD(assay_cue, skip, BOOL), .help = "The surface cannot be acquired in its frames."},
     {ASSAY_FIELD(assay_cue, lose_context, VALUE), .json_schema = ASSAY_SHAPE("loss"),
      .help = "true loses the context before its first frame; N, at that frame's Nth GL call."},
-    {ASSAY_FIELD(assay_cue, expect, VALUE), .json_schema = ASSAY_SHAPE("expectation"), .help = "What its last frame must show and cost."},
-    {ASSAY_FIELD(assay_cue, expect_each, VALUE), .json_schema = ASSAY_SHAPE("expectation"), .help = "The same, for each of its frames."},
+    {ASSAY_FIELD(assay_cue, expect, VALUE), .json_schema = ASSAY_SHAPE("expectation"),
+     .help = "What its last frame must show and cost."},
+    {ASSAY_FIELD(assay_cue, expect_each, VALUE), .json_schema = ASSAY_SHAPE("expectation"),
+     .help = "The same, for each of its frames."},
     {0},
 };
 
@@ -67,7 +76,8 @@ assay_status assay_timeline_read_entry(assay_value object, assay_entry *entry) {
     *entry = (assay_entry){.cue = *(const assay_cue *)assay_cue_schema.defaults};
     if (!assay_value_exists(object))
         return ASSAY_OK;
-    assay_part parts[] = {{&assay_changes_schema, &entry->changes}, {&assay_steps_schema, &entry->changes},
+    assay_part parts[] = {{&assay_changes_schema, &entry->changes},
+                          {&assay_steps_schema, &entry->changes},
                           {&assay_cue_schema, &entry->cue}};
     ASSAY_TRY(assay_parts_read(parts, ASSAY_COUNT(parts), object));
     const assay_value loss = entry->cue.lose_context;

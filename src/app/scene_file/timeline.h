@@ -42,8 +42,10 @@ typedef struct assay_timeline {
     ASSAY_ARRAY(assay_scatter_group) scatter_groups;
 } assay_timeline;
 
-/// The keys of an entry, in its three parts, of one group's scattering, and of a place among siblings.
-extern const assay_schema assay_changes_schema, assay_steps_schema, assay_cue_schema, assay_scatter_schema, assay_sibling_schema;
+/// The keys of an entry, in its three parts, of one group's scattering, and of a place among
+/// siblings.
+extern const assay_schema assay_changes_schema, assay_steps_schema, assay_cue_schema,
+    assay_scatter_schema, assay_sibling_schema;
 
 /// Checks what can be known of a file's entries before they are played, and counts the frames.
 assay_status assay_timeline_load(assay_scene_file *file, assay_value entries);

@@ -120,11 +120,12 @@ static void disconnect_gem(assay_renderer *renderer) {
 
 static own_row pack(const assay_renderer *renderer, const assay_placement *placement) {
     const assay_affine t = placement->transform;
-    const assay_color c = HAS(BAKES_IN_THE_TINT) ? (assay_color){255, 255, 255, 255} : placement->tint;
+    const assay_color c =
+        HAS(BAKES_IN_THE_TINT) ? (assay_color){255, 255, 255, 255} : placement->tint;
     const float scale = c.a / (255.0F * 255.0F);
-    return (own_row){{t.a, t.b, t.c, t.d, HAS(IGNORES_ITS_POSITION) ? 40 : t.tx, t.ty,
-                      (float)placement->snap},
-                     {c.r * scale, c.g * scale, c.b * scale, c.a / 255.0F}};
+    return (own_row){
+        {t.a, t.b, t.c, t.d, HAS(IGNORES_ITS_POSITION) ? 40 : t.tx, t.ty, (float)placement->snap},
+        {c.r * scale, c.g * scale, c.b * scale, c.a / 255.0F}};
 }
 
 static assay_status add_row(assay_renderer *renderer, bundle *own, const assay_placement *placement,
@@ -208,7 +209,8 @@ static void destroy_bundle(assay_renderer *renderer, assay_renderer_bundle *base
 static void patch_transform(assay_renderer *renderer, assay_renderer_bundle *base, uint32_t row,
                             const assay_placement *placement) {
     const own_row packed = pack(renderer, placement);
-    assay_row_store_patch(((bundle *)base)->rows, row, 0, packed.transform, sizeof packed.transform);
+    assay_row_store_patch(((bundle *)base)->rows, row, 0, packed.transform,
+                          sizeof packed.transform);
     ((bundle *)base)->patch_count++;
     base->generation += HAS(BUMPS_ON_A_PATCH);
     if (HAS(CALLS_GL_IN_A_PATCH))
@@ -264,7 +266,8 @@ static assay_status clear_scratch(assay_renderer *renderer) {
     const state *own = assay_renderer_state(renderer);
     assay_pass pass = {"gem scratch", .clear = true};
     ASSAY_TRY(assay_target_framebuffer(resources_of(renderer), own->scratch, false, &pass.target));
-    return assay_backend_with_child_pass(assay_renderer_backend(renderer), &pass, draw_nothing, NULL);
+    return assay_backend_with_child_pass(assay_renderer_backend(renderer), &pass, draw_nothing,
+                                         NULL);
 }
 
 static void disturb_the_pass(assay_renderer *renderer) {
@@ -383,10 +386,11 @@ static assay_status make_samples(const assay_sample_kit *kit) {
 void gem_renderer_init(gem_renderer *renderer, gem_fault fault) {
     static const assay_drawable_class *const classes[] = {&gem_class};
     static const assay_bundle_methods patchable = {
-        sizeof(bundle), reset, upload, release, destroy_bundle,
-        patch_transform, patch_tint, flush_patches,
+        sizeof(bundle), reset,           upload,     release,
+        destroy_bundle, patch_transform, patch_tint, flush_patches,
     };
-    static const assay_bundle_methods plain = {sizeof(bundle), reset, upload, release, destroy_bundle};
+    static const assay_bundle_methods plain = {sizeof(bundle), reset, upload, release,
+                                               destroy_bundle};
     const bool opts_in = fault != GEM_OPTS_OUT_OF_EVERYTHING;
     renderer->fault = fault;
     renderer->type = (assay_renderer_type){
@@ -399,7 +403,8 @@ void gem_renderer_init(gem_renderer *renderer, gem_fault fault) {
         .destroy = destroy,
         .render = render,
         .flush = flush,
-        .keeps_state_cache = opts_in && (fault < GEM_DISABLES_THE_SCISSOR || fault > GEM_BINDS_THE_BACKBUFFER),
+        .keeps_state_cache =
+            opts_in && (fault < GEM_DISABLES_THE_SCISSOR || fault > GEM_BINDS_THE_BACKBUFFER),
         .supports_retained_batches = opts_in,
         .admits_retained_recording = opts_in ? admits : NULL,
         .skips_shared_transform =

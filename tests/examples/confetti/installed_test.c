@@ -7,7 +7,8 @@
 static int install_and_build(void **state) {
     (void)state;
     const char *flags = *TEST_SANITIZE ? "-fsanitize=" TEST_SANITIZE : "";
-    assert_exit(test_run(TEST_CMAKE, "--install", TEST_BUILD_DIR, "--prefix", test_path("prefix")), 0);
+    assert_exit(test_run(TEST_CMAKE, "--install", TEST_BUILD_DIR, "--prefix", test_path("prefix")),
+                0);
     assert_exit(test_run("cp", "-r", TEST_SOURCE_DIR "/examples/confetti", "source"), 0);
     assert_exit(test_run(TEST_CMAKE, "-S", "source", "-B", "build",
                          test_format("-DCMAKE_C_COMPILER=%s", TEST_C_COMPILER),
@@ -36,8 +37,9 @@ static void its_own_test_certifies_it_through_the_library(void **state) {
 static void its_scene_renders_and_matches_its_golden(void **state) {
     (void)state;
     assert_exit(test_run(ASSAY, "check", "source", "--extension", MODULE), 0);
-    assert_exit(test_run(ASSAY, "render", "source/party.json", "--extension", MODULE, "-o", "a.png"), 0);
-    assert_exit(test_run(ASSAY, "diff", "a.png", "source/party.expected.33.png"), 0);
+    assert_exit(
+        test_run(ASSAY, "render", "source/party.json", "--extension", MODULE, "-o", "a.png"), 0);
+    assert_exit(test_run(ASSAY, "diff", "a.png", "source/party.expected.5.png"), 0);
     assert_exit(test_run(ASSAY, "cost", "source/party.json", "--extension", MODULE), 0);
 }
 
@@ -46,6 +48,15 @@ static void without_the_module_its_node_type_is_unknown(void **state) {
     const test_result result = test_run(ASSAY, "render", "source/party.json", "-o", "a.png");
     assert_exit(result, 2);
     assert_contains(result.err, "unknown node type \"confetti\"");
+}
+
+static void the_schema_is_installed_and_can_learn_its_node_type(void **state) {
+    (void)state;
+    const char *installed = test_read(test_path("prefix/share/assay/scene.schema.json"));
+    assert_contains(installed, "\"tilemap\"");
+    assert_null(strstr(installed, "confetti"));
+    assert_exit(test_run(ASSAY, "schema", "--extension", MODULE, "-o", "schema.json"), 0);
+    assert_contains(test_read(test_path("schema.json")), "\"fallen\"");
 }
 
 static void its_install_hears_the_frames(void **state) {
@@ -62,6 +73,7 @@ int main(void) {
         cmocka_unit_test(its_own_test_certifies_it_through_the_library),
         cmocka_unit_test(its_scene_renders_and_matches_its_golden),
         cmocka_unit_test(without_the_module_its_node_type_is_unknown),
+        cmocka_unit_test(the_schema_is_installed_and_can_learn_its_node_type),
         cmocka_unit_test(its_install_hears_the_frames),
     };
     return cmocka_run_group_tests(tests, install_and_build, NULL);

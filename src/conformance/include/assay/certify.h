@@ -73,16 +73,16 @@ ASSAY_API const assay_check *assay_certificate_check(const assay_certificate *ce
 ASSAY_API const char *assay_certificate_text(const assay_certificate *certificate);
 
 /// Fails the running cmocka test, with the evidence, unless a specimen's renderer is certified.
-#define assert_certified(subject) \
-    do { \
-        assay_error assay_cause_; \
-        const assay_certify_desc assay_desc_ = {(subject), NULL, 0, &assay_cause_}; \
-        assay_certificate *assay_results_; \
-        if (assay_certify(&assay_desc_, &assay_results_) != ASSAY_OK) \
-            fail_msg("%s", assay_cause_.message); \
-        const bool assay_passed_ = assay_certificate_passed(assay_results_); \
-        if (!assay_passed_) \
-            fputs(assay_certificate_text(assay_results_), stderr); \
-        assay_certificate_destroy(assay_results_); \
-        assert_true(assay_passed_); \
+#define assert_certified(subject)                                                                  \
+    do {                                                                                           \
+        assay_error assay_cause_;                                                                  \
+        const assay_certify_desc assay_desc_ = {(subject), NULL, 0, &assay_cause_};                \
+        assay_certificate *assay_results_;                                                         \
+        if (assay_certify(&assay_desc_, &assay_results_) != ASSAY_OK)                              \
+            fail_msg("%s", assay_cause_.message);                                                  \
+        const bool assay_passed_ = assay_certificate_passed(assay_results_);                       \
+        if (!assay_passed_)                                                                        \
+            fputs(assay_certificate_text(assay_results_), stderr);                                 \
+        assay_certificate_destroy(assay_results_);                                                 \
+        assert_true(assay_passed_);                                                                \
     } while (0)
