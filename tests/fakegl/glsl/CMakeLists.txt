@@ -1,5 +1,5 @@
 # A plain client of the system's EGL and GLES; the tests swap Assay in through the library path.
-add_executable(random_draws random/main.c random/grammar.c)
+add_executable(random_draws random/main.c random/grammar.c random/states.c)
 target_link_libraries(random_draws PRIVATE assay_base EGL GLESv2)
 
 assay_add_tests(LIBRARIES fakegl fakegl_test_client golden NEEDS random_draws fakegl_drop_ins)

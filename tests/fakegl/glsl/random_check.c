@@ -15,6 +15,7 @@ static uint8_t *draw(uint32_t first, uint32_t count, bool on_assay, const char *
     const char *path = test_path("images.rgba");
     const test_result result =
         test_run("env", on_assay ? "LD_LIBRARY_PATH=" DROP_IN_DIR : "LIBGL_ALWAYS_SOFTWARE=1",
+"GALLIVM_PERF=nopt", // Halves the time that llvmpipe takes to compile.
                  setting, RANDOM_DRAWS, test_format("%u", first), test_format("%u", count), path);
     assert_exit(result, 0);
     assert_contains(result.out, on_assay ? "Assay" : "llvmpipe");
@@ -41,7 +42,8 @@ static golden_agreement agreement(const uint8_t *a, const uint8_t *b) {
                         GOLDEN_CONTENT_2D);
 }
 
-static void check_against_llvmpipe(uint32_t first, uint32_t count, const uint8_t *ours) {
+void check_random_draws_against_llvmpipe(uint32_t first, uint32_t count) {
+    uint8_t *ours = draw(first, count, true, "ASSAY_THREADS=1");
     uint8_t *theirs = draw(first, count, false, "ASAN_OPTIONS=detect_leaks=0");
     uint32_t disagreements = 0;
     for (size_t i = 0; i < count; i++) {
@@ -55,9 +57,10 @@ static void check_against_llvmpipe(uint32_t first, uint32_t count, const uint8_t
     assert_int_equal(disagreements, 0);
     assert_false(agreement(ours, theirs + IMAGE_BYTES).agrees); // The seeds do draw something.
     assay_free(theirs);
+    assay_free(ours);
 }
 
-uint64_t check_random_draws(uint32_t first, uint32_t count) {
+uint64_t hash_random_draws(uint32_t first, uint32_t count) {
     uint8_t *images = draw(first, count, true, "ASSAY_THREADS=1");
     check_same_bits(first, count, images, "ASSAY_THREADS=2");
     check_same_bits(first, count, images, "ASSAY_THREADS=5");
@@ -65,7 +68,6 @@ uint64_t check_random_draws(uint32_t first, uint32_t count) {
     for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++)
         if (assay_isa_available(isa))
             check_same_bits(first, count, images, test_format("ASSAY_ISA=%s", assay_isa_name(isa)));
-    check_against_llvmpipe(first, count, images);
 
     uint64_t hash = 0;
     for (size_t i = 0; i < (size_t)count * IMAGE_BYTES; i++)

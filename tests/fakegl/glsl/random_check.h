@@ -1,8 +1,11 @@
-// Holds the images of random/main.c against each other and against llvmpipe's.
+// The checks that the two tests of random shaders share.
 #pragma once
 
 #include "support/test.h"
 
-/// Asserts that these seeds give the same bits on every instruction set, on 1, 2 and 5 threads and
-/// with fast paths off, and that each agrees with llvmpipe. Returns a hash of the images.
-uint64_t check_random_draws(uint32_t first, uint32_t count);
+/// Draws the seeds on every instruction set and path and on several thread counts, asserts that all
+/// give the same bits, and returns their hash.
+uint64_t hash_random_draws(uint32_t first, uint32_t count);
+
+/// Asserts that each of two or more seeds agrees with llvmpipe, which takes about a second a seed.
+void check_random_draws_against_llvmpipe(uint32_t first, uint32_t count);

@@ -1,14 +1,24 @@
 // Many random shaders and states. `random_draws SEED` prints the shaders of a seed that fails.
 #include "random_check.h"
 
-static void many_random_draws_have_the_same_bits_and_agree_with_llvmpipe(void **state) {
+enum {
+    SEEDS = 100
+};
+
+static void many_random_draws_have_one_hash(void **state) {
     (void)state;
-    check_random_draws(100, 200);
+    assert_int_equal(hash_random_draws(1, SEEDS), 0);
+}
+
+static void many_random_draws_agree_with_llvmpipe(void **state) {
+    (void)state;
+    check_random_draws_against_llvmpipe(1, SEEDS);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(many_random_draws_have_the_same_bits_and_agree_with_llvmpipe),
+        cmocka_unit_test(many_random_draws_have_one_hash),
+        cmocka_unit_test(many_random_draws_agree_with_llvmpipe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,6 +80,7 @@ static const char vertex[] =
     HEAD "layout(location = 0) in vec3 position;\nlayout(location = 1) in vec4 data;\n"
          "out vec4 blend;\nflat out int salt;\n" HELPER
          "void main() {\ngl_Position = vec4(position, 1.0) * (2.0 + float(gl_VertexID & 2));\n"
+         "gl_PointSize = float(5 + 3 * gl_VertexID);\n"
          "cell = ivec2(gl_VertexID, gl_VertexID / 3);\nsmoothly = blend = data;\nsalt = 1;\n" BODY
          "blend = " SUMMARY ";\nsalt = a & 3;\n}\n";
 

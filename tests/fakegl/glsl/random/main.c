@@ -3,6 +3,7 @@
 //     random_draws FIRST COUNT FILE   writes an RGBA image a seed, and prints the renderer
 //     random_draws SEED               prints that seed's shaders
 #include "grammar.h"
+#include "states.h"
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -13,13 +14,7 @@
 enum {
     SIZE = RANDOM_IMAGE_SIZE,
     DRAWS = 4,
-    VERTICES = 9,
 };
-
-static GLenum one_of(assay_random *random, const GLenum *choices, size_t size) {
-    return choices[assay_random_below(random, (uint32_t)(size / sizeof *choices))];
-}
-#define ONE_OF(random, ...) one_of(random, (GLenum[]){__VA_ARGS__}, sizeof((GLenum[]){__VA_ARGS__}))
 
 static _Noreturn void die(const char *what, const char *detail) {
     fprintf(stderr, "%s\n%s\n", what, detail);
@@ -105,55 +100,50 @@ static void set_uniforms(GLuint program, assay_random *random) {
     glUniform1i(glGetUniformLocation(program, "images[1]"), 1);
 }
 
-static void maybe_enable(assay_random *random, GLenum capability) {
-    (assay_random_below(random, 3) == 0 ? glEnable : glDisable)(capability);
-}
-
-static void set_state(assay_random *random) {
-    static const GLenum capabilities[] = {GL_BLEND, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST,
-                                          GL_CULL_FACE};
-    for (size_t i = 0; i < ASSAY_COUNT(capabilities); i++)
-        maybe_enable(random, capabilities[i]);
-    const GLenum source = ONE_OF(random, GL_SRC_ALPHA, GL_DST_COLOR, GL_CONSTANT_COLOR);
-    glBlendFunc(source, ONE_OF(random, GL_ONE_MINUS_SRC_ALPHA, GL_ONE_MINUS_SRC_COLOR, GL_ZERO));
-    glBlendEquation(ONE_OF(random, GL_FUNC_ADD, GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_MAX));
-    glBlendColor(0.5f, 0.25f, 0.75f, 0.5f);
-    glDepthFunc(ONE_OF(random, GL_LESS, GL_GEQUAL, GL_ALWAYS));
-    glStencilFunc(ONE_OF(random, GL_NOTEQUAL, GL_GREATER, GL_ALWAYS), 1, 3);
-    glStencilOp(GL_KEEP, GL_DECR_WRAP, ONE_OF(random, GL_INCR, GL_INVERT, GL_REPLACE));
-    glCullFace(ONE_OF(random, GL_FRONT, GL_BACK));
-    glColorMask(GL_TRUE, assay_random_below(random, 4) > 0, GL_TRUE, GL_TRUE);
-    glScissor((GLint)assay_random_below(random, SIZE / 2), 5, SIZE / 2, SIZE - 12);
-}
-
-/// Corners lie on quarter pixels, which every driver holds exactly, and no two depths are close.
-static void draw_triangles(assay_random *random, int draw) {
-    GLfloat positions[VERTICES][3], data[VERTICES][4];
-    for (int vertex = 0; vertex < VERTICES; vertex++) {
-        const int triangle = (draw * VERTICES + vertex) / 3;
-        for (int axis = 0; axis < 2; axis++)
-            positions[vertex][axis] = (float)assay_random_below(random, 4 * SIZE) / (2 * SIZE) - 1;
-        positions[vertex][2] = (float)(triangle * 5 % 13) / 8 - 0.7f;
-        for (int i = 0; i < 4; i++)
-            data[vertex][i] = assay_random_range(random, -1, 1);
+static GLuint make_multisampled_framebuffer(void) {
+    GLuint framebuffer, buffers[2];
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glGenRenderbuffers(2, buffers);
+    for (int i = 0; i < 2; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, buffers[i]);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, i ? GL_DEPTH24_STENCIL8 : GL_RGBA8,
+                                         SIZE, SIZE);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER,
+                                  i ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                  GL_RENDERBUFFER, buffers[i]);
     }
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, positions);
-    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, 0, data);
-    glDrawArrays(GL_TRIANGLES, 0, VERTICES);
+    return framebuffer;
 }
 
-static void draw_seed(uint64_t seed, FILE *file) {
+static void open_masks(void) {
+    glDisable(GL_SCISSOR_TEST);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDepthMask(GL_TRUE);
+    glStencilMask(UINT8_MAX);
+}
+
+static void draw_seed(uint64_t seed, GLuint multisampled, FILE *file) {
     static GLubyte pixels[SIZE * SIZE * 4];
     assay_random random = {seed};
     const GLuint program = make_program(&random);
+    const GLuint target = seed % 4 == 0 ? multisampled : 0;
     glUseProgram(program);
-    glDisable(GL_SCISSOR_TEST);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glBindFramebuffer(GL_FRAMEBUFFER, target);
+    open_masks();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     for (int draw = 0; draw < DRAWS; draw++) {
         set_uniforms(program, &random);
-        set_state(&random);
-        draw_triangles(&random, draw);
+        random_state(&random);
+        if (target) // llvmpipe lets samples through next to the scissor box.
+            glDisable(GL_SCISSOR_TEST);
+        random_draw(&random);
+    }
+    if (target) {
+        open_masks();
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+        glBlitFramebuffer(0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     }
     glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     glDeleteProgram(program);
@@ -186,9 +176,8 @@ int main(int count, char **words) {
     make_textures();
     glClearColor(0.4f, 0.6f, 0.2f, 0.8f);
     glClearDepthf(0.51f);
-    glEnableVertexAttribArray(0);
-    glEnableVertexAttribArray(1);
+    const GLuint multisampled = make_multisampled_framebuffer();
     for (uint64_t seed = first; seed < first + strtoull(words[2], NULL, 10); seed++)
-        draw_seed(seed, file);
+        draw_seed(seed, multisampled, file);
     return fclose(file) == 0 ? 0 : 1;
 }
