@@ -35,10 +35,7 @@ static assay_status start_recorder(fakegl_recorder *recorder, const fakegl_drive
     initialize_recursive_lock(&recorder->lock);
     recorder->options = *desc;
     recorder->options.trace_path = NULL;
-    recorder->timeline.delay =
-        desc->fence_delay == 0
-            ? FAKEGL_DEFAULT_FENCE_DELAY
-            : (uint32_t)ASSAY_CLAMP(desc->fence_delay, 0, FAKEGL_MAX_FENCE_DELAY);
+    recorder->timeline.delay = fakegl_timeline_delay_for(desc->fence_delay);
     ASSAY_TRY(check_options(desc));
     if (desc->keep_calls && !fakegl_history_create(recorder))
         return assay_fail_memory(desc->error);

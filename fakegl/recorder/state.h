@@ -197,6 +197,9 @@ void fakegl_locate(fakegl_recorder *recorder, const void *caller, char location[
 /// Frees the symbols that it has read.
 void fakegl_forget_symbols(fakegl_recorder *recorder);
 
+/// The frames that a public `fence_delay` stands for.
+uint32_t fakegl_timeline_delay_for(int32_t fence_delay);
+
 /// Retires the work that is now old enough.
 void fakegl_timeline_end_frame(fakegl_recorder *recorder);
 

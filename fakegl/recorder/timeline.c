@@ -56,12 +56,17 @@ void fakegl_timeline_end_frame(fakegl_recorder *recorder) {
         retire(recorder, timeline->last_calls[(frames - timeline->delay) % FAKEGL_MAX_FENCE_DELAY]);
 }
 
-void fakegl_driver_set_fence_delay(fakegl_driver *driver, uint32_t frames) {
+uint32_t fakegl_timeline_delay_for(int32_t fence_delay) {
+    return fence_delay == 0 ? FAKEGL_DEFAULT_FENCE_DELAY
+                            : (uint32_t)ASSAY_CLAMP(fence_delay, 0, FAKEGL_MAX_FENCE_DELAY);
+}
+
+void fakegl_driver_set_fence_delay(fakegl_driver *driver, int32_t fence_delay) {
     fakegl_recorder *recorder = &driver->recorder;
     fakegl_recorder_lock(recorder);
     if (recorder->timeline.delay == 0)
         retire(recorder, recorder->counters.calls);
-    recorder->timeline.delay = ASSAY_MIN(frames, FAKEGL_MAX_FENCE_DELAY);
+    recorder->timeline.delay = fakegl_timeline_delay_for(fence_delay);
     fakegl_trace_options(recorder);
     fakegl_recorder_unlock(recorder);
 }

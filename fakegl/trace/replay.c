@@ -54,7 +54,8 @@ static assay_status apply_options(replay *self, const uint64_t *options) {
     if (!self->driver)
         ASSAY_TRY(start(self, options));
     fakegl_driver_set_count_only(self->driver, options[2] != 0);
-    fakegl_driver_set_fence_delay(self->driver, (uint32_t)options[3]);
+    fakegl_driver_set_fence_delay(self->driver,
+                                  options[3] ? (int32_t)options[3] : FAKEGL_NO_FENCE_DELAY);
     return ASSAY_OK;
 }
 

@@ -130,7 +130,8 @@ static void run(trial *it) {
     test_engine *engine = it->engine =
         test_engine_open(&(test_engine_desc){4, 4, .upload_policy = it->policy});
     assay_error *error = &engine->error;
-    fakegl_driver_set_fence_delay(engine->driver, it->delay);
+    fakegl_driver_set_fence_delay(engine->driver,
+                                  it->delay ? (int32_t)it->delay : FAKEGL_NO_FENCE_DELAY);
     assert_ok(it->kind->create(engine->device, &(assay_ring_desc){"elements", sizeof *it->elements},
                                &it->ring),
               error);

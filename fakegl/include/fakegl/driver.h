@@ -61,7 +61,7 @@ ASSAY_API void fakegl_driver_destroy(fakegl_driver *driver);
 /// It lives as long as the process.
 ASSAY_API fakegl_driver *fakegl_default_driver(void);
 
-/// The driver's EGLDisplay, for eglInitialize().
+/// The driver's EGLDisplay, for eglInitialize(). It lasts as long as the driver.
 ASSAY_API void *fakegl_driver_display(fakegl_driver *driver);
 
 /// Ends the frame now, for a program that has no call that does.
@@ -74,8 +74,8 @@ ASSAY_API assay_status fakegl_driver_close_trace(fakegl_driver *driver);
 /// Turns count-only mode on or off for the draws that follow.
 ASSAY_API void fakegl_driver_set_count_only(fakegl_driver *driver, bool count_only);
 
-/// Changes the fence delay. Here 0 means that work retires as it is submitted.
-ASSAY_API void fakegl_driver_set_fence_delay(fakegl_driver *driver, uint32_t frames);
+/// Changes the descriptor's `fence_delay`, whose values mean the same here.
+ASSAY_API void fakegl_driver_set_fence_delay(fakegl_driver *driver, int32_t fence_delay);
 
 /// Faults to come, each counted from the moment that they are set. Zero is never.
 typedef struct fakegl_faults {

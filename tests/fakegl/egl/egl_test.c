@@ -42,6 +42,7 @@ static void the_default_surfaceless_and_device_displays_all_work(void **state) {
         eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL),
     };
     assert_ptr_equal(displays[0], eglGetDisplay(EGL_DEFAULT_DISPLAY));
+    assert_ptr_equal(displays[0], fakegl_driver_display(fakegl_default_driver()));
     for (size_t i = 0; i < ASSAY_COUNT(displays); i++) {
         assert_egl_error(EGL_NOT_INITIALIZED, eglQueryString(displays[i], EGL_VENDOR));
         assert_true(eglInitialize(displays[i], &major, &minor));

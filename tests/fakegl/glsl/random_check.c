@@ -15,7 +15,7 @@ static uint8_t *draw(uint32_t first, uint32_t count, bool on_assay, const char *
     const char *path = test_path("images.rgba");
     const test_result result =
         test_run("env", on_assay ? "LD_LIBRARY_PATH=" DROP_IN_DIR : "LIBGL_ALWAYS_SOFTWARE=1",
-"GALLIVM_PERF=nopt", // Halves the time that llvmpipe takes to compile.
+                 "GALLIVM_PERF=nopt", // Halves the time that llvmpipe takes to compile.
                  setting, RANDOM_DRAWS, test_format("%u", first), test_format("%u", count), path);
     assert_exit(result, 0);
     assert_contains(result.out, on_assay ? "Assay" : "llvmpipe");

@@ -170,7 +170,8 @@ static bool poll_fence(GLsync sync) {
 static void work_retires_the_set_number_of_frames_later(void **state) {
     const client *opened = *state;
     for (uint32_t delay = 0; delay <= 5; delay++) {
-        fakegl_driver_set_fence_delay(opened->driver, delay);
+        fakegl_driver_set_fence_delay(opened->driver,
+                                      delay ? (int32_t)delay : FAKEGL_NO_FENCE_DELAY);
         GLsync sync = fence();
         uint32_t frames = 0;
         for (; !poll_fence(sync) && frames < 10; frames++)
