@@ -50,12 +50,14 @@ static const char *signature_name(assay_arena *arena, const char *quote, const c
     return assay_arena_copy(arena, name, (size_t)(name_end - name));
 }
 
-static const char *signature_letters(assay_arena *arena, const char *type, const char *end) {
+/// The first letter of each of `words` that occurs in the dump of a type.
+static const char *initials(assay_arena *arena, const char *type, const char *end,
+                            const char *words) {
     char *letters = assay_arena_allocate(arena, (size_t)(end - type) / strlen("bool") + 1, 1);
     size_t count = 0;
     for (fakegl_glsl_token word = fakegl_glsl_next_token(type); letters && word.start < end;
          word = fakegl_glsl_next_token(word.end))
-        if (fakegl_glsl_token_is_one_of(word, "highp mediump lowp bool"))
+        if (fakegl_glsl_token_is_one_of(word, words))
             letters[count++] = *word.start;
     return letters;
 }
@@ -71,12 +73,14 @@ static bool read_signatures(assay_arena *arena, const char *dump,
         fakegl_glsl_signature *signature = ASSAY_ARENA_NEW(arena, fakegl_glsl_signature, 1);
         if (!signature)
             return false;
+        const char *type = strchr(quote + 1, '\''), *members = type + strcspn(type, "{\n");
         *signature = (fakegl_glsl_signature){
             .name = signature_name(arena, quote, end),
-            .letters = signature_letters(arena, strchr(quote + 1, '\''), end),
+            .letters = initials(arena, type, end, "highp mediump lowp bool"),
+            .orders = initials(arena, members, end, "row_major column_major"),
             .next = translation->signatures,
         };
-        if (!signature->name || !signature->letters)
+        if (!signature->name || !signature->letters || !signature->orders)
             return false;
         translation->signatures = signature;
     }
@@ -105,6 +109,7 @@ static const char *copy_log(assay_arena *arena, const char *log) {
 
 static bool generate(assay_arena *arena, glslang_shader_t *shader, glslang_stage_t stage,
                      fakegl_glsl_translation *translation) {
+    const char *log = NULL;
     glslang_program_t *program = glslang_program_create();
     glslang_program_add_shader(program, shader);
     if (glslang_program_link(program, GLSLANG_MSG_DEFAULT_BIT)) {
@@ -115,10 +120,15 @@ static bool generate(assay_arena *arena, glslang_shader_t *shader, glslang_stage
         if (translation->words)
             glslang_program_SPIRV_get(program, translation->words);
     } else {
-        translation->link_log = copy_log(arena, glslang_program_get_info_log(program));
+        // Recursion shows only now, but no other shader could make up for it.
+        log = copy_log(arena, glslang_program_get_info_log(program));
+        if (log && strstr(log, "Recursion detected"))
+            translation->log = log;
+        else
+            translation->link_log = log;
     }
     glslang_program_delete(program);
-    return translation->words || translation->link_log;
+    return translation->words || log;
 }
 
 /// Whether a log's first error is a `defined` that came out of a macro. GLSL ES leaves that
@@ -157,13 +167,14 @@ static bool parse(glslang_shader_t **shader, glslang_input_t input,
     return glslang_shader_parse(*shader, &input);
 }
 
-static bool compile(assay_arena *arena, const glslang_input_t *input,
+static bool compile(assay_arena *arena, const glslang_input_t *input, raster_stage stage,
                     fakegl_glsl_translation *translation) {
     glslang_shader_t *shader = NULL;
     fakegl_glsl_revision revision = {0};
     bool is_valid = preprocess_leniently(&shader, input);
     if (is_valid) {
-        revision = fakegl_glsl_revise(glslang_shader_get_preprocessed_code(shader));
+        revision = fakegl_glsl_revise(glslang_shader_get_preprocessed_code(shader), stage,
+                                      translation->version);
         is_valid = parse(&shader, *input, &revision);
     }
     if (is_valid && has_huge_array(glslang_shader_get_info_debug_log(shader))) {
@@ -206,7 +217,7 @@ assay_status fakegl_glsl_translate(assay_arena *arena, const fakegl_glsl_options
         .enables_draw_buffers = adapted.enables_draw_buffers,
     };
     const bool has_memory =
-        !adapted.text.failed && (adapted.refusal || compile(arena, &input, translation));
+        !adapted.text.failed && (adapted.refusal || compile(arena, &input, stage, translation));
     assay_text_free(&adapted.text);
     return has_memory ? ASSAY_OK : ASSAY_ERROR_MEMORY;
 }

@@ -9,6 +9,7 @@
 typedef struct fakegl_glsl_signature {
     const char *name; ///< For a block without an instance name, that of its last member.
     const char *letters;
+    const char *orders; ///< Of a block: 'r' or 'c' for each member, matrix or not, by its layout.
     const struct fakegl_glsl_signature *next;
 } fakegl_glsl_signature;
 

@@ -41,12 +41,26 @@ static bool place_attribute(fakegl_glsl_linker *linker, uint32_t id, uint32_t lo
     if (location > FAKEGL_GLSL_MAX_ATTRIBUTES - columns)
         return fakegl_glsl_refuse(linker, "attribute '%s' does not fit in %d locations",
                                   input->name, FAKEGL_GLSL_MAX_ATTRIBUTES);
-    // GLSL ES 1.00 lets attributes share a location.
-    if (*taken & run << location && stage->unit->translation.version >= 300)
-        return fakegl_glsl_refuse(linker, "attribute '%s' shares location %u with another",
-                                  input->name, location);
     *taken |= run << location;
     stage->places[id] = 4 * location;
+    return true;
+}
+
+/// GLSL ES 1.00 lets attributes share a location. In 3.00 not even unused ones may.
+static bool check_aliases(fakegl_glsl_linker *linker) {
+    const fakegl_glsl_stage *stage = &linker->stages[RASTER_STAGE_VERTEX];
+    uint32_t taken = 0;
+    for (uint32_t i = 0; i < stage->module->global_count; i++) {
+        const fakegl_spirv_id *input = &stage->module->ids[stage->module->globals[i]];
+        const uint32_t location = requested_location(linker, input);
+        if (input->storage != SpvStorageClassInput || location >= FAKEGL_GLSL_MAX_ATTRIBUTES)
+            continue;
+        const uint32_t run = ((1u << input->type->basic.columns) - 1) << location;
+        if (taken & run && stage->unit->translation.version >= 300)
+            return fakegl_glsl_refuse(linker, "attribute '%s' shares location %u with another",
+                                      input->name, location);
+        taken |= run;
+    }
     return true;
 }
 
@@ -89,7 +103,7 @@ static bool list_variables(fakegl_glsl_linker *linker, const fakegl_glsl_stage *
 }
 
 bool fakegl_glsl_link_attributes(fakegl_glsl_linker *linker) {
-    return place_attributes(linker) &&
+    return check_aliases(linker) && place_attributes(linker) &&
            list_variables(linker, &linker->stages[RASTER_STAGE_VERTEX], SpvStorageClassInput,
                           &linker->program->attributes);
 }

@@ -32,19 +32,12 @@ typedef struct estimate {
     bool is_too_deep;
 } estimate;
 
-static const char *line_end(const char *text) {
-    for (text += strcspn(text, "\n"); *text; text += 1 + strcspn(text + 1, "\n"))
-        if (text[text[-1] == '\r' ? -2 : -1] != '\\')
-            break;
-    return text;
-}
-
 /// The end of the directive that starts with `hash`, if it is a #define; or NULL.
 static const char *define_end(fakegl_glsl_token hash) {
     if (*hash.start != '#' ||
         !fakegl_glsl_token_is_one_of(fakegl_glsl_next_token(hash.end), "define"))
         return NULL;
-    return line_end(hash.end);
+    return fakegl_glsl_line_end(hash.end);
 }
 
 static bool find_definitions(estimate *pass, const char *source) {

@@ -77,12 +77,24 @@ static void relax_constants(const char *text, fakegl_glsl_revision *revision) {
     assay_map_free(&relaxed);
 }
 
-fakegl_glsl_revision fakegl_glsl_revise(const char *expanded) {
+fakegl_glsl_revision fakegl_glsl_revise(const char *expanded, raster_stage stage,
+                                        uint32_t version) {
     fakegl_glsl_revision revision = {0};
     read_directives(expanded, &revision);
+    if (revision.is_all_invariant && stage == RASTER_STAGE_FRAGMENT && version >= 300)
+        revision.refusal = "ERROR: #pragma STDGL invariant(all) is for vertex shaders only\n";
     if (!revision.refusal)
         revision.refusal = fakegl_glsl_check_size(expanded, &revision.text.failed);
     if (!revision.refusal)
-        relax_constants(expanded, &revision);
+        revision.refusal = fakegl_glsl_check_declarations(expanded, stage, &revision.text.failed);
+    if (revision.refusal)
+        return revision;
+
+    assay_text restated = version == 100 ? fakegl_glsl_restate_100(expanded) : (assay_text){0};
+    relax_constants(restated.data ? restated.data : expanded, &revision);
+    if (restated.data && !revision.text.data)
+        assay_text_add(&revision.text, restated.data);
+    revision.text.failed |= restated.failed;
+    assay_text_free(&restated);
     return revision;
 }

@@ -1,6 +1,7 @@
 // Adapts and checks the text of a shader, token by token.
 #include "glsl/source.h"
 
+#include "base/map.h"
 #include "glsl/glsl.h"
 
 /// Appended to a name so that glslang does not know it.
@@ -11,53 +12,11 @@
 #define DRAW_BUFFERS "GL_EXT_draw_buffers"
 #define DRAW_BUFFERS_STAND_IN "GL_OES_shader_image_atomic"
 
+#define NUMBER_MACROS "__LINE__ __FILE__ __VERSION__"
 #define MACROS "GL_ES GL_FRAGMENT_PRECISION_HIGH"
 #define EXTENSIONS_100                                                                             \
     "GL_OES_standard_derivatives GL_EXT_shader_texture_lod GL_EXT_frag_depth "                     \
     "GL_EXT_shadow_samplers"
-
-static bool is_word_character(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
-
-static const char *skip_blanks(const char *text) {
-    for (;;) {
-        text += strspn(text, " \t\r\n\v\f");
-        if (text[0] == '/' && text[1] == '/') {
-            text += strcspn(text, "\r\n");
-        } else if (text[0] == '/' && text[1] == '*') {
-            const char *close = strstr(text + 2, "*/");
-            text = close ? close + 2 : text + strlen(text);
-        } else {
-            return text;
-        }
-    }
-}
-
-fakegl_glsl_token fakegl_glsl_next_token(const char *text) {
-    const char *start = skip_blanks(text), *end = start;
-    while (is_word_character(*end))
-        end++;
-    return (fakegl_glsl_token){start, end == start && *end ? end + 1 : end};
-}
-
-fakegl_glsl_token fakegl_glsl_next_code_token(const char *text) {
-    fakegl_glsl_token token = fakegl_glsl_next_token(text);
-    while (*token.start == '#')
-        token = fakegl_glsl_next_token(token.end + strcspn(token.end, "\n"));
-    return token;
-}
-
-bool fakegl_glsl_token_is_one_of(fakegl_glsl_token token, const char *words) {
-    const size_t length = (size_t)(token.end - token.start);
-    while (*words) {
-        const size_t word_length = strcspn(words, " ");
-        if (word_length == length && memcmp(words, token.start, length) == 0)
-            return true;
-        words += word_length + (words[word_length] == ' ');
-    }
-    return false;
-}
 
 /// 100 or 300; or 0 for any other version.
 static uint32_t read_version(const char *source) {
@@ -77,29 +36,97 @@ static bool is_foreign_macro(fakegl_glsl_token token, uint32_t version) {
 
 /// Where a name has two underscores in a row, which glslang alone takes for an error; or NULL.
 static const char *find_double_underscore(fakegl_glsl_token token) {
-    if (fakegl_glsl_token_is_one_of(token, "__LINE__ __FILE__ __VERSION__"))
+    if (fakegl_glsl_token_is_one_of(token, NUMBER_MACROS))
         return NULL;
     return memmem(token.start, (size_t)(token.end - token.start), "__", 2);
 }
 
-/// Copies the text up to `place`, and adds the disguise there.
-static void disguise_at(fakegl_glsl_source *adapted, const char **copied, const char *place) {
-    assay_text_append(&adapted->text, *copied, (size_t)(place - *copied));
-    assay_text_add(&adapted->text, DISGUISE);
-    *copied = place;
+/// A token, with what stands around it.
+typedef struct cursor {
+    fakegl_glsl_token token;
+    fakegl_glsl_token previous;  ///< The last before it that is no opening bracket.
+    fakegl_glsl_token directive; ///< The name of the one that it is in; otherwise empty.
+    fakegl_glsl_token subject;   ///< The token after that name.
+    const char *directive_end;
+} cursor;
+
+static cursor cursor_before(const char *text) {
+    const fakegl_glsl_token empty = {text, text};
+    return (cursor){empty, empty, empty, empty, text};
 }
 
-static void disguise_names(const char *source, fakegl_glsl_source *adapted) {
+/// False at the end of the text.
+static bool advance(cursor *at) {
+    if (*at->token.start != '(')
+        at->previous = at->token;
+    at->token = fakegl_glsl_next_token(at->token.end);
+    if (at->token.start >= at->directive_end) {
+        at->directive.end = at->directive.start;
+        if (*at->token.start == '#') {
+            at->directive = fakegl_glsl_next_token(at->token.end);
+            at->subject = fakegl_glsl_next_token(at->directive.end);
+            at->directive_end = fakegl_glsl_line_end(at->token.end);
+        }
+    }
+    return *at->token.start;
+}
+
+static bool is_in(const cursor *at, const char *directives) {
+    return fakegl_glsl_token_is_one_of(at->directive, directives);
+}
+
+/// What it takes to tell the operator `defined` from a macro of that name, which glslang refuses.
+typedef struct conditions {
+    bool has_macro_named_defined;
+    assay_map names; ///< Those in the conditions of #if and #elif, from that macro on.
+} conditions;
+
+static bool read_conditions(const char *source, conditions *found) {
+    for (cursor at = cursor_before(source); advance(&at);) {
+        found->has_macro_named_defined |=
+            is_in(&at, "define") && fakegl_glsl_token_is_one_of(at.subject, "defined");
+        if (found->has_macro_named_defined && is_in(&at, "if elif") &&
+            !assay_map_put(&found->names, at.token.start, fakegl_glsl_token_size(at.token), 0))
+            return false;
+    }
+    return true;
+}
+
+/// It is the operator in a condition, and in the body of a macro that a condition names.
+static bool is_macro_named_defined(const cursor *at, const conditions *found) {
+    if (!found->has_macro_named_defined || !fakegl_glsl_token_is_one_of(at->token, "defined") ||
+        is_in(at, "if elif"))
+        return false;
+    return !is_in(at, "define") || at->token.start == at->subject.start ||
+           !assay_map_find(&found->names, at->subject.start, fakegl_glsl_token_size(at->subject));
+}
+
+/// Copies the text up to a token, and adds `replacement` in the token's place.
+static void replace(fakegl_glsl_source *adapted, const char **copied, fakegl_glsl_token token,
+                    const char *replacement) {
+    assay_text_append(&adapted->text, *copied, (size_t)(token.start - *copied));
+    assay_text_add(&adapted->text, replacement);
+    *copied = token.end;
+}
+
+static void disguise_at(fakegl_glsl_source *adapted, const char **copied, const char *place) {
+    replace(adapted, copied, (fakegl_glsl_token){place, place}, DISGUISE);
+}
+
+static void disguise_names(const char *source, const conditions *found,
+                           fakegl_glsl_source *adapted) {
     const char *copied = source;
-    bool in_layout = false, after_extension = false;
-    for (fakegl_glsl_token token = fakegl_glsl_next_token(source); *token.start;
-         token = fakegl_glsl_next_token(token.end)) {
+    bool in_layout = false;
+    for (cursor at = cursor_before(source); advance(&at);) {
+        const fakegl_glsl_token token = at.token;
         if (adapted->version == 100 && fakegl_glsl_token_is_one_of(token, DRAW_BUFFERS)) {
-            assay_text_append(&adapted->text, copied, (size_t)(token.start - copied));
-            assay_text_add(&adapted->text, DRAW_BUFFERS_STAND_IN);
-            adapted->enables_draw_buffers |= after_extension;
-            copied = token.end;
+            replace(adapted, &copied, token, DRAW_BUFFERS_STAND_IN);
+            adapted->enables_draw_buffers |= is_in(&at, "extension");
+        } else if (fakegl_glsl_token_is_one_of(token, NUMBER_MACROS) &&
+                   fakegl_glsl_token_is_one_of(at.previous, "defined ifdef ifndef")) {
+            replace(adapted, &copied, token, "GL_ES"); // glslang expands them, but denies them.
         } else if (is_foreign_macro(token, adapted->version) ||
+                   is_macro_named_defined(&at, found) ||
                    (!in_layout && fakegl_glsl_token_is_one_of(token, "shared"))) {
             disguise_at(adapted, &copied, token.end);
         } else if (adapted->version == 100) {
@@ -107,9 +134,33 @@ static void disguise_names(const char *source, fakegl_glsl_source *adapted) {
                 disguise_at(adapted, &copied, ++rest.start);
         }
         in_layout = in_layout ? *token.start != ')' : fakegl_glsl_token_is_one_of(token, "layout");
-        after_extension = fakegl_glsl_token_is_one_of(token, "extension");
     }
     assay_text_add(&adapted->text, copied);
+}
+
+/// Other drivers allow comments and empty lines before `#version 300 es`. This starts the text with
+/// the directive and then as many lines, and returns the rest of the source.
+static const char *hoist_version(const char *source, assay_text *text) {
+    const fakegl_glsl_token hash = fakegl_glsl_next_token(source);
+    fakegl_glsl_token profile = hash;
+    for (int i = 0; i < 3; i++)
+        profile = fakegl_glsl_next_token(profile.end);
+    if (!fakegl_glsl_token_is_one_of(profile, "es") || profile.end > fakegl_glsl_line_end(hash.end))
+        return source;
+    assay_text_append(text, hash.start, (size_t)(profile.end - hash.start));
+    for (; source < hash.start; source++)
+        if (*source == '\n')
+            assay_text_add(text, "\n");
+    return profile.end;
+}
+
+static void adapt(const char *source, fakegl_glsl_source *adapted) {
+    conditions found = {0};
+    if (adapted->version == 300)
+        source = hoist_version(source, &adapted->text);
+    adapted->text.failed |= !read_conditions(source, &found);
+    disguise_names(source, &found, adapted);
+    assay_map_free(&found.names);
 }
 
 fakegl_glsl_source fakegl_glsl_adapt_source(const char *source, uint32_t highest_version) {
@@ -127,7 +178,7 @@ fakegl_glsl_source fakegl_glsl_adapt_source(const char *source, uint32_t highest
     else if (fakegl_glsl_macros_may_explode(source, &adapted.text.failed))
         adapted.refusal = "ERROR: the shader's macros may expand to more than a million tokens\n";
     else
-        disguise_names(source, &adapted);
+        adapt(source, &adapted);
     return adapted;
 }
 

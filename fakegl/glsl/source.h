@@ -2,20 +2,8 @@
 #pragma once
 
 #include "base/text.h"
-
-/// A word, a number, or any other single character. At the end of the text it is empty.
-typedef struct fakegl_glsl_token {
-    const char *start, *end;
-} fakegl_glsl_token;
-
-/// The first token from `text` on, past white space and comments.
-fakegl_glsl_token fakegl_glsl_next_token(const char *text);
-
-/// The same, past directives too. For text whose macros are expanded.
-fakegl_glsl_token fakegl_glsl_next_code_token(const char *text);
-
-/// Whether a token is among `words`, which single spaces separate.
-bool fakegl_glsl_token_is_one_of(fakegl_glsl_token token, const char *words);
+#include "glsl/tokens.h"
+#include "raster/ir.h"
 
 /// A shader as glslang is to see it. The caller frees the text.
 typedef struct fakegl_glsl_source {
@@ -41,7 +29,14 @@ typedef struct fakegl_glsl_revision {
 } fakegl_glsl_revision;
 
 /// Checks the rules that glslang does not, and works around what it gets wrong.
-fakegl_glsl_revision fakegl_glsl_revise(const char *expanded);
+fakegl_glsl_revision fakegl_glsl_revise(const char *expanded, raster_stage stage, uint32_t version);
+
+/// The log for a shader that breaks a rule on declarations which glslang lacks, or NULL. Sets
+/// `failed` for want of memory.
+const char *fakegl_glsl_check_declarations(const char *expanded, raster_stage stage, bool *failed);
+
+/// Restates what GLSL ES 1.00 allows and glslang refuses. Empty if there is nothing of the kind.
+assay_text fakegl_glsl_restate_100(const char *expanded);
 
 /// Whether expanding the macros of a shader could give more text than we are ready to hold.
 /// False too if there is no memory to find out, which sets `failed`.

@@ -231,11 +231,11 @@ static bool restore_bools(assay_arena *arena, const fakegl_spirv_type *structure
 }
 
 static bool attach_signatures(const reader *in, const fakegl_glsl_signature *signatures) {
+    static const fakegl_glsl_signature blank = {"", "", ""};
     assay_map by_name = {0};
     bool has_memory = true;
     for (; signatures && has_memory; signatures = signatures->next)
-        has_memory =
-            assay_map_put_string(&by_name, signatures->name, (uintptr_t)signatures->letters);
+        has_memory = assay_map_put_string(&by_name, signatures->name, (uintptr_t)signatures);
 
     for (uint32_t i = 0; i < in->module->global_count && has_memory; i++) {
         fakegl_spirv_id *global = &in->ids[in->module->globals[i]];
@@ -244,8 +244,8 @@ static bool attach_signatures(const reader *in, const fakegl_glsl_signature *sig
         const uint64_t *found = assay_map_find_string(
             &by_name,
             is_block && !*global->name ? block->members[block->length - 1].name : global->name);
-        const char *letters = found ? (const char *)(uintptr_t)*found : "";
-        global->signature = letters;
+        global->signature = found ? (const fakegl_glsl_signature *)(uintptr_t)*found : &blank;
+        const char *letters = global->signature->letters;
         has_memory = !is_block || restore_bools(in->arena, block, &letters);
     }
     assay_map_free(&by_name);

@@ -18,7 +18,7 @@ typedef struct fakegl_spirv_id {
 
     // For a global variable.
     SpvStorageClass storage;
-    const char *signature; ///< The letters of its fakegl_glsl_signature.
+    const fakegl_glsl_signature *signature; ///< Never NULL.
     bool has_location;
     uint32_t location;
     bool is_flat;

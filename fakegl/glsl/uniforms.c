@@ -139,7 +139,8 @@ static bool check_agreement(fakegl_glsl_linker *linker, const declarations *glob
     const fakegl_glsl_stage *fragment = &linker->stages[RASTER_STAGE_FRAGMENT];
     const fakegl_spirv_id *a = global->first;
     const fakegl_spirv_id *b = &fragment->module->ids[global->ids[RASTER_STAGE_FRAGMENT]];
-    if (!fakegl_spirv_types_match(a->type, b->type) || !*a->name != !*b->name)
+    if (!fakegl_spirv_types_match(a->type, b->type) || !*a->name != !*b->name ||
+        strcmp(a->signature->orders, b->signature->orders) != 0)
         return fakegl_glsl_refuse(linker, "the shaders declare the uniform '%s' differently",
                                   global->name);
 
@@ -147,7 +148,7 @@ static bool check_agreement(fakegl_glsl_linker *linker, const declarations *glob
     const bool precision_counts =
         a->storage != SpvStorageClassUniform &&
         (fragment->unit->translation.version >= 300 || (a->is_used && b->is_used));
-    return !precision_counts || !strcmp(a->signature, b->signature) ||
+    return !precision_counts || !strcmp(a->signature->letters, b->signature->letters) ||
            fakegl_glsl_refuse(linker, "the shaders disagree on the precision of the uniform '%s'",
                               global->name);
 }

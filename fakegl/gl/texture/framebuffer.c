@@ -221,12 +221,12 @@ static bool check_draw_buffers(fakegl_context *context, GLsizei count, const GLe
     if (count < 0 || count > FAKEGL_MAX_DRAW_BUFFERS)
         return fakegl_error(context, GL_INVALID_VALUE, "%d buffers are outside 0 to %d", count,
                             FAKEGL_MAX_DRAW_BUFFERS);
+    if (is_default && count != 1)
+        return fakegl_error(context, GL_INVALID_OPERATION, "framebuffer 0 has one draw buffer");
     for (GLsizei i = 0; i < count; i++) {
         if (!check_buffer_name(context, buffers[i]))
             return false;
     }
-    if (is_default && count != 1)
-        return fakegl_error(context, GL_INVALID_OPERATION, "framebuffer 0 has one draw buffer");
     for (GLsizei i = 0; i < count; i++) {
         const GLenum own = is_default ? GL_BACK : GL_COLOR_ATTACHMENT0 + (GLenum)i;
         if (buffers[i] != GL_NONE && buffers[i] != own)

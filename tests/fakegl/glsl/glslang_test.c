@@ -91,6 +91,74 @@ static void names_that_other_drivers_take_are_kept(void **state) {
     assert_string_equal(program->uniforms.items[1].name, "a___b");
 }
 
+static void comments_may_come_before_the_version(void **state) {
+    (void)state;
+    assert_accepted("// a licence\r\n\r\n#version 300 es // and more\r\nvoid main() { uint a; }");
+    assert_refused(fragment("/*\n*/\n#version 300 es\nvoid main() { x; }"), "0:4: 'x'");
+    assert_refused(fragment("#define A\n#version 300 es\nvoid main() {}"), "#version");
+}
+
+static void the_built_in_macros_count_as_defined(void **state) {
+    (void)state;
+    assert_accepted("#ifndef __FILE__\n#error\n#endif\n"
+                    "#if defined __VERSION__ && defined(__LINE__) && __VERSION__ == 100\n"
+                    "void main() {}\n#else\n#error\n#endif\n");
+}
+
+static void a_macro_may_be_named_defined(void **state) {
+    (void)state;
+    assert_int_equal(folded("#define defined 2.0\n#define TWO defined\n#define HAS defined\n"
+                            "#if HAS GL_ES && !defined(THREE)\nconst float k = TWO;\n#endif\n",
+                            "k + defined"),
+                     assay_float_bits(4));
+}
+
+/// The instruction that gives red in a fragment shader of version 100.
+static raster_instruction red_of(const char *source) {
+    const raster_ir *ir =
+        raster_shader_get_info(
+            link_valid("void main() {}", test_format(ES_100 "%s", source))->fragment)
+            ->ir;
+    return ir->instructions[ir->outputs[0]];
+}
+
+static void a_sequence_of_constants_is_constant_in_version_100_only(void **state) {
+    (void)state;
+    assert_int_equal(red_of("const float a = 1.0, b = max(a, (vec2(a).x, -a, (a == a, 3.0)));"
+                            "float c[(1, 2)]; void main() { c[1] = b; gl_FragColor.r = c[1]; }")
+                         .immediate,
+                     assay_float_bits(3));
+    assert_int_equal(red_of("const float a = 1.0; void main() { float a = 5.0;"
+                            "gl_FragColor.r = (a++, a += 2.0, a); }")
+                         .immediate,
+                     assay_float_bits(8));
+    assert_refused(fragment(ES_100 "uniform float u; const float a = (u, 1.0);"), "constant");
+    assert_refused(fragment(ES_300 "const float a = (2.0, 1.0);"), "constant");
+}
+
+static void an_array_size_may_follow_the_type_in_version_100(void **state) {
+    (void)state;
+    assert_int_equal(red_of("void f(out float[1 + 2] a, float b) { a[2] = b; }"
+                            "void main() { float[3]x, y; f(y, 7.0); gl_FragColor.r = y[2]; }")
+                         .immediate,
+                     assay_float_bits(7));
+}
+
+static void declarations_that_glslang_lets_through_are_refused(void **state) {
+    (void)state;
+    assert_refused(fragment("invariant gl_FragCoord, gl_FrontFacing;"), "cannot be invariant");
+    assert_refused(fragment(ES_100 "float f(int); highp float f(in int a) { return 1.0; }"),
+                   "precision of its result");
+    assert_refused(fragment("int f(void); precision lowp int; int f();"),
+                   "precision of its result");
+    assert_accepted(
+        ES_100
+        "float f(int a[2]); mediump float f(int b[2]) { return 1.0; } lowp float f(int a[3]);"
+        "highp float f(bool a); void main() {}");
+    assert_refused(fragment(ES_300 "#pragma STDGL invariant(all)\n"), "vertex shaders only");
+    assert_refused(fragment("void f() { f(); } void main() { f(); }"), "Recursion");
+}
+
 static const char *repeated(const char *text, int count) {
     assay_text whole = {0};
     for (int i = 0; i < count; i++)
@@ -172,6 +240,12 @@ int main(void) {
         cmocka_unit_test(errors_name_their_line),
         cmocka_unit_test(only_our_extensions_exist),
         cmocka_unit_test(names_that_other_drivers_take_are_kept),
+        cmocka_unit_test(comments_may_come_before_the_version),
+        cmocka_unit_test(the_built_in_macros_count_as_defined),
+        cmocka_unit_test(a_macro_may_be_named_defined),
+        cmocka_unit_test(a_sequence_of_constants_is_constant_in_version_100_only),
+        cmocka_unit_test(an_array_size_may_follow_the_type_in_version_100),
+        cmocka_unit_test(declarations_that_glslang_lets_through_are_refused),
         cmocka_unit_test(text_that_would_overwhelm_glslang_is_refused),
         cmocka_unit_test(long_lists_and_huge_types_are_refused),
         cmocka_unit_test(macros_that_explode_are_refused),

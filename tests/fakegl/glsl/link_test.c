@@ -18,6 +18,7 @@ static void stages_that_disagree_do_not_link(void **state) {
         {"struct S { lowp float a; }; uniform S u;",
          "struct S { mediump float a; }; uniform S u; void f() {}", "precision of the uniform 'u'"},
         {"uniform B { mat2 m; };", "layout(row_major) uniform B { mat2 m; }; void f() {}", "'B'"},
+        {"uniform B { vec2 v; };", "layout(row_major) uniform B { vec2 v; }; void f() {}", "'B'"},
         {"uniform B { vec4 m[1025]; };", "void f() {}", "larger than 16384 bytes"},
         {"", "uniform vec4 u[225]; out vec4 o; void f() { o = u[0]; }", "224 vectors"},
         {"", "uniform sampler2D s[17]; out vec4 o; void f() { o = texture(s[0], o.xy); }", "16 sa"},
@@ -57,6 +58,18 @@ static void attributes_go_where_asked_and_the_rest_fill_the_gaps(void **state) {
     assert_refused(link_with(vertex, EMPTY_300, desc), "shares location 1");
     bindings[2] = (fakegl_glsl_binding){"m", 13};
     assert_refused(link_with(vertex, EMPTY_300, desc), "'m' does not fit");
+}
+
+static void only_version_100_lets_attributes_share_a_location(void **state) {
+    (void)state;
+    const fakegl_glsl_link_desc desc = {.bindings = (fakegl_glsl_binding[]){{"a", 3}, {"m", 2}},
+                                        .binding_count = 2};
+    assert_refused(link_with(ES_300 "in vec2 a; in mat2 m; void main() {}", EMPTY_300, desc),
+                   "shares location");
+    assert_true(link_with("attribute vec2 a; attribute mat2 m;"
+                          "void main() { gl_Position.xy = m * a; }",
+                          "void main() {}", desc)
+                    ->is_valid);
 }
 
 static void uniforms_are_listed_leaf_by_leaf(void **state) {
@@ -237,6 +250,7 @@ int main(void) {
         cmocka_unit_test(stages_that_disagree_do_not_link),
         cmocka_unit_test(invariance_has_to_match_in_version_100),
         cmocka_unit_test(attributes_go_where_asked_and_the_rest_fill_the_gaps),
+        cmocka_unit_test(only_version_100_lets_attributes_share_a_location),
         cmocka_unit_test(uniforms_are_listed_leaf_by_leaf),
         cmocka_unit_test(blocks_have_the_std140_layout),
         cmocka_unit_test(feedback_takes_whole_outputs_and_single_elements),

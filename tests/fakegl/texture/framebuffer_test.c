@@ -96,6 +96,7 @@ static void a_read_leaves_alone_what_lies_outside(void **state) {
 
 static void draw_buffers_reach_targets_of_different_formats(void **state) {
     (void)state;
+    assert_gl_error(GL_INVALID_OPERATION, glDrawBuffers(2, (GLenum[]){GL_BACK, GL_LINEAR}));
     bound_framebuffer(GL_FRAMEBUFFER);
     attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RG16F, 4, 0);
     attach_renderbuffer(GL_COLOR_ATTACHMENT2, GL_R16I, 4, 0);
