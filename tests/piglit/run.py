@@ -5,11 +5,29 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 
 PROFILES = ["opengl", "shader", "glslparser"]
 CORE_TESTS = r"^spec@(!opengl es [23]\.0|glsl-es-[13]\.00)@"
+# This one skips unless a request for ES 2.0 gets just that, as it does under minimum limits.
+ES2_ONLY_TESTS = r"^spec@!opengl es 2\.0@invalid-es3-queries"
+# The tests that ask for more than ES 3.0 allows.
+BEYOND_ES = {
+    "spec@glsl-es-1.00@compiler@precision-qualifiers@precision-bool-02.frag":
+        "it is a GLSL 1.30 shader, and asks for a context of desktop OpenGL",
+    "spec@!opengl es 3.0@gles-3.0-transform-feedback-uniform-buffer-object":
+        "it captures triangle strips as GL_TRIANGLES, which is an error in ES 3.0",
+}
+
+
+def run(pattern, profiles, environment, results):
+    """The result of each test that matches, by name."""
+    options = ["-p", "surfaceless_egl", "-t", pattern, "-o", "-l", "quiet", "--timeout", "60"]
+    subprocess.run(["piglit", "run", *options, *profiles, results], env=environment, check=True)
+    tests = json.loads(Path(results, "results.json").read_text())["tests"]
+    return {name: test["result"] for name, test in tests.items()}
 
 
 def main(library_path, results):
@@ -21,15 +39,18 @@ def main(library_path, results):
         "PIGLIT_NO_FAST_SKIP": "1",
         "PIGLIT_COMPRESSION": "none",
     }
-    options = ["-p", "surfaceless_egl", "-t", CORE_TESTS, "-o", "-l", "quiet", "--timeout", "60"]
-    subprocess.run(["piglit", "run", *options, *PROFILES, results], env=environment, check=True)
-    tests = json.loads(Path(results, "results.json").read_text())["tests"]
-    for name, test in sorted(tests.items()):
-        if test["result"] != "pass":
-            print(f"{test['result']}: {name}")
-    tally = Counter(test["result"] for test in tests.values())
-    print(", ".join(f"{count} {result}" for result, count in tally.most_common()))
-    return 0 if set(tally) == {"pass"} else 1
+    outcomes = run(CORE_TESTS, PROFILES, environment, results)
+    with tempfile.TemporaryDirectory() as folder:
+        environment["ASSAY_RUN"] = json.dumps({"out": folder, "minimum_limits": 1})
+        outcomes |= run(ES2_ONLY_TESTS, ["opengl"], environment, f"{results}-es2")
+
+    others = sorted(name for name, outcome in outcomes.items() if outcome != "pass")
+    for name in others:
+        reason = f" (expected: {BEYOND_ES[name]})" if name in BEYOND_ES else ""
+        print(f"{outcomes[name]}: {name}{reason}")
+    tally = Counter(outcomes.values())
+    print(", ".join(f"{count} {outcome}" for outcome, count in tally.most_common()))
+    return 0 if set(others) == set(BEYOND_ES) else 1
 
 
 if __name__ == "__main__":
