@@ -59,6 +59,9 @@ const char *campaign_report(json_t *script, uint32_t seed, verdict found, uint32
     // Edits go first, since a node cannot go while one names it.
     shrink(&s, entries);
     shrink(&s, script);
+    // `assay check` holds a scene against a forced Collect only if it has several frames.
+    if (json_array_size(entries) < 2)
+        json_array_append_new(entries, json_object());
     assay_error error;
     assert_ok(assay_json_save(path, script, &error), &error);
     return test_format("seed %u, frame %u: %s\nThis scene has the fault in frame %u: %s", seed,

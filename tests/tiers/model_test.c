@@ -46,7 +46,7 @@ static void a_failure_gives_its_seed_and_a_scene_file_that_reproduces_it(void **
     const char *report = campaign_report(script, 3, found, 8, path);
     assert_contains(report, "seed 3, frame 6: pixel (");
     assert_contains(report, path);
-    assert_in_range(json_array_size(json_object_get(script, "frames")), 1, 2);
+    assert_int_equal(json_array_size(json_object_get(script, "frames")), 2);
     json_decref(script);
 
     const test_result checked = test_run(TEST_ASSAY, "check", path);
