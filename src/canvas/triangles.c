@@ -3,6 +3,7 @@
 
 #include "assay/renderer.h"
 #include "base/memory.h"
+#include "canvas/triangle_list.h"
 
 #include "triangles.vert.h"
 
@@ -11,16 +12,24 @@ typedef struct instance {
     assay_vertex vertex;
 } instance;
 
+static assay_triangle_list list_of(const assay_drawable *drawable) {
+    const assay_triangles *triangles = (const assay_triangles *)drawable;
+    return (assay_triangle_list){triangles->vertices, sizeof(assay_vertex), offsetof(assay_vertex, position),
+                                 triangles->vertex_count, triangles->indices, triangles->index_count};
+}
+
 static assay_bounds triangles_bounds(const assay_drawable *drawable,
                                      const assay_resources *resources) {
     (void)resources;
-    const assay_triangles *triangles = (const assay_triangles *)drawable;
-    assay_bounds bounds = assay_bounds_empty();
-    for (uint32_t i = 0; i < triangles->vertex_count; i++) {
-        const assay_vec2 at = triangles->vertices[i].position;
-        bounds = assay_bounds_union(bounds, (assay_bounds){at.x, at.y, at.x, at.y});
-    }
-    return bounds;
+    const assay_triangle_list list = list_of(drawable);
+    return assay_triangle_list_bounds(&list);
+}
+
+static bool triangles_contain(const assay_drawable *drawable, const assay_resources *resources,
+                              assay_vec2 point) {
+    (void)resources;
+    const assay_triangle_list list = list_of(drawable);
+    return assay_triangle_list_contains(&list, point);
 }
 
 static assay_revision triangles_revision(const assay_drawable *drawable,
@@ -52,6 +61,7 @@ const assay_drawable_class assay_triangles_class = {
     .name = "triangles",
     .size = sizeof(assay_triangles),
     .bounds = triangles_bounds,
+    .contains = triangles_contain,
     .revision = triangles_revision,
     .retain = retain_triangles,
     .release = release_triangles,

@@ -1,7 +1,7 @@
 // The sprite as a node type, and its samples.
 #include "nodes/nodes.h"
 
-#include "assay/sprite.h"
+#include "assay/video.h"
 
 static const assay_field fields[] = {
     {ASSAY_FIELD(assay_sprite, texture, TEXTURE),
@@ -20,6 +20,15 @@ const assay_serializer assay_sprite_serializer = {
     .schema = {sizeof(assay_sprite), fields},
 };
 
+assay_status assay_sample_material(const assay_sample_kit *kit, assay_material *material) {
+    const assay_material_desc swapped = {
+        .label = "swapped channels",
+        .fragment_source = "#include <assay/varyings.glsl>\n"
+                           "void main() { o_color = (assay_sample(v_slot, v_uv) * v_color).bgra; }\n",
+    };
+    return assay_material_create(kit->resources, &swapped, material);
+}
+
 static assay_status make_samples(const assay_sample_kit *kit) {
     assay_sprite sprite = {.drawable.type = &assay_sprite_class, .texture = kit->texture};
     ASSAY_TRY(kit->add(kit, &sprite.drawable));
@@ -27,15 +36,11 @@ static assay_status make_samples(const assay_sample_kit *kit) {
     sprite.anchor = (assay_vec2){0.5F, 0.5F};
     sprite.drawable.blend = ASSAY_BLEND_ADD;
     ASSAY_TRY(kit->add(kit, &sprite.drawable));
-
-    const assay_material_desc swapped = {
-        .label = "swapped channels",
-        .fragment_source = "#include <assay/varyings.glsl>\n"
-                           "void main() { o_color = assay_sample(v_slot, v_uv).bgra * v_color; }\n",
-    };
     sprite.drawable.blend = ASSAY_BLEND_NORMAL;
-    ASSAY_TRY(assay_material_create(kit->resources, &swapped, &sprite.drawable.material));
-    return kit->add(kit, &sprite.drawable);
+    ASSAY_TRY(assay_sample_material(kit, &sprite.drawable.material));
+    ASSAY_TRY(kit->add(kit, &sprite.drawable));
+    const assay_video video = {.sprite = {{&assay_video_class}, kit->texture}};
+    return kit->add(kit, &video.sprite.drawable);
 }
 
 const assay_specimen assay_sprite_specimen = {&assay_sprite_binding, make_samples};

@@ -1,4 +1,5 @@
 // A view's "canvas": the table of a step's keys, and playing steps on the file's canvas.
+#include "nodes/nodes.h"
 #include "scene_file/canvas.h"
 
 #include "scene_file/node_keys.h"
@@ -66,15 +67,6 @@ static const assay_field pose_fields[] = {POSE_FIELDS(0, 0), {0}};
 static const pose pose_defaults = {.scale = {1, 1}, .tint = WHITE};
 static const assay_schema pose_schema = {sizeof(pose), pose_fields, &pose_defaults};
 
-static const assay_field vertex_fields[] = {
-    {ASSAY_FIELD(assay_vertex, position, VEC2), .required = true},
-    {ASSAY_FIELD(assay_vertex, uv, VEC2)},
-    {ASSAY_FIELD(assay_vertex, color, COLOR)},
-    {0},
-};
-static const assay_vertex vertex_defaults = {.color = WHITE};
-static const assay_schema vertex_schema = {sizeof(assay_vertex), vertex_fields, &vertex_defaults};
-
 static const assay_field fields[] = {
     {ASSAY_FIELD(assay_canvas_step, type, CHOICE), .required = true,
      .choices = (const char *const[]){"sprite", "rect", "ellipse", "polygon", "line", "triangles",
@@ -98,7 +90,7 @@ static const assay_field fields[] = {
     {ASSAY_LIST_FIELD(assay_canvas_step, points, point_count, VEC2),
      .only_for = ONLY(POLYGON) | ONLY(LINE) | ONLY(CLIP)},
     {ASSAY_LIST_FIELD(assay_canvas_step, vertices, vertex_count, OBJECT),
-     .only_for = ONLY(TRIANGLES), .required = true, .schema = &vertex_schema},
+     .only_for = ONLY(TRIANGLES), .required = true, .schema = &assay_vertex_schema},
     {ASSAY_LIST_FIELD(assay_canvas_step, indices, index_count, UINT), .only_for = ONLY(TRIANGLES)},
     {ASSAY_LIST_FIELD(assay_canvas_step, instances, instance_count, OBJECT), .only_for = DRAWING,
      .schema = &pose_schema,
@@ -113,25 +105,12 @@ static const assay_canvas_step defaults = {
 
 const assay_schema assay_canvas_step_schema = {sizeof(assay_canvas_step), fields, &defaults};
 
-static assay_status check_triangles(assay_value place, const assay_canvas_step *step) {
-    const uint32_t corners = step->index_count ? step->index_count : step->vertex_count;
-    if (corners % 3)
-        return assay_value_fail(place, ASSAY_ERROR_FORMAT, "%u corners make no whole triangles",
-                                corners);
-    for (uint32_t i = 0; i < step->index_count; i++)
-        if (step->indices[i] >= step->vertex_count)
-            return assay_value_fail(assay_value_item(assay_value_member(place, "indices"), i),
-                                    ASSAY_ERROR_FORMAT, "there are only %u vertices",
-                                    step->vertex_count);
-    return ASSAY_OK;
-}
-
 assay_status assay_file_check_canvas(assay_value place, const assay_canvas_step *steps,
                                      uint32_t count) {
     const bool is_list = assay_value_kind_of(place) == ASSAY_VALUE_LIST;
     for (uint32_t i = 0, saved = 0; assay_value_is_given(place) && i < count; i++) {
         const assay_value item = is_list ? assay_value_item(place, i) : place;
-        ASSAY_TRY(check_triangles(item, &steps[i]));
+        ASSAY_TRY(assay_check_triangles(item, steps[i].vertex_count, steps[i].indices, steps[i].index_count));
         saved += steps[i].type == STEP_SAVE;
         if (steps[i].type == STEP_RESTORE && saved-- == 0)
             return assay_value_fail(item, ASSAY_ERROR_FORMAT, "nothing has been saved to restore");

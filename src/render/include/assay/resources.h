@@ -39,7 +39,7 @@ ASSAY_API assay_device *assay_resources_device(const assay_resources *resources)
 /// The registry's clock, which ticks at every change. Each field holds the tick of the last
 /// change of its kind, so that a cache can tell with one comparison that nothing concerns it.
 typedef struct assay_revision {
-    /// Size or orientation changed, or the resource was destroyed: what was captured is stale.
+    /// Size, orientation or wrap mode changed, or the resource is gone: what was captured is stale.
     uint64_t layout;
     /// Anything changed, pixels and uniforms included: what was cached as an image is stale.
     uint64_t content;

@@ -1,0 +1,145 @@
+// The text renderer: a quad for each glyph. It leaves the shared rows alone, and keeps each node's
+// placement in a row of its own bundle, which it patches itself.
+#include "text/layout.h"
+
+#include "common/own_rows.h"
+
+#include "glyph.vert.h"
+
+typedef struct instance {
+    uint32_t row, own_row;
+    assay_bounds place, texels;
+} instance;
+
+typedef struct node_row {
+    assay_affine transform;
+    float snap, unused;
+    float tint[4]; ///< premultiplied
+} node_row;
+
+typedef struct text_bundle {
+    assay_own_rows rows;
+    ASSAY_ARRAY(uint32_t) nodes; ///< for each own row, its node's; they rise
+} text_bundle;
+
+static const assay_row_store_desc node_rows = {"text rows", ASSAY_FORMAT_RGBA32F, 3};
+
+static node_row row_for(const assay_placement *placement) {
+    const assay_color tint = placement->tint;
+    const float alpha = tint.a / 255.0f, scale = alpha / 255;
+    return (node_row){placement->transform, (float)placement->snap, 0,
+                      {tint.r * scale, tint.g * scale, tint.b * scale, alpha}};
+}
+
+static assay_status emit_quads(assay_renderer *renderer, assay_draw_list *list,
+                               const assay_drawable *drawable, const assay_placement *placement,
+                               uint32_t row, const assay_text_layout *layout) {
+    text_bundle *bundle = (text_bundle *)assay_list_renderer_bundle(list);
+    uint32_t own_row;
+    void *room;
+    if (!ASSAY_PUSH(&bundle->nodes, row))
+        return assay_fail_memory(assay_resources_error(assay_renderer_resources(renderer)));
+    ASSAY_TRY(assay_own_rows_append(renderer, &bundle->rows, &node_rows, 1, &own_row, &room));
+    *(node_row *)room = row_for(placement);
+
+    const assay_glyph_image *quads = layout->quads.items;
+    for (size_t first = 0, end = 0; first < layout->quads.count; first = end) {
+        while (end < layout->quads.count && quads[end].texture.id == quads[first].texture.id)
+            end++;
+        const assay_item item = assay_item_for(drawable, quads[first].texture);
+        instance *next = assay_list_emit(list, &item, (uint32_t)(end - first));
+        for (size_t i = first; next && i < end; i++)
+            *next++ = (instance){row, own_row, quads[i].place, quads[i].texels};
+        ASSAY_TRY(assay_list_status(list));
+    }
+    return ASSAY_OK;
+}
+
+static assay_status render_text(assay_renderer *renderer, assay_draw_list *list,
+                                const assay_drawable *drawable, const assay_placement *placement,
+                                uint32_t row) {
+    assay_text_layout scratch = {0};
+    const assay_text_layout *layout;
+    assay_status status = assay_text_layout_of((const assay_text_block *)drawable, &scratch, &layout,
+                                               assay_resources_error(assay_renderer_resources(renderer)));
+    if (status == ASSAY_OK && layout->quads.count)
+        status = emit_quads(renderer, list, drawable, placement, row, layout);
+    ASSAY_ARRAY_FREE(&scratch.quads);
+    return status;
+}
+
+/// Overwrites a part of a node's row. A node with no glyphs has none.
+static void patch(assay_renderer_bundle *own, uint32_t row, const node_row *fresh, size_t offset,
+                  size_t size) {
+    const text_bundle *bundle = (const text_bundle *)own;
+    size_t low = 0, high = bundle->nodes.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (bundle->nodes.items[middle] < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low < bundle->nodes.count && bundle->nodes.items[low] == row)
+        assay_row_store_patch(bundle->rows.store, (uint32_t)low, offset, (const char *)fresh + offset, size);
+}
+
+static void patch_transform(assay_renderer *renderer, assay_renderer_bundle *bundle, uint32_t row,
+                            const assay_placement *placement) {
+    (void)renderer;
+    const node_row fresh = row_for(placement);
+    patch(bundle, row, &fresh, 0, offsetof(node_row, tint));
+}
+
+static void patch_tint(assay_renderer *renderer, assay_renderer_bundle *bundle, uint32_t row,
+                       assay_color tint) {
+    (void)renderer;
+    const node_row fresh = row_for(&(assay_placement){.tint = tint});
+    patch(bundle, row, &fresh, offsetof(node_row, tint), sizeof fresh.tint);
+}
+
+static void reset(assay_renderer *renderer, assay_renderer_bundle *bundle) {
+    assay_own_rows_reset(renderer, bundle);
+    ((text_bundle *)bundle)->nodes.count = 0;
+}
+
+static void destroy(assay_renderer *renderer, assay_renderer_bundle *bundle) {
+    assay_own_rows_destroy(renderer, bundle);
+    ASSAY_ARRAY_FREE(&((text_bundle *)bundle)->nodes);
+}
+
+static const assay_bundle_methods bundle_methods = {
+    .size = sizeof(text_bundle),
+    .reset = reset,
+    .upload = assay_own_rows_upload,
+    .release = assay_own_rows_release,
+    .destroy = destroy,
+    .patch_transform_row = patch_transform,
+    .patch_tint_row = patch_tint,
+    .flush_row_patches = assay_own_rows_upload,
+};
+
+static const assay_batched_desc base = {
+    .vertex_source = glyph_vert,
+    .attributes = {{1, ASSAY_COMPONENT_UINT32, 1, offsetof(instance, own_row)},
+                   {2, ASSAY_COMPONENT_FLOAT, 4, offsetof(instance, place)},
+                   {3, ASSAY_COMPONENT_FLOAT, 4, offsetof(instance, texels)}},
+    .prepare = assay_own_rows_prepare,
+};
+
+static const assay_renderer_type text_renderer = {
+    .name = "text",
+    .instance_size = sizeof(instance),
+    .texture_slots = ASSAY_OWN_ROWS_UNIT,
+    .batched = &base,
+    .render = render_text,
+    .keeps_state_cache = true,
+    .supports_retained_batches = true,
+    .can_record_retained_drawable = assay_record_any_material,
+    .skips_shared_transform = true,
+    .bundle = &bundle_methods,
+};
+
+static const assay_drawable_class *const classes[] = {&assay_text_block_class};
+
+const assay_renderer_binding assay_text_block_binding = {classes, 1, &text_renderer};
