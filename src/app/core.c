@@ -29,12 +29,8 @@ static const assay_specimen *const specimens[] = {
 };
 
 static const assay_asset_type *const assets[] = {
-    &assay_file_asset,
-    &assay_image_asset,
-    &assay_texture_asset,
-    &assay_sheet_asset,
-    &assay_font_asset,
-    NULL,
+    &assay_file_asset,  &assay_image_asset, &assay_texture_asset,
+    &assay_sheet_asset, &assay_font_asset,  NULL,
 };
 
 static const assay_serializer *const serializers[] = {

@@ -14,8 +14,9 @@ typedef struct instance {
 
 static assay_triangle_list list_of(const assay_drawable *drawable) {
     const assay_triangles *triangles = (const assay_triangles *)drawable;
-    return (assay_triangle_list){triangles->vertices, sizeof(assay_vertex), offsetof(assay_vertex, position),
-                                 triangles->vertex_count, triangles->indices, triangles->index_count};
+    return (assay_triangle_list){
+        triangles->vertices,     sizeof(assay_vertex), offsetof(assay_vertex, position),
+        triangles->vertex_count, triangles->indices,   triangles->index_count};
 }
 
 static assay_bounds triangles_bounds(const assay_drawable *drawable,

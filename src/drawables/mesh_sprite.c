@@ -13,9 +13,11 @@ assay_mesh_desc assay_mesh_sprite_desc(const assay_vertex *vertices, uint32_t ve
         .vertices = vertices,
         .vertex_count = vertex_count,
         .vertex_size = sizeof *vertices,
-        .attributes = {{ASSAY_MESH_SPRITE_POSITION, ASSAY_COMPONENT_FLOAT, 2, offsetof(assay_vertex, position)},
+        .attributes = {{ASSAY_MESH_SPRITE_POSITION, ASSAY_COMPONENT_FLOAT, 2,
+                        offsetof(assay_vertex, position)},
                        {ASSAY_MESH_SPRITE_UV, ASSAY_COMPONENT_FLOAT, 2, offsetof(assay_vertex, uv)},
-                       {ASSAY_MESH_SPRITE_COLOR, ASSAY_COMPONENT_UNORM8, 4, offsetof(assay_vertex, color)}},
+                       {ASSAY_MESH_SPRITE_COLOR, ASSAY_COMPONENT_UNORM8, 4,
+                        offsetof(assay_vertex, color)}},
         .indices = indices,
         .index_count = index_count,
     };
@@ -30,8 +32,8 @@ static bool find_positions(const assay_resources *resources, assay_mesh mesh,
         const assay_attribute *attribute = &desc->attributes[i];
         if (attribute->location == ASSAY_MESH_SPRITE_POSITION &&
             attribute->component == ASSAY_COMPONENT_FLOAT && attribute->count >= 2) {
-            *list = (assay_triangle_list){desc->vertices, desc->vertex_size, attribute->offset,
-                                          desc->vertex_count, desc->indices, desc->index_count};
+            *list = (assay_triangle_list){desc->vertices,     desc->vertex_size, attribute->offset,
+                                          desc->vertex_count, desc->indices,     desc->index_count};
             return true;
         }
     }

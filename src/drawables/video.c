@@ -10,7 +10,8 @@ const assay_drawable_class assay_video_class = {
 };
 
 static uint64_t frame_at(const assay_video_source *source, double time) {
-    const double exact_integers = 0x1p53, count = floor((time + ASSAY_TIME_SLACK) * source->frame_rate);
+    const double exact_integers = 0x1p53,
+                 count = floor((time + ASSAY_TIME_SLACK) * source->frame_rate);
     const uint64_t frame = (uint64_t)ASSAY_CLAMP(count, 0, exact_integers);
     if (source->frame_count == 0)
         return frame;

@@ -21,7 +21,8 @@ static inline assay_application *fuzz_application(void) {
     static assay_application *application;
     if (application)
         return application;
-    fuzz_require(assay_fake_driver_open(&(fakegl_driver_desc){&error, .threads = 1}, &driver), &error);
+    fuzz_require(assay_fake_driver_open(&(fakegl_driver_desc){&error, .threads = 1}, &driver),
+                 &error);
     const assay_application_desc desc = {.device = {.get_proc_address = driver.get_proc_address,
                                                     .display = driver.display,
                                                     .width = 16,

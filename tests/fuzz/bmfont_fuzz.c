@@ -15,10 +15,14 @@ static assay_status supply_page(void *user, const char *file, assay_image *page)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     assay_font *font;
     const assay_font_desc desc = {"fuzzed", bytes, size, .load_page = supply_page};
-    if (assay_font_create(assay_application_resources(fuzz_application()), &desc, &font) != ASSAY_OK)
+    if (assay_font_create(assay_application_resources(fuzz_application()), &desc, &font) !=
+        ASSAY_OK)
         return 0;
-    const assay_text_block block = {{&assay_text_block_class}, font, "HALT AV-Tone 1.5\nשלום 中 é",
-                                    .width = 30, .align = ASSAY_ALIGN_JUSTIFY};
+    const assay_text_block block = {{&assay_text_block_class},
+                                    font,
+                                    "HALT AV-Tone 1.5\nשלום 中 é",
+                                    .width = 30,
+                                    .align = ASSAY_ALIGN_JUSTIFY};
     assay_text_metrics metrics;
     assay_text_block_measure(&block, &metrics, NULL);
     assay_font_destroy(font);

@@ -9,8 +9,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 static void play(const assay_sheet *sheet, const assay_resources *resources) {
     const assay_sheet_desc *desc = assay_sheet_query(sheet);
     for (uint32_t i = 0; i <= desc->animation_count; i++) {
-        const assay_animated_sprite sprite = {{&assay_animated_sprite_class}, sheet,
-                                              i ? desc->animations[i - 1].name : NULL, 0.37 * i};
+        const assay_animated_sprite sprite = {{&assay_animated_sprite_class},
+                                              sheet,
+                                              i ? desc->animations[i - 1].name : NULL,
+                                              0.37 * i};
         assay_bounds bounds;
         if (!assay_animated_sprite_frame(&sprite, -1) ||
             !assay_drawable_bounds(&sprite.drawable, resources, &bounds))

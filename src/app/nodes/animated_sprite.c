@@ -36,7 +36,8 @@ static assay_status fail_unknown(const assay_node_context *context,
         if (sheet->frames[i].name)
             assay_vocabulary_add(&known, sheet->frames[i].name);
     }
-    return assay_value_fail_unknown(assay_value_member(context->value, "animation"), "animation", &known);
+    return assay_value_fail_unknown(assay_value_member(context->value, "animation"), "animation",
+                                    &known);
 }
 
 static assay_status apply(const assay_node_context *context, void *properties) {
@@ -44,7 +45,8 @@ static assay_status apply(const assay_node_context *context, void *properties) {
     assay_playhead *head = context->state;
     if (!assay_animated_sprite_frame(sprite, 0))
         return fail_unknown(context, sprite);
-    if (head->started && assay_node_gives(context, "animation") && !assay_node_gives(context, "time")) {
+    if (head->started && assay_node_gives(context, "animation") &&
+        !assay_node_gives(context, "time")) {
         sprite->time = 0;
         head->started = false;
     }
@@ -58,8 +60,10 @@ static assay_status advance(const assay_node_context *context, const void *drawa
     if (!sprite || !assay_drawable_class_is(sprite->drawable.type, &assay_animated_sprite_class))
         return ASSAY_OK; // the program has given the node another drawable
     const double time = assay_playhead_time(context->state, context);
-    if (assay_animated_sprite_frame(sprite, time) != assay_animated_sprite_frame(sprite, sprite->time))
-        ((assay_animated_sprite *)assay_node_edit_drawable(context->scene, context->node))->time = time;
+    if (assay_animated_sprite_frame(sprite, time) !=
+        assay_animated_sprite_frame(sprite, sprite->time))
+        ((assay_animated_sprite *)assay_node_edit_drawable(context->scene, context->node))->time =
+            time;
     return ASSAY_OK;
 }
 

@@ -1,4 +1,5 @@
-/// The core's node types, with their assets and the specimens of their renderers. core.c lists them.
+/// The core's node types, with their assets and the specimens of their renderers. core.c lists
+/// them.
 #pragma once
 
 #include "assay/extension.h"
@@ -23,5 +24,5 @@ assay_status assay_sample_material(const assay_sample_kit *kit, assay_material *
 extern const assay_schema assay_vertex_schema;
 
 /// Fails at `place`, an object with "indices", unless they make whole triangles of the vertices.
-assay_status assay_check_triangles(assay_value place, uint32_t vertex_count, const uint32_t *indices,
-                                   uint32_t index_count);
+assay_status assay_check_triangles(assay_value place, uint32_t vertex_count,
+                                   const uint32_t *indices, uint32_t index_count);

@@ -7,7 +7,8 @@ static const assay_schema stop_schema = {
     sizeof(assay_gradient_stop),
     (const assay_field[]){
         {ASSAY_FIELD(assay_gradient_stop, at, FLOAT), .maximum = 1, .help = "A share of the way."},
-        {ASSAY_FIELD(assay_gradient_stop, color, COLOR), .required = true, .help = "The colour there."},
+        {ASSAY_FIELD(assay_gradient_stop, color, COLOR), .required = true,
+         .help = "The colour there."},
         {0}},
 };
 
@@ -44,9 +45,11 @@ static const assay_field fields[] = {
     {KEY("stroke_gradient", stroke.gradient, OBJECT), .schema = &gradient_schema,
      .help = "Stands in for `stroke`."},
     {KEY("stroke_width", line.width, FLOAT), .maximum = -1, .help = "1 by default."},
-    {KEY("join", line.join, CHOICE), .choices = (const char *const[]){"miter", "round", "bevel", NULL},
+    {KEY("join", line.join, CHOICE),
+     .choices = (const char *const[]){"miter", "round", "bevel", NULL},
      .help = "The outside of the stroke's corners."},
-    {KEY("cap", line.cap, CHOICE), .choices = (const char *const[]){"butt", "round", "square", NULL},
+    {KEY("cap", line.cap, CHOICE),
+     .choices = (const char *const[]){"butt", "round", "square", NULL},
      .help = "The stroke's ends."},
     {KEY("miter_limit", line.miter_limit, FLOAT), .maximum = -1,
      .help = "A mitre longer than this many widths is bevelled; 4 by default."},
@@ -66,14 +69,19 @@ const assay_serializer assay_shape_serializer = {
 static assay_status make_samples(const assay_sample_kit *kit) {
     static const assay_gradient_stop stops[] = {
         {0, {255, 220, 40, 255}}, {0.5f, {220, 40, 90, 255}}, {1, {40, 90, 255, 128}}};
-    assay_shape shape = {{&assay_shape_class}, .path = "M-12 10 L0-12 L14 12 Z", .aliased = true,
+    assay_shape shape = {{&assay_shape_class},
+                         .path = "M-12 10 L0-12 L14 12 Z",
+                         .aliased = true,
                          .fill.gradient = {stops, 3, {-12, -12}, {14, 12}}};
     ASSAY_TRY(kit->add(kit, &shape.drawable));
     shape.fill.gradient.radius = (assay_vec2){20, 26};
     shape.aliased = false;
     ASSAY_TRY(kit->add(kit, &shape.drawable));
-    shape = (assay_shape){{&assay_shape_class}, {-8, -8, 18, 14}, .stroke.color = {90, 255, 120, 200},
-                          .line.width = 5, .aliased = true};
+    shape = (assay_shape){{&assay_shape_class},
+                          {-8, -8, 18, 14},
+                          .stroke.color = {90, 255, 120, 200},
+                          .line.width = 5,
+                          .aliased = true};
     ASSAY_TRY(kit->add(kit, &shape.drawable));
     ASSAY_TRY(assay_sample_material(kit, &shape.drawable.material));
     return kit->add(kit, &shape.drawable);

@@ -15,7 +15,7 @@ enum {
 
 /// Keys that are not ours to know are passed over.
 #define FOREIGN_SCHEMA(owner, ...)                                                                 \
-    {sizeof(owner), (const assay_field[]){__VA_ARGS__, {0}}, .ignores_unknown_keys = true}
+    { sizeof(owner), (const assay_field[]){__VA_ARGS__, {0}}, .ignores_unknown_keys = true }
 #define KEY(name, owner, member, kind)                                                             \
     .key = (name), .type = ASSAY_FIELD_##kind, .offset = offsetof(owner, member)
 
@@ -35,8 +35,8 @@ static const assay_schema rect_schema =
 static const assay_schema size_schema =
     FOREIGN_SCHEMA(assay_vec2, {KEY("w", assay_vec2, x, FLOAT), .required = true, .maximum = -1},
                    {KEY("h", assay_vec2, y, FLOAT), .required = true, .maximum = -1});
-static const assay_schema point_schema =
-    FOREIGN_SCHEMA(assay_vec2, {ASSAY_FIELD(assay_vec2, x, FLOAT)}, {ASSAY_FIELD(assay_vec2, y, FLOAT)});
+static const assay_schema point_schema = FOREIGN_SCHEMA(
+    assay_vec2, {ASSAY_FIELD(assay_vec2, x, FLOAT)}, {ASSAY_FIELD(assay_vec2, y, FLOAT)});
 static const assay_schema frame_schema = FOREIGN_SCHEMA(
     frame_keys, {ASSAY_FIELD(frame_keys, filename, STRING)},
     {ASSAY_FIELD(frame_keys, frame, OBJECT), .schema = &rect_schema, .required = true},
@@ -60,7 +60,8 @@ typedef struct tag_keys {
     direction direction;
 } tag_keys;
 
-static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong_reverse", NULL};
+static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong_reverse",
+                                         NULL};
 
 static const assay_schema tag_schema =
     FOREIGN_SCHEMA(tag_keys, {ASSAY_FIELD(tag_keys, name, STRING), .required = true},
@@ -84,7 +85,8 @@ static assay_status require_member(assay_value object, const char *key, assay_va
     *member = assay_value_member(object, key);
     if (assay_value_exists(*member))
         return ASSAY_OK;
-    return assay_value_fail(object, ASSAY_ERROR_FORMAT, "the key \"%s\" of a sprite sheet is missing", key);
+    return assay_value_fail(object, ASSAY_ERROR_FORMAT,
+                            "the key \"%s\" of a sprite sheet is missing", key);
 }
 
 /// Frames are the members of an object, or the items of a list.
@@ -99,10 +101,16 @@ static assay_status read_page(reader *r, assay_value page, assay_value about) {
     ASSAY_FOR_EACH_VALUE(each, frames) {
         frame_keys keys;
         ASSAY_TRY(assay_value_read_object(each, &frame_schema, &keys));
-        const assay_sheet_frame frame = {each.key ? each.key : keys.filename, texture, keys.frame,
-                                         keys.rotated, keys.size, keys.offset, keys.pivot,
+        const assay_sheet_frame frame = {each.key ? each.key : keys.filename,
+                                         texture,
+                                         keys.frame,
+                                         keys.rotated,
+                                         keys.size,
+                                         keys.offset,
+                                         keys.pivot,
                                          keys.milliseconds / 1000};
-        if ((frame.name && !assay_map_put_string(&r->frames_by_name, frame.name, r->frames.count)) ||
+        if ((frame.name &&
+             !assay_map_put_string(&r->frames_by_name, frame.name, r->frames.count)) ||
             !ASSAY_PUSH(&r->frames, frame))
             return assay_fail_memory(r->error);
     }
@@ -116,8 +124,8 @@ static assay_status add_animation(reader *r, const char *name, uint64_t step_cou
                                   uint32_t **steps) {
     r->step_count += step_count;
     if (r->step_count > ASSAY_MAX_SHEET_STEPS)
-        return assay_fail(r->error, ASSAY_ERROR_LIMIT, "the animations pass their limit of %d steps",
-                          ASSAY_MAX_SHEET_STEPS);
+        return assay_fail(r->error, ASSAY_ERROR_LIMIT,
+                          "the animations pass their limit of %d steps", ASSAY_MAX_SHEET_STEPS);
     *steps = ASSAY_ARENA_NEW(&r->arena, uint32_t, step_count + 1);
     return *steps && ASSAY_PUSH(&r->animations,
                                 (assay_sheet_animation){name, *steps, (uint32_t)step_count, rounds})
@@ -128,7 +136,8 @@ static assay_status add_animation(reader *r, const char *name, uint64_t step_cou
 /// Aseprite writes the count as a string.
 static assay_status read_repeat(assay_value value, uint32_t *repeat) {
     if (assay_value_kind_of(value) != ASSAY_VALUE_STRING)
-        return assay_value_read(value, &(assay_field){.type = ASSAY_FIELD_UINT, .maximum = MAX_REPEAT}, repeat);
+        return assay_value_read(
+            value, &(assay_field){.type = ASSAY_FIELD_UINT, .maximum = MAX_REPEAT}, repeat);
     const char *text;
     char *end;
     ASSAY_TRY(ASSAY_READ(value, STRING, &text));
@@ -153,7 +162,8 @@ static assay_status read_tag(reader *r, assay_value value) {
     const bool bounces = tag.direction >= PING_PONG && span > 0;
     const bool backwards = tag.direction == REVERSE || tag.direction == PING_PONG_REVERSE;
     const uint64_t count = !bounces ? span + 1 : repeat ? repeat * span + 1 : 2 * span;
-    ASSAY_TRY(assay_value_blame(value, add_animation(r, tag.name, count, bounces ? repeat > 0 : repeat, &steps)));
+    ASSAY_TRY(assay_value_blame(
+        value, add_animation(r, tag.name, count, bounces ? repeat > 0 : repeat, &steps)));
     for (uint64_t i = 0; i < count; i++) {
         const uint64_t along = bounces ? i % (2 * span) : i;
         const uint32_t distance = (uint32_t)(along <= span ? along : 2 * span - along);
@@ -167,7 +177,8 @@ static assay_status read_name_list(reader *r, assay_value list) {
     ASSAY_TRY(assay_value_require(list, ASSAY_VALUE_LIST));
     if (assay_value_count(list) == 0)
         return assay_value_fail(list, ASSAY_ERROR_FORMAT, "the animation has no frames");
-    ASSAY_TRY(assay_value_blame(list, add_animation(r, list.key, assay_value_count(list), 0, &steps)));
+    ASSAY_TRY(
+        assay_value_blame(list, add_animation(r, list.key, assay_value_count(list), 0, &steps)));
     ASSAY_FOR_EACH_VALUE(each, list) {
         const char *name;
         ASSAY_TRY(ASSAY_READ(each, STRING, &name));
@@ -199,7 +210,8 @@ static size_t split_name(const char *name, uint32_t *number) {
     const char *dot = strrchr(name, '.');
     const size_t end = dot && (dot[1] < '0' || dot[1] > '9') ? (size_t)(dot - name) : strlen(name);
     size_t length = end;
-    while (length > 0 && end - length < MAX_DIGITS && name[length - 1] >= '0' && name[length - 1] <= '9')
+    while (length > 0 && end - length < MAX_DIGITS && name[length - 1] >= '0' &&
+           name[length - 1] <= '9')
         length--;
     if (length == end)
         return 0;
@@ -265,8 +277,9 @@ static assay_status read_sheet(reader *r, assay_value root) {
 static assay_status load_sheet(const assay_asset_source *source, void **resource) {
     reader r = {source->error};
     assay_status status = read_sheet(&r, source->json);
-    const assay_sheet_desc desc = {assay_path_name(source->path), r.frames.items, (uint32_t)r.frames.count,
-                                   r.animations.items, (uint32_t)r.animations.count};
+    const assay_sheet_desc desc = {assay_path_name(source->path), r.frames.items,
+                                   (uint32_t)r.frames.count, r.animations.items,
+                                   (uint32_t)r.animations.count};
     assay_sheet *sheet = NULL;
     if (status == ASSAY_OK)
         status = assay_sheet_create(source->resources, &desc, &sheet);

@@ -41,7 +41,8 @@ static const assay_field repeating_fields[] = {
      .help = "How the frame fills the width."},
     {ASSAY_FIELD(assay_repeating_sprite, tiling_y, CHOICE), .choices = tilings,
      .help = "How it fills the height."},
-    {ASSAY_FIELD(assay_repeating_sprite, offset, VEC2), .help = "Moves the pattern in its rectangle."},
+    {ASSAY_FIELD(assay_repeating_sprite, offset, VEC2),
+     .help = "Moves the pattern in its rectangle."},
     {ASSAY_FIELD(assay_repeating_sprite, tile_scale, VEC2), .maximum = -1,
      .help = "Units to a texel; 1 by default."},
     {0},
@@ -64,20 +65,26 @@ static void destroy_sheet(void *sheet) {
 }
 
 static assay_status make_samples(const assay_sample_kit *kit) {
-    assay_nine_slice slice = {{&assay_nine_slice_class}, kit->texture, .size = {26, 20},
-                              .border = {4, 3, 5, 6}};
+    assay_nine_slice slice = {
+        {&assay_nine_slice_class}, kit->texture, .size = {26, 20}, .border = {4, 3, 5, 6}};
     ASSAY_TRY(kit->add(kit, &slice.drawable));
     slice.tiled = slice.hollow = true;
     ASSAY_TRY(assay_sample_material(kit, &slice.drawable.material));
     ASSAY_TRY(kit->add(kit, &slice.drawable));
     const assay_repeating_sprite repeating = {
-        {&assay_repeating_sprite_class, .blend = ASSAY_BLEND_ADD}, kit->texture, {2, 2, 10, 12},
-        .size = {24, 18}, .tiling_x = ASSAY_TILING_MIRROR, .offset = {3, -2}};
+        {&assay_repeating_sprite_class, .blend = ASSAY_BLEND_ADD},
+        kit->texture,
+        {2, 2, 10, 12},
+        .size = {24, 18},
+        .tiling_x = ASSAY_TILING_MIRROR,
+        .offset = {3, -2}};
     ASSAY_TRY(kit->add(kit, &repeating.drawable));
 
-    const assay_sheet_frame turned = {.texture = kit->texture, .region = {1, 2, 12, 14}, .rotated = true};
+    const assay_sheet_frame turned = {
+        .texture = kit->texture, .region = {1, 2, 12, 14}, .rotated = true};
     assay_sheet *sheet;
-    ASSAY_TRY(assay_sheet_create(kit->resources, &(assay_sheet_desc){"sample", &turned, 1}, &sheet));
+    ASSAY_TRY(
+        assay_sheet_create(kit->resources, &(assay_sheet_desc){"sample", &turned, 1}, &sheet));
     ASSAY_TRY(kit->defer(kit, destroy_sheet, sheet));
     return kit->add(kit, &(assay_animated_sprite){{&assay_animated_sprite_class}, sheet}.drawable);
 }

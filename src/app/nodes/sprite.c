@@ -23,8 +23,9 @@ const assay_serializer assay_sprite_serializer = {
 assay_status assay_sample_material(const assay_sample_kit *kit, assay_material *material) {
     const assay_material_desc swapped = {
         .label = "swapped channels",
-        .fragment_source = "#include <assay/varyings.glsl>\n"
-                           "void main() { o_color = (assay_sample(v_slot, v_uv) * v_color).bgra; }\n",
+        .fragment_source =
+            "#include <assay/varyings.glsl>\n"
+            "void main() { o_color = (assay_sample(v_slot, v_uv) * v_color).bgra; }\n",
     };
     return assay_material_create(kit->resources, &swapped, material);
 }

@@ -10,7 +10,8 @@ static const assay_field fields[] = {
     {ASSAY_FIELD(assay_text_block, text, STRING), .help = "It takes its colour from `tint`."},
     {ASSAY_FIELD(assay_text_block, size, FLOAT), .maximum = 1e6,
      .help = "The em. The default is a BMFont's own size, and otherwise 16."},
-    {ASSAY_FIELD(assay_text_block, width, FLOAT), .maximum = -1, .help = "Lines wrap at this width."},
+    {ASSAY_FIELD(assay_text_block, width, FLOAT), .maximum = -1,
+     .help = "Lines wrap at this width."},
     {ASSAY_FIELD(assay_text_block, align, CHOICE),
      .choices = (const char *const[]){"start", "left", "center", "right", "justify", NULL},
      .help = "Where a line lies in the block."},
@@ -36,8 +37,8 @@ const assay_serializer assay_text_serializer = {
 static assay_status load_page(void *user, const char *file, assay_image *page) {
     const assay_asset_source *font = user;
     void *image;
-    ASSAY_TRY(assay_asset_load(font->application,
-                               &(assay_asset_request){file, font->path, ASSAY_IMAGE_ASSET}, &image));
+    ASSAY_TRY(assay_asset_load(
+        font->application, &(assay_asset_request){file, font->path, ASSAY_IMAGE_ASSET}, &image));
     *page = *(const assay_image *)image;
     return ASSAY_OK;
 }
@@ -77,15 +78,18 @@ static void destroy_font(void *font) {
 
 /// The font has one letter on a page, and the boxes of the others come from its atlas.
 static assay_status make_samples(const assay_sample_kit *kit) {
-    static const char source[] = "common lineHeight=2 base=2\n"
-                                 "page id=0 file=sample\n"
-                                 "char id=65 x=0 y=0 width=2 height=2 xoffset=0 yoffset=0 xadvance=2\n";
+    static const char source[] =
+        "common lineHeight=2 base=2\n"
+        "page id=0 file=sample\n"
+        "char id=65 x=0 y=0 width=2 height=2 xoffset=0 yoffset=0 xadvance=2\n";
     assay_font *font;
     ASSAY_TRY(assay_font_create(
         kit->resources,
-        &(assay_font_desc){"sample", source, sizeof source - 1, .load_page = supply_sample_page}, &font));
+        &(assay_font_desc){"sample", source, sizeof source - 1, .load_page = supply_sample_page},
+        &font));
     ASSAY_TRY(kit->defer(kit, destroy_font, font));
-    assay_text_block block = {{&assay_text_block_class}, font, "A?A", .size = 12, .anchor = {0.5f, 0.5f}};
+    assay_text_block block = {
+        {&assay_text_block_class}, font, "A?A", .size = 12, .anchor = {0.5f, 0.5f}};
     ASSAY_TRY(kit->add(kit, &block.drawable));
     block.text = "AA\nA";
     ASSAY_TRY(assay_sample_material(kit, &block.drawable.material));

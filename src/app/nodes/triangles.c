@@ -5,7 +5,8 @@
 
 static const assay_field vertex_fields[] = {
     {ASSAY_FIELD(assay_vertex, position, VEC2), .required = true},
-    {ASSAY_FIELD(assay_vertex, uv, VEC2), .help = "From [0, 0] at the texture's top left to [1, 1]."},
+    {ASSAY_FIELD(assay_vertex, uv, VEC2),
+     .help = "From [0, 0] at the texture's top left to [1, 1]."},
     {ASSAY_FIELD(assay_vertex, color, COLOR)},
     {0},
 };
@@ -23,8 +24,8 @@ static const assay_field fields[] = {
     {0},
 };
 
-assay_status assay_check_triangles(assay_value place, uint32_t vertex_count, const uint32_t *indices,
-                                   uint32_t index_count) {
+assay_status assay_check_triangles(assay_value place, uint32_t vertex_count,
+                                   const uint32_t *indices, uint32_t index_count) {
     const uint32_t corners = index_count ? index_count : vertex_count;
     if (corners % 3)
         return assay_value_fail(place, ASSAY_ERROR_FORMAT, "%u corners make no whole triangles",
@@ -38,7 +39,8 @@ assay_status assay_check_triangles(assay_value place, uint32_t vertex_count, con
 
 static assay_status check(const assay_node_context *context, void *properties) {
     const assay_triangles *given = properties;
-    return assay_check_triangles(context->value, given->vertex_count, given->indices, given->index_count);
+    return assay_check_triangles(context->value, given->vertex_count, given->indices,
+                                 given->index_count);
 }
 
 const assay_serializer assay_triangles_serializer = {
@@ -53,8 +55,8 @@ static assay_status apply_mesh(const assay_node_context *context, void *properti
     const assay_triangles *given = properties;
     assay_mesh *mesh = context->state;
     ASSAY_TRY(check(context, properties));
-    const assay_mesh_desc desc =
-        assay_mesh_sprite_desc(given->vertices, given->vertex_count, given->indices, given->index_count);
+    const assay_mesh_desc desc = assay_mesh_sprite_desc(given->vertices, given->vertex_count,
+                                                        given->indices, given->index_count);
     ASSAY_TRY(mesh->id ? assay_mesh_replace(context->resources, *mesh, &desc)
                        : assay_mesh_create(context->resources, &desc, mesh));
     const assay_mesh_sprite sprite = {

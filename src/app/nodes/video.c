@@ -28,7 +28,8 @@ static const assay_field fields[] = {
      .help = "Seconds into the video."},
     {ASSAY_FIELD(properties, speed, DOUBLE), .maximum = 1e3, .help = "0 pauses it."},
     {ASSAY_FIELD(properties, once, BOOL), .help = "Stops at the last picture."},
-    {ASSAY_FIELD(properties, filter, CHOICE), .choices = (const char *const[]){"linear", "nearest", NULL}},
+    {ASSAY_FIELD(properties, filter, CHOICE),
+     .choices = (const char *const[]){"linear", "nearest", NULL}},
     {ASSAY_FIELD(properties, frame, RECT), .help = "The part of each picture to show, in texels."},
     {ASSAY_FIELD(properties, anchor, VEC2),
      .help = "The point that lies at `position`, as a share of the frame's size."},
@@ -43,7 +44,8 @@ static assay_status supply(void *given, uint64_t frame, assay_image *picture) {
 static assay_status advance(const assay_node_context *context, const void *given) {
     (void)given;
     playback *self = context->state;
-    return assay_video_seek(&self->video, context->resources, assay_playhead_time(&self->head, context));
+    return assay_video_seek(&self->video, context->resources,
+                            assay_playhead_time(&self->head, context));
 }
 
 static assay_status apply(const assay_node_context *context, void *read) {
@@ -55,7 +57,10 @@ static assay_status apply(const assay_node_context *context, void *read) {
     assay_playhead_apply(&self->head, context, given->time, given->speed);
     given->time = self->head.at_zero;
     self->video = (assay_video){
-        {{&assay_video_class, context->material, context->blend}, self->video.sprite.texture, given->frame, given->anchor},
+        {{&assay_video_class, context->material, context->blend},
+         self->video.sprite.texture,
+         given->frame,
+         given->anchor},
         {supply, given, given->frame_rate, given->image_count, !given->once, given->filter},
         .shown = UINT64_MAX,
     };

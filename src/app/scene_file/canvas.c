@@ -1,6 +1,6 @@
 // A view's "canvas": the table of a step's keys, and playing steps on the file's canvas.
-#include "nodes/nodes.h"
 #include "scene_file/canvas.h"
+#include "nodes/nodes.h"
 
 #include "scene_file/node_keys.h"
 #include "scene_file/scene_file.h"
@@ -110,7 +110,8 @@ assay_status assay_file_check_canvas(assay_value place, const assay_canvas_step 
     const bool is_list = assay_value_kind_of(place) == ASSAY_VALUE_LIST;
     for (uint32_t i = 0, saved = 0; assay_value_is_given(place) && i < count; i++) {
         const assay_value item = is_list ? assay_value_item(place, i) : place;
-        ASSAY_TRY(assay_check_triangles(item, steps[i].vertex_count, steps[i].indices, steps[i].index_count));
+        ASSAY_TRY(assay_check_triangles(item, steps[i].vertex_count, steps[i].indices,
+                                        steps[i].index_count));
         saved += steps[i].type == STEP_SAVE;
         if (steps[i].type == STEP_RESTORE && saved-- == 0)
             return assay_value_fail(item, ASSAY_ERROR_FORMAT, "nothing has been saved to restore");

@@ -141,7 +141,8 @@ void assay_outline_add_rect(assay_outline *outline, assay_rect rect, assay_vec2 
     const assay_point half = {fabs(rect.width) / 2, fabs(rect.height) / 2};
     const assay_point center = {rect.x + rect.width / 2.0, rect.y + rect.height / 2.0};
     const bool rounded = radii.x > 0 && radii.y > 0;
-    const assay_point r = {rounded ? fmin(radii.x, half.x) : 0, rounded ? fmin(radii.y, half.y) : 0};
+    const assay_point r = {rounded ? fmin(radii.x, half.x) : 0,
+                           rounded ? fmin(radii.y, half.y) : 0};
     // The way out of the centre at 0, 90, 180, 270 and 360 degrees.
     static const assay_point ways[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 0}};
     for (int quarter = 0; quarter < 4; quarter++) {

@@ -142,8 +142,9 @@ static void add_arc(assay_outline *outline, assay_arc arc, bool large, bool cloc
 /// The control point that continues the last curve smoothly, if that was one of `kinds`.
 static assay_point mirrored_control(const parser *p, const char *kinds) {
     const assay_point pen = p->outline->pen;
-    return strchr(kinds, p->previous) ? assay_point_along(pen, assay_point_minus(pen, p->control), 1)
-                                      : pen;
+    return strchr(kinds, p->previous)
+               ? assay_point_along(pen, assay_point_minus(pen, p->control), 1)
+               : pen;
 }
 
 static void draw(parser *p, char capital, const double *v) {

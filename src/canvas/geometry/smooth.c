@@ -150,7 +150,8 @@ static bool add_fringe(smoother *job) {
         for (uint32_t i = 0; fits && i < contour.count; i++) {
             const uint32_t from = contour.first + i, to = contour.first + (i + 1) % contour.count;
             uint32_t last = inner + from;
-            for (; fits && passed < job->junctions.count && junctions[passed].source == from; passed++)
+            for (; fits && passed < job->junctions.count && junctions[passed].source == from;
+                 passed++)
                 fits = fan_to(mesh, outer + from, &last, junctions[passed].point);
             fits = fits && fan_to(mesh, outer + from, &last, inner + to) &&
                    fan_to(mesh, outer + from, &last, outer + to);

@@ -36,8 +36,10 @@ static void visit(const side *walk, assay_point at, assay_point way, double dist
 /// Swings clockwise about `at`, from one normal to another.
 static void swing(const side *walk, assay_point at, assay_point from, assay_point to) {
     const double turn = assay_atan2(fabs(assay_point_cross(from, to)), assay_point_dot(from, to));
-    const assay_arc arc = {at, {walk->reach, walk->reach},
-                           assay_atan2(from.y, from.x) * (180 / ASSAY_PI), turn * (180 / ASSAY_PI)};
+    const assay_arc arc = {at,
+                           {walk->reach, walk->reach},
+                           assay_atan2(from.y, from.x) * (180 / ASSAY_PI),
+                           turn * (180 / ASSAY_PI)};
     assay_outline_arc(walk->out, &arc, assay_point_along(at, to, walk->reach));
 }
 
@@ -52,9 +54,9 @@ static void add_join(const side *walk, uint32_t index) {
                              assay_point_length(assay_point_minus(after, at)));
     // On the inside of a turn the two sides cross, if both edges are long enough to get there.
     const bool inside = sine < 0;
-    const bool sides_meet = inside ? 2 * walk->reach * -sine <= room * spread
-                                   : walk->style->join == ASSAY_JOIN_MITER &&
-                                         spread * limit * limit >= 2;
+    const bool sides_meet =
+        inside ? 2 * walk->reach * -sine <= room * spread
+               : walk->style->join == ASSAY_JOIN_MITER && spread * limit * limit >= 2;
     if (sides_meet) {
         visit(walk, at, (assay_point){in.x + out.x, in.y + out.y}, 1 / spread);
         return;

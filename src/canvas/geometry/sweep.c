@@ -64,7 +64,8 @@ static int compare_doubles(double a, double b) {
 
 static int compare_tops(const void *left, const void *right) {
     const edge *a = left, *b = right;
-    const int by_y = compare_doubles(a->top.y, b->top.y), by_x = compare_doubles(a->top.x, b->top.x);
+    const int by_y = compare_doubles(a->top.y, b->top.y),
+              by_x = compare_doubles(a->top.x, b->top.x);
     return by_y ? by_y : by_x ? by_x : compare_doubles(a->source, b->source);
 }
 
@@ -90,9 +91,12 @@ static assay_status gather_edges(sweep *s, const assay_outline *outline, double 
         const assay_point *points = outline->points.items + contour.first;
         for (uint32_t i = 0; i < contour.count; i++) {
             const assay_point a = points[i], b = points[(i + 1) % contour.count];
-            const assay_point from = oriented(s, assay_sweep_snap((assay_point){a.x * scale, a.y * scale}));
-            const assay_point to = oriented(s, assay_sweep_snap((assay_point){b.x * scale, b.y * scale}));
-            if (!(fabs(from.x) <= ASSAY_MAX_OUTLINE_REACH && fabs(from.y) <= ASSAY_MAX_OUTLINE_REACH))
+            const assay_point from =
+                oriented(s, assay_sweep_snap((assay_point){a.x * scale, a.y * scale}));
+            const assay_point to =
+                oriented(s, assay_sweep_snap((assay_point){b.x * scale, b.y * scale}));
+            if (!(fabs(from.x) <= ASSAY_MAX_OUTLINE_REACH &&
+                  fabs(from.y) <= ASSAY_MAX_OUTLINE_REACH))
                 return assay_fail(error, ASSAY_ERROR_LIMIT,
                                   "the point (%g, %g) is not within %d pixels of the origin", a.x,
                                   a.y, ASSAY_MAX_OUTLINE_REACH);
@@ -128,7 +132,8 @@ static void update_active(sweep *s) {
         if (ends)
             continue;
         size_t place = kept++;
-        for (; place > 0 && s->steps <= ASSAY_MAX_SWEEP_STEPS && lies_left_of(next, active[place - 1]);
+        for (; place > 0 && s->steps <= ASSAY_MAX_SWEEP_STEPS &&
+               lies_left_of(next, active[place - 1]);
              place--, s->steps++)
             active[place] = active[place - 1];
         active[place] = next;

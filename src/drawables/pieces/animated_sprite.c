@@ -10,10 +10,9 @@ static assay_texture texture_of(const assay_animated_sprite *sprite,
 
 static assay_bounds place_of(const assay_animated_sprite *sprite, const assay_sheet_frame *frame) {
     const assay_vec2 anchor = sprite->use_pivots ? frame->pivot : sprite->anchor;
-    return assay_bounds_from_rect(
-        (assay_rect){frame->offset.x - anchor.x * frame->size.x,
-                     frame->offset.y - anchor.y * frame->size.y,
-                     frame->region.width, frame->region.height});
+    return assay_bounds_from_rect((assay_rect){frame->offset.x - anchor.x * frame->size.x,
+                                               frame->offset.y - anchor.y * frame->size.y,
+                                               frame->region.width, frame->region.height});
 }
 
 assay_status assay_animated_sprite_emit(const assay_animated_sprite *sprite,

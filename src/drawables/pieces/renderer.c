@@ -13,7 +13,8 @@ static assay_status render_pieces(assay_renderer *renderer, assay_draw_list *lis
     if (assay_drawable_class_is(drawable->type, &assay_repeating_sprite_class))
         return assay_repeating_sprite_emit((const assay_repeating_sprite *)drawable, resources,
                                            list, row);
-    return assay_animated_sprite_emit((const assay_animated_sprite *)drawable, resources, list, row);
+    return assay_animated_sprite_emit((const assay_animated_sprite *)drawable, resources, list,
+                                      row);
 }
 
 static const assay_batched_desc base = {

@@ -26,9 +26,9 @@ static assay_status check_frame(const assay_resources *resources, const assay_sh
     const float height = frame->rotated ? at.width : at.height;
     if (!(at.x >= 0 && at.y >= 0 && width >= 0 && height >= 0 &&
           at.x + width <= (float)info->desc.width && at.y + height <= (float)info->desc.height))
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "%gx%g at (%g, %g) leaves \"%s\", which is %ux%u",
-                          width, height, at.x, at.y, info->desc.label, info->desc.width,
-                          info->desc.height);
+        return assay_fail(error, ASSAY_ERROR_FORMAT,
+                          "%gx%g at (%g, %g) leaves \"%s\", which is %ux%u", width, height, at.x,
+                          at.y, info->desc.label, info->desc.width, info->desc.height);
     if (!(frame->duration >= 0 && isfinite(frame->duration)))
         return assay_fail(error, ASSAY_ERROR_FORMAT, "%g is no duration", frame->duration);
     return ASSAY_OK;
@@ -50,8 +50,8 @@ static assay_status check(const assay_resources *resources, const assay_sheet_de
             return assay_fail(error, ASSAY_ERROR_FORMAT, "animation %u has no name or no steps", i);
         step_count += animation->step_count;
         if (step_count > ASSAY_MAX_SHEET_STEPS)
-            return assay_fail(error, ASSAY_ERROR_LIMIT, "the animations pass their limit of %d steps",
-                              ASSAY_MAX_SHEET_STEPS);
+            return assay_fail(error, ASSAY_ERROR_LIMIT,
+                              "the animations pass their limit of %d steps", ASSAY_MAX_SHEET_STEPS);
         for (uint32_t step = 0; step < animation->step_count; step++) {
             if (animation->steps[step] >= desc->frame_count)
                 return assay_fail(error, ASSAY_ERROR_FORMAT,

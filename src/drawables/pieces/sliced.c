@@ -7,9 +7,9 @@ typedef struct band {
     double start, end;
     double first_texel, texel_count;
     assay_tiling tiling;
-    double period;  ///< the length of a tile
-    double phase;   ///< how far into a pair of tiles `start` lies
-    bool wraps; ///< the sampler does the tiling
+    double period; ///< the length of a tile
+    double phase;  ///< how far into a pair of tiles `start` lies
+    bool wraps;    ///< the sampler does the tiling
 } band;
 
 /// The edges of one tile of a band.
@@ -40,7 +40,8 @@ static tile tile_at(const band *axis, uint32_t index) {
     const uint32_t number = axis->wraps ? 0 : index + (uint32_t)skipped_tiles(axis);
     const double origin = axis->start - axis->phase, own_start = origin + number * axis->period;
     const double start = fmax(own_start, axis->start);
-    const double end = axis->wraps ? axis->end : fmin(origin + (number + 1) * axis->period, axis->end);
+    const double end =
+        axis->wraps ? axis->end : fmin(origin + (number + 1) * axis->period, axis->end);
     const double from = (start - own_start) / axis->period, to = (end - own_start) / axis->period;
     const bool mirrored = axis->tiling == ASSAY_TILING_MIRROR && number % 2;
     return (tile){(float)start, (float)end, texel_at(axis, mirrored ? 1 - from : from),
@@ -93,7 +94,8 @@ static assay_rect frame_in(const assay_texture_desc *texture, assay_rect frame) 
 static assay_bounds box_of(assay_vec2 size, assay_vec2 anchor) {
     if (!(size.x > 0 && size.y > 0))
         return assay_bounds_empty();
-    return assay_bounds_from_rect((assay_rect){-anchor.x * size.x, -anchor.y * size.y, size.x, size.y});
+    return assay_bounds_from_rect(
+        (assay_rect){-anchor.x * size.x, -anchor.y * size.y, size.x, size.y});
 }
 
 // The repeating sprite
@@ -103,8 +105,9 @@ static band repeated(band axis, float offset, uint32_t texture_size, assay_wrap 
     axis.period *= axis.texel_count;
     axis.phase = fmod(-offset, 2 * axis.period);
     axis.phase += axis.phase < 0 ? 2 * axis.period : 0;
-    axis.wraps = axis.first_texel == 0 && axis.texel_count == texture_size &&
-                 wrap == (axis.tiling == ASSAY_TILING_MIRROR ? ASSAY_WRAP_MIRROR : ASSAY_WRAP_REPEAT);
+    axis.wraps =
+        axis.first_texel == 0 && axis.texel_count == texture_size &&
+        wrap == (axis.tiling == ASSAY_TILING_MIRROR ? ASSAY_WRAP_MIRROR : ASSAY_WRAP_REPEAT);
     return axis;
 }
 
@@ -123,9 +126,9 @@ static assay_status plan_repeats(const assay_repeating_sprite *sprite,
     *x = repeated(
         (band){box.min_x, box.max_x, frame.x, frame.width, sprite->tiling_x, assay_or_one(scale.x)},
         sprite->offset.x, texture.width, texture.wrap_x);
-    *y = repeated(
-        (band){box.min_y, box.max_y, frame.y, frame.height, sprite->tiling_y, assay_or_one(scale.y)},
-        sprite->offset.y, texture.height, texture.wrap_y);
+    *y = repeated((band){box.min_y, box.max_y, frame.y, frame.height, sprite->tiling_y,
+                         assay_or_one(scale.y)},
+                  sprite->offset.y, texture.height, texture.wrap_y);
     return check_tile_count(tile_count(x) * tile_count(y), resources);
 }
 
@@ -175,12 +178,14 @@ static double cut(band whole, double before, double after, double scale, band pa
     return tile_count(&parts[0]) + tile_count(&parts[1]) + tile_count(&parts[2]);
 }
 
-static assay_status plan_slices(const assay_nine_slice *slice, const assay_resources *resources, band x[3], band y[3]) {
+static assay_status plan_slices(const assay_nine_slice *slice, const assay_resources *resources,
+                                band x[3], band y[3]) {
     assay_texture_desc texture;
     ASSAY_TRY(describe(resources, slice->texture, &texture));
     const assay_rect frame = frame_in(&texture, slice->frame);
     const assay_insets border = slice->border;
-    const double across = (double)border.left + border.right, down = (double)border.top + border.bottom;
+    const double across = (double)border.left + border.right,
+                 down = (double)border.top + border.bottom;
     if (!(border.left >= 0 && border.top >= 0 && border.right >= 0 && border.bottom >= 0 &&
           across < frame.width && down < frame.height))
         return assay_fail(assay_resources_error(resources), ASSAY_ERROR_ARGUMENT,
@@ -200,7 +205,8 @@ static assay_status plan_slices(const assay_nine_slice *slice, const assay_resou
     return check_tile_count(columns * rows, resources);
 }
 
-assay_status assay_nine_slice_check(const assay_nine_slice *slice, const assay_resources *resources) {
+assay_status assay_nine_slice_check(const assay_nine_slice *slice,
+                                    const assay_resources *resources) {
     band x[3], y[3];
     return plan_slices(slice, resources, x, y);
 }

@@ -34,7 +34,8 @@ static const float MAX_STEEPNESS = 1 << 20;
 
 static assay_status add_stops(assay_renderer *renderer, assay_draw_list *list,
                               const assay_gradient *gradient, ramp *added) {
-    *added = (ramp){0, (uint8_t)gradient->stop_count, gradient->radius.x > 0, (uint8_t)gradient->spread};
+    *added =
+        (ramp){0, (uint8_t)gradient->stop_count, gradient->radius.x > 0, (uint8_t)gradient->spread};
     void *room;
     ASSAY_TRY(assay_own_rows_append(renderer, (assay_own_rows *)assay_list_renderer_bundle(list),
                                     &stop_rows, gradient->stop_count, &added->first_stop, &room));
@@ -42,8 +43,10 @@ static assay_status add_stops(assay_renderer *renderer, assay_draw_list *list,
     for (uint32_t i = 0; i < gradient->stop_count; i++) {
         const assay_color color = gradient->stops[i].color;
         const float alpha = color.a / 255.0f, scale = alpha / 255;
-        const float start = gradient->stops[i ? i - 1 : 0].at, length = gradient->stops[i].at - start;
-        rows[i] = (stop_row){{color.r * scale, color.g * scale, color.b * scale, alpha}, start,
+        const float start = gradient->stops[i ? i - 1 : 0].at,
+                    length = gradient->stops[i].at - start;
+        rows[i] = (stop_row){{color.r * scale, color.g * scale, color.b * scale, alpha},
+                             start,
                              length * MAX_STEEPNESS > 1 ? 1 / length : MAX_STEEPNESS};
     }
     return ASSAY_OK;
@@ -59,7 +62,8 @@ static assay_affine gradient_space(const assay_gradient *gradient) {
         gradient->radius.x > 0
             ? (assay_affine){1 / gradient->radius.x, 0, 0, 1 / gradient->radius.y}
             : (assay_affine){way.x / squared, -way.y / squared, way.y / squared, way.x / squared};
-    return assay_affine_multiply(axes, (assay_affine){1, 0, 0, 1, -gradient->from.x, -gradient->from.y});
+    return assay_affine_multiply(axes,
+                                 (assay_affine){1, 0, 0, 1, -gradient->from.x, -gradient->from.y});
 }
 
 /// The corners that one paint covers.

@@ -32,19 +32,22 @@ static assay_status check_gradient(const assay_gradient *gradient, assay_error *
     const bool linear = gradient->radius.x == 0 && gradient->radius.y == 0 &&
                         (gradient->from.x != gradient->to.x || gradient->from.y != gradient->to.y);
     if (!(radial || linear) || (unsigned)gradient->spread > ASSAY_SPREAD_REFLECT)
-        return assay_fail(error, ASSAY_ERROR_ARGUMENT,
-                          "a gradient needs a radius above 0, or `from` and `to` apart, and a known spread");
+        return assay_fail(
+            error, ASSAY_ERROR_ARGUMENT,
+            "a gradient needs a radius above 0, or `from` and `to` apart, and a known spread");
     return ASSAY_OK;
 }
 
 static assay_status check(const assay_shape *shape, assay_error *error) {
     ASSAY_TRY(assay_fail_within(error, check_gradient(&shape->fill.gradient, error), "the fill"));
-    ASSAY_TRY(assay_fail_within(error, check_gradient(&shape->stroke.gradient, error), "the stroke"));
+    ASSAY_TRY(
+        assay_fail_within(error, check_gradient(&shape->stroke.gradient, error), "the stroke"));
     if (!(shape->line.width >= 0 && shape->resolution >= 0))
         return assay_fail(error, ASSAY_ERROR_ARGUMENT,
                           "a shape's stroke width and resolution cannot be negative");
     if ((unsigned)shape->fill_rule > ASSAY_FILL_EVEN_ODD ||
-        (unsigned)shape->line.join > ASSAY_JOIN_BEVEL || (unsigned)shape->line.cap > ASSAY_CAP_SQUARE)
+        (unsigned)shape->line.join > ASSAY_JOIN_BEVEL ||
+        (unsigned)shape->line.cap > ASSAY_CAP_SQUARE)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "unknown fill rule, join or cap");
     return ASSAY_OK;
 }
@@ -111,8 +114,15 @@ static uint64_t key_of(const assay_shape *shape) {
         assay_line_style line;
         float resolution;
         uint32_t fill_rule, closed, aliased, fills, strokes;
-    } style = {shape->rect,    shape->radius, shape->line, shape->resolution, shape->fill_rule,
-               shape->closed, shape->aliased, assay_paint_shows(&shape->fill), assay_paint_shows(&shape->stroke)};
+    } style = {shape->rect,
+               shape->radius,
+               shape->line,
+               shape->resolution,
+               shape->fill_rule,
+               shape->closed,
+               shape->aliased,
+               assay_paint_shows(&shape->fill),
+               assay_paint_shows(&shape->stroke)};
     uint64_t key = XXH3_64bits(&style, sizeof style);
     key = XXH3_64bits_withSeed(shape->points, shape->point_count * sizeof *shape->points, key);
     return XXH3_64bits_withSeed(shape->path, shape->path ? strlen(shape->path) : 0, key) | 1;
@@ -153,12 +163,13 @@ static bool shape_contains(const assay_drawable *drawable, const assay_resources
     assay_shape_geometry scratch = {0};
     const assay_shape_geometry *geometry;
     const bool contains =
-        assay_shape_geometry_of((const assay_shape *)drawable, &scratch, &geometry, NULL) == ASSAY_OK &&
-        assay_triangle_list_contains(
-            &(assay_triangle_list){geometry->corners.items, sizeof(assay_shape_corner),
-                                   offsetof(assay_shape_corner, position),
-                                   (uint32_t)geometry->corners.count},
-            point);
+        assay_shape_geometry_of((const assay_shape *)drawable, &scratch, &geometry, NULL) ==
+            ASSAY_OK &&
+        assay_triangle_list_contains(&(assay_triangle_list){geometry->corners.items,
+                                                            sizeof(assay_shape_corner),
+                                                            offsetof(assay_shape_corner, position),
+                                                            (uint32_t)geometry->corners.count},
+                                     point);
     ASSAY_ARRAY_FREE(&scratch.corners);
     return contains;
 }

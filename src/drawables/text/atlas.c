@@ -52,7 +52,8 @@ static assay_status reserve(assay_atlas *atlas, assay_pixel_rect *spot, assay_er
     if (atlas->page_count == 0)
         ASSAY_TRY(add_page(atlas, error));
     for (;;) {
-        const assay_texture_desc page = assay_texture_query(atlas->resources, last_page(atlas))->desc;
+        const assay_texture_desc page =
+            assay_texture_query(atlas->resources, last_page(atlas))->desc;
         assay_shelf *shelf = NULL;
         if (!find_shelf(atlas, &page, *spot, &shelf))
             return assay_fail_memory(error);

@@ -50,7 +50,8 @@ static assay_status add_page(const loader *job, const assay_bmfont_record *recor
     assay_image page = {0};
     ASSAY_TRY(job->desc->load_page(job->desc->user, record->file, &page));
     assay_texture_desc desc = {record->file, page.width, page.height, .pixels = page.pixels,
-                               .filter = job->info.smooth ? ASSAY_FILTER_LINEAR : ASSAY_FILTER_NEAREST};
+                               .filter =
+                                   job->info.smooth ? ASSAY_FILTER_LINEAR : ASSAY_FILTER_NEAREST};
     uint8_t *coverage = NULL;
     if (is_opaque_grey(&page)) {
         desc.format = ASSAY_FORMAT_ALPHA8;
@@ -71,18 +72,20 @@ static assay_status find_image(const loader *job, const assay_bmfont_record *c,
     const assay_texture texture = in_range ? job->self->pages[c->page] : (assay_texture){0};
     const assay_texture_info *page = assay_texture_query(job->font->resources, texture);
     if (!page)
-        return assay_fail(job->error, ASSAY_ERROR_FORMAT, "char %d is on page %d, and there is none",
-                          c->id, c->page);
-    if (c->x < 0 || c->y < 0 || c->width < 0 || c->height < 0 ||
-        (int64_t)c->x + c->width > page->desc.width || (int64_t)c->y + c->height > page->desc.height)
         return assay_fail(job->error, ASSAY_ERROR_FORMAT,
-                          "char %d, %dx%d at (%d, %d), leaves \"%s\", which is %ux%u", c->id, c->width,
-                          c->height, c->x, c->y, page->desc.label, page->desc.width, page->desc.height);
+                          "char %d is on page %d, and there is none", c->id, c->page);
+    if (c->x < 0 || c->y < 0 || c->width < 0 || c->height < 0 ||
+        (int64_t)c->x + c->width > page->desc.width ||
+        (int64_t)c->y + c->height > page->desc.height)
+        return assay_fail(job->error, ASSAY_ERROR_FORMAT,
+                          "char %d, %dx%d at (%d, %d), leaves \"%s\", which is %ux%u", c->id,
+                          c->width, c->height, c->x, c->y, page->desc.label, page->desc.width,
+                          page->desc.height);
     const float width = (float)c->width, height = (float)c->height;
     const float top = (float)c->yoffset - (float)job->common.base;
-    *image = (assay_glyph_image){texture,
-                                 assay_bounds_from_rect((assay_rect){(float)c->xoffset, top, width, height}),
-                                 assay_bounds_from_rect((assay_rect){(float)c->x, (float)c->y, width, height})};
+    *image = (assay_glyph_image){
+        texture, assay_bounds_from_rect((assay_rect){(float)c->xoffset, top, width, height}),
+        assay_bounds_from_rect((assay_rect){(float)c->x, (float)c->y, width, height})};
     return ASSAY_OK;
 }
 
@@ -133,8 +136,9 @@ static assay_status open_font(assay_font *font, const assay_font_desc *desc, ass
     if (job.seen == 0)
         return assay_fail(error, ASSAY_ERROR_FORMAT, "the BMFont has no chars");
     if (job.seen + 1 < job.promised) // some tools count one too many
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "the BMFont is cut short: it has %d of its %d chars",
-                          job.seen, job.promised);
+        return assay_fail(error, ASSAY_ERROR_FORMAT,
+                          "the BMFont is cut short: it has %d of its %d chars", job.seen,
+                          job.promised);
     font->own_size = job.info.size ? fabs((double)job.info.size) : job.common.line_height;
     font->ascent = job.common.base / font->own_size;
     font->descent = job.common.line_height / font->own_size - font->ascent;
@@ -167,12 +171,14 @@ static assay_status shape(const assay_font *font, const assay_run *run, assay_gl
         if (is_invisible(*character))
             continue;
         const uint64_t *known = assay_map_find(&self->by_character, character, sizeof *character);
-        const uint64_t *kerning = i + 1 < run->end && !run->right_to_left
-                                      ? assay_map_find(&self->kerning, character, 2 * sizeof *character)
-                                      : NULL;
+        const uint64_t *kerning =
+            i + 1 < run->end && !run->right_to_left
+                ? assay_map_find(&self->kerning, character, 2 * sizeof *character)
+                : NULL;
         assay_glyph glyph = {ASSAY_MISSING_GLYPH, i, ASSAY_MISSING_ADVANCE};
         if (known) {
-            const int64_t advance = self->glyphs.items[*known].advance + (int64_t)(kerning ? *kerning : 0);
+            const int64_t advance =
+                self->glyphs.items[*known].advance + (int64_t)(kerning ? *kerning : 0);
             glyph = (assay_glyph){(uint32_t)*known, i, (double)advance / font->own_size};
         }
         if (!ASSAY_PUSH(glyphs, glyph))

@@ -39,16 +39,22 @@ static const struct layout {
     uint8_t block, size; ///< in a binary file; 0 if it has no such record
     member members[10];
 } layouts[] = {
-    [ASSAY_BMFONT_INFO] = {"info", 1, 3,
+    [ASSAY_BMFONT_INFO] = {"info",
+                           1,
+                           3,
                            {{MEMBER(size), 0, 2, true, .optional = true},
                             {MEMBER(smooth), 2, 1, .mask = SMOOTH_BIT, .optional = true}}},
-    [ASSAY_BMFONT_COMMON] = {"common", 2, 11,
+    [ASSAY_BMFONT_COMMON] = {"common",
+                             2,
+                             11,
                              {{"lineHeight", offsetof(assay_bmfont_record, line_height), 0, 2},
                               {MEMBER(base), 2, 2},
                               {MEMBER(packed), 10, 1, .mask = PACKED_BIT, .optional = true}}},
     [ASSAY_BMFONT_PAGE] = {"page", 3, 0, {{MEMBER(id)}}},
     [ASSAY_BMFONT_CHARS] = {"chars", 0, 0, {{MEMBER(count), .optional = true}}},
-    [ASSAY_BMFONT_CHAR] = {"char", 4, 20,
+    [ASSAY_BMFONT_CHAR] = {"char",
+                           4,
+                           20,
                            {{MEMBER(id), 0, 4, true},
                             {MEMBER(x), 4, 2},
                             {MEMBER(y), 6, 2},
@@ -58,7 +64,9 @@ static const struct layout {
                             {MEMBER(yoffset), 14, 2, true},
                             {MEMBER(xadvance), 16, 2, true},
                             {MEMBER(page), 18, 1, .optional = true}}},
-    [ASSAY_BMFONT_KERNING] = {"kerning", 5, 10,
+    [ASSAY_BMFONT_KERNING] = {"kerning",
+                              5,
+                              10,
                               {{MEMBER(first), 0, 4, true},
                                {MEMBER(second), 4, 4, true},
                                {MEMBER(amount), 8, 2, true}}},
@@ -89,7 +97,8 @@ static assay_status read_number(const reader *r, const char *key, const char *te
         end += 1 + strspn(end + 1, "0123456789");
     }
     if (!in_range || *end)
-        return assay_fail(r->error, ASSAY_ERROR_FORMAT, "%s is \"%s\", which is no 32-bit number", key, text);
+        return assay_fail(r->error, ASSAY_ERROR_FORMAT, "%s is \"%s\", which is no 32-bit number",
+                          key, text);
     *number = (int32_t)value;
     return ASSAY_OK;
 }
@@ -227,7 +236,8 @@ static assay_status read_binary(const reader *r, const uint8_t *bytes, size_t si
         for (size_t tag = 0; tag < ASSAY_COUNT(layouts); tag++) {
             if (layouts[tag].block && layouts[tag].block == bytes[at])
                 ASSAY_TRY(assay_fail_within(
-                    r->error, read_block(r, (assay_bmfont_tag)tag, bytes + at + BLOCK_HEADER_SIZE, length),
+                    r->error,
+                    read_block(r, (assay_bmfont_tag)tag, bytes + at + BLOCK_HEADER_SIZE, length),
                     "byte %zu", at));
         }
     }

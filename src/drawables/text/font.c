@@ -58,8 +58,10 @@ static void trace_missing_glyph(assay_glyph_key key, assay_outline *outline) {
     const float right = left + fmaxf(roundf(key.size / 2), 3 * line);
     const float top = -fmaxf(roundf(key.size * 0.7f), 3 * line);
     const assay_vec2 outside[] = {{left, top}, {right, top}, {right, 0}, {left, 0}};
-    const assay_vec2 hole[] = {{left + line, top + line}, {left + line, -line},
-                               {right - line, -line}, {right - line, top + line}};
+    const assay_vec2 hole[] = {{left + line, top + line},
+                               {left + line, -line},
+                               {right - line, -line},
+                               {right - line, top + line}};
     assay_outline_add_points(outline, outside, ASSAY_COUNT(outside), true);
     assay_outline_add_points(outline, hole, ASSAY_COUNT(hole), true);
 }
@@ -92,10 +94,12 @@ assay_status assay_font_place_glyph(assay_font *font, uint32_t glyph, float size
         const double steps = glyph == ASSAY_MISSING_GLYPH ? 1 : SHIFTS;
         const double x = floor(pen.x * steps + 0.5) / steps;
         pen = (assay_point){floor(x), floor(pen.y + 0.5)};
-        ASSAY_TRY(find_in_atlas(font, (assay_glyph_key){glyph, size, (float)(x - pen.x)}, image, error));
+        ASSAY_TRY(
+            find_in_atlas(font, (assay_glyph_key){glyph, size, (float)(x - pen.x)}, image, error));
     }
     const assay_bounds own = image->place;
-    image->place = (assay_bounds){(float)(pen.x + own.min_x * scale), (float)(pen.y + own.min_y * scale),
-                                  (float)(pen.x + own.max_x * scale), (float)(pen.y + own.max_y * scale)};
+    image->place =
+        (assay_bounds){(float)(pen.x + own.min_x * scale), (float)(pen.y + own.min_y * scale),
+                       (float)(pen.x + own.max_x * scale), (float)(pen.y + own.max_y * scale)};
     return ASSAY_OK;
 }

@@ -70,9 +70,10 @@ static bool add_clusters(setter *job, size_t first_glyph, uint8_t level) {
         const assay_glyph *glyph = &job->glyphs.items[i];
         const uint32_t at = glyph->character;
         const bool starts = i == first_glyph || at != glyph[-1].character;
-        if (starts && !ASSAY_PUSH(&job->clusters,
-                                  (cluster){i, i, job->spacing, level, assay_is_space(characters[at]),
-                                            at > 0 && assay_may_break(characters[at - 1], characters[at])}))
+        if (starts &&
+            !ASSAY_PUSH(&job->clusters,
+                        (cluster){i, i, job->spacing, level, assay_is_space(characters[at]),
+                                  at > 0 && assay_may_break(characters[at - 1], characters[at])}))
             return false;
         cluster *last = &job->clusters.items[job->clusters.count - 1];
         last->end_glyph++;
@@ -83,8 +84,9 @@ static bool add_clusters(setter *job, size_t first_glyph, uint8_t level) {
 
 static assay_status shape_runs(setter *job) {
     const assay_character_role *roles = job->roles.items;
-    assay_run run = {job->characters.items, (uint32_t)job->characters.count, .spaced = job->spacing != 0,
-                     .language = job->block->language, .features = job->block->features};
+    assay_run run = {job->characters.items, (uint32_t)job->characters.count,
+                     .spaced = job->spacing != 0, .language = job->block->language,
+                     .features = job->block->features};
     for (; run.first < run.paragraph_length; run.first = run.end) {
         const assay_character_role role = roles[run.first];
         while (run.end < run.paragraph_length && roles[run.end].script == role.script &&
@@ -163,7 +165,8 @@ static assay_status place_glyph(const setter *job, const assay_glyph *glyph, ass
                                 assay_text_layout *layout) {
     assay_glyph_image quad;
     ASSAY_TRY(assay_font_place_glyph(job->font, glyph->id, job->size,
-                                     assay_point_along(pen, glyph->offset, job->size), &quad, job->error));
+                                     assay_point_along(pen, glyph->offset, job->size), &quad,
+                                     job->error));
     if (!quad.texture.id)
         return ASSAY_OK;
     const float scale = (float)job->scale;
@@ -175,7 +178,8 @@ static assay_status place_glyph(const setter *job, const assay_glyph *glyph, ass
     return ASSAY_PUSH(&layout->quads, quad) ? ASSAY_OK : assay_fail_memory(job->error);
 }
 
-/// `start` is at the block's left edge, on the baseline; `spare` is what the line leaves of its width.
+/// `start` is at the block's left edge, on the baseline; `spare` is what the line leaves of its
+/// width.
 static assay_status place_line(const setter *job, const line *row, assay_point start, double spare,
                                assay_text_layout *layout) {
     const cluster *clusters = job->clusters.items;
@@ -185,7 +189,8 @@ static assay_status place_line(const setter *job, const line *row, assay_point s
         spaces += clusters[i].is_space;
     if (align == ASSAY_ALIGN_CENTER)
         start.x += to_pixel(spare / 2);
-    else if (align == ASSAY_ALIGN_RIGHT || (row->right_to_left && align != ASSAY_ALIGN_LEFT && !spaces))
+    else if (align == ASSAY_ALIGN_RIGHT ||
+             (row->right_to_left && align != ASSAY_ALIGN_LEFT && !spaces))
         start.x += to_pixel(spare);
     for (size_t i = row->first; i < row->end; i++) {
         assay_point pen = start;
@@ -193,7 +198,8 @@ static assay_status place_line(const setter *job, const line *row, assay_point s
             ASSAY_TRY(place_glyph(job, &job->glyphs.items[g], pen, layout));
             pen.x += job->glyphs.items[g].advance * job->size;
         }
-        start.x += clusters[i].advance + (spaces && clusters[i].is_space ? spare / (double)spaces : 0);
+        start.x +=
+            clusters[i].advance + (spaces && clusters[i].is_space ? spare / (double)spaces : 0);
     }
     return ASSAY_OK;
 }
@@ -202,22 +208,24 @@ static assay_status place_lines(const setter *job, assay_text_layout *layout) {
     const assay_font *font = job->font;
     const assay_text_block *block = job->block;
     const double body = (font->ascent + font->descent) * job->size;
-    const double step = block->line_height > 0 ? block->line_height * job->size
-                                               : body + font->line_gap * job->size;
+    const double step =
+        block->line_height > 0 ? block->line_height * job->size : body + font->line_gap * job->size;
     const double height = step * (double)job->lines.count;
     double width = block->width * job->scale;
     for (size_t i = 0; block->width == 0 && i < job->lines.count; i++)
         width = fmax(width, job->lines.items[i].width);
-    const assay_point corner = {to_pixel(-block->anchor.x * width), to_pixel(-block->anchor.y * height)};
-    layout->metrics = (assay_text_metrics){
-        {(float)(corner.x / job->scale), (float)(corner.y / job->scale), (float)(width / job->scale),
-         (float)(height / job->scale)},
-        (uint32_t)job->lines.count};
+    const assay_point corner = {to_pixel(-block->anchor.x * width),
+                                to_pixel(-block->anchor.y * height)};
+    layout->metrics =
+        (assay_text_metrics){{(float)(corner.x / job->scale), (float)(corner.y / job->scale),
+                              (float)(width / job->scale), (float)(height / job->scale)},
+                             (uint32_t)job->lines.count};
 
     const double first_baseline = (step - body) / 2 + font->ascent * job->size;
     for (size_t i = 0; i < job->lines.count; i++) {
         const line *row = &job->lines.items[i];
-        const assay_point start = {corner.x, corner.y + to_pixel(first_baseline + step * (double)i)};
+        const assay_point start = {corner.x,
+                                   corner.y + to_pixel(first_baseline + step * (double)i)};
         ASSAY_TRY(place_line(job, row, start, width - row->width, layout));
     }
     return ASSAY_OK;
@@ -236,9 +244,13 @@ static assay_status set_block(setter *job, assay_text_layout *layout) {
 assay_status assay_text_lay_out(const assay_text_block *block, assay_text_layout *layout,
                                 assay_error *error) {
     const double scale = assay_or_one(block->resolution);
-    setter job = {block, block->font, error, scale,
+    setter job = {block,
+                  block->font,
+                  error,
+                  scale,
                   (float)((block->size > 0 ? block->size : block->font->own_size) * scale),
-                  block->letter_spacing * scale, block->width > 0 ? block->width * scale : INFINITY};
+                  block->letter_spacing * scale,
+                  block->width > 0 ? block->width * scale : INFINITY};
     layout->quads.count = 0;
     layout->ink = assay_bounds_empty();
     const assay_status status = set_block(&job, layout);

@@ -74,7 +74,8 @@ static assay_status read_features(const char *list, hb_feature_t *features, uint
     for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
         const int length = (int)ASSAY_MIN(strcspn(list, ", "), INT_MAX);
         if (*count == MAX_FEATURES)
-            return assay_fail(error, ASSAY_ERROR_LIMIT, "there are more than %d features", MAX_FEATURES);
+            return assay_fail(error, ASSAY_ERROR_LIMIT, "there are more than %d features",
+                              MAX_FEATURES);
         if (!hb_feature_from_string(list, length, &features[(*count)++]))
             return assay_fail(error, ASSAY_ERROR_FORMAT,
                               "\"%.*s\" is no OpenType feature, such as \"smcp\" or \"-liga\"",
@@ -98,11 +99,13 @@ static assay_status shape(const assay_font *font, const assay_run *run, assay_gl
                              (int)(run->end - run->first));
     hb_buffer_set_direction(buffer, run->right_to_left ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
     hb_buffer_set_script(buffer, (hb_script_t)run->script);
-    hb_buffer_set_language(buffer, hb_language_from_string(run->language ? run->language : "und", -1));
-    if (!hb_shape_full(self->font, buffer, features, feature_count, (const char *const[]){"ot", NULL}) ||
+    hb_buffer_set_language(buffer,
+                           hb_language_from_string(run->language ? run->language : "und", -1));
+    if (!hb_shape_full(self->font, buffer, features, feature_count,
+                       (const char *const[]){"ot", NULL}) ||
         !hb_buffer_allocation_successful(buffer))
-        return assay_fail(error, ASSAY_ERROR_LIMIT, "font \"%s\": shaping ran out of memory or steps",
-                          font->label);
+        return assay_fail(error, ASSAY_ERROR_LIMIT,
+                          "font \"%s\": shaping ran out of memory or steps", font->label);
     if (run->right_to_left)
         hb_buffer_reverse_clusters(buffer);
 
@@ -110,7 +113,9 @@ static assay_status shape(const assay_font *font, const assay_run *run, assay_gl
     const hb_glyph_position_t *positions = hb_buffer_get_glyph_positions(buffer, NULL);
     const double em = self->units_per_em;
     for (uint32_t i = 0; i < count; i++) {
-        const assay_glyph found = {infos[i].codepoint, infos[i].cluster, positions[i].x_advance / em,
+        const assay_glyph found = {infos[i].codepoint,
+                                   infos[i].cluster,
+                                   positions[i].x_advance / em,
                                    {positions[i].x_offset / em, -(positions[i].y_offset / em)}};
         const assay_glyph missing = {ASSAY_MISSING_GLYPH, found.character, ASSAY_MISSING_ADVANCE};
         if (!ASSAY_PUSH(glyphs, found.id ? found : missing))
@@ -141,13 +146,15 @@ static bool create_objects(outline_font *self, const assay_font_desc *desc) {
     return made;
 }
 
-/// Whether a character leads to a glyph with an outline. If none does, HarfBuzz has dropped a table.
+/// Whether a character leads to a glyph with an outline. If none does, HarfBuzz has dropped a
+/// table.
 static assay_status check_usable(const outline_font *self, assay_error *error) {
     hb_set_t *characters = hb_set_create();
     hb_face_collect_unicodes(hb_font_get_face(self->font), characters);
     const bool has_characters = !hb_set_is_empty(characters);
     bool has_ink = false;
-    for (hb_codepoint_t each = HB_SET_VALUE_INVALID, glyph; !has_ink && hb_set_next(characters, &each);) {
+    for (hb_codepoint_t each = HB_SET_VALUE_INVALID, glyph;
+         !has_ink && hb_set_next(characters, &each);) {
         hb_glyph_extents_t extents;
         has_ink = hb_font_get_nominal_glyph(self->font, each, &glyph) &&
                   hb_font_get_glyph_extents(self->font, glyph, &extents) && extents.width != 0;

@@ -27,7 +27,9 @@ static const assay_row_store_desc node_rows = {"text rows", ASSAY_FORMAT_RGBA32F
 static node_row row_for(const assay_placement *placement) {
     const assay_color tint = placement->tint;
     const float alpha = tint.a / 255.0f, scale = alpha / 255;
-    return (node_row){placement->transform, (float)placement->snap, 0,
+    return (node_row){placement->transform,
+                      (float)placement->snap,
+                      0,
                       {tint.r * scale, tint.g * scale, tint.b * scale, alpha}};
 }
 
@@ -60,8 +62,9 @@ static assay_status render_text(assay_renderer *renderer, assay_draw_list *list,
                                 uint32_t row) {
     assay_text_layout scratch = {0};
     const assay_text_layout *layout;
-    assay_status status = assay_text_layout_of((const assay_text_block *)drawable, &scratch, &layout,
-                                               assay_resources_error(assay_renderer_resources(renderer)));
+    assay_status status =
+        assay_text_layout_of((const assay_text_block *)drawable, &scratch, &layout,
+                             assay_resources_error(assay_renderer_resources(renderer)));
     if (status == ASSAY_OK && layout->quads.count)
         status = emit_quads(renderer, list, drawable, placement, row, layout);
     ASSAY_ARRAY_FREE(&scratch.quads);
@@ -81,7 +84,8 @@ static void patch(assay_renderer_bundle *own, uint32_t row, const node_row *fres
             high = middle;
     }
     if (low < bundle->nodes.count && bundle->nodes.items[low] == row)
-        assay_row_store_patch(bundle->rows.store, (uint32_t)low, offset, (const char *)fresh + offset, size);
+        assay_row_store_patch(bundle->rows.store, (uint32_t)low, offset,
+                              (const char *)fresh + offset, size);
 }
 
 static void patch_transform(assay_renderer *renderer, assay_renderer_bundle *bundle, uint32_t row,

@@ -110,7 +110,8 @@ assay_status assay_sfnt_check(const uint8_t *bytes, size_t size, uint32_t face_i
     const bool is_collection = has_header && has_tag(bytes, "ttcf");
     if (!has_header || !(is_collection || has_tag(bytes, "\0\1\0\0") || has_tag(bytes, "true") ||
                          has_tag(bytes, "OTTO")))
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "this is no TrueType, OpenType or BMFont file");
+        return assay_fail(error, ASSAY_ERROR_FORMAT,
+                          "this is no TrueType, OpenType or BMFont file");
     const uint32_t face_count = is_collection ? big_endian(bytes + 8, 4) : 1;
     if (face_index >= face_count)
         return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "there is no face %u: the file holds %u",
@@ -121,7 +122,8 @@ assay_status assay_sfnt_check(const uint8_t *bytes, size_t size, uint32_t face_i
     const size_t start = is_collection ? big_endian(bytes + entry, 4) : 0;
     if (start + HEADER_SIZE > size)
         return fail_cut_short(error);
-    const face font = {{bytes, size}, bytes + start + HEADER_SIZE, big_endian(bytes + start + 4, 2), error};
+    const face font = {
+        {bytes, size}, bytes + start + HEADER_SIZE, big_endian(bytes + start + 4, 2), error};
     if (start + HEADER_SIZE + (size_t)font.record_count * RECORD_SIZE > size)
         return fail_cut_short(error);
     return check_tables(&font);

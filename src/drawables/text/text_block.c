@@ -32,8 +32,9 @@ static assay_status check(const assay_text_block *block, assay_error *error) {
 }
 
 static uint64_t key_of(const assay_text_block *block) {
-    const float style[] = {block->size,           block->width,    (float)block->align, block->line_height,
-                           block->letter_spacing, block->anchor.x, block->anchor.y,     block->resolution};
+    const float style[] = {block->size,        block->width,          (float)block->align,
+                           block->line_height, block->letter_spacing, block->anchor.x,
+                           block->anchor.y,    block->resolution};
     const char *const strings[] = {block->text, block->language, block->features};
     uint64_t key = XXH3_64bits_withSeed(style, sizeof style, (uintptr_t)block->font);
     for (size_t i = 0; i < ASSAY_COUNT(strings); i++)
@@ -69,8 +70,9 @@ static assay_status measure(const assay_text_block *block, assay_text_metrics *m
     const assay_text_layout *layout;
     const assay_status status = assay_text_layout_of(block, &scratch, &layout, error);
     *metrics = layout->metrics;
-    *bounds = layout->quads.count ? assay_bounds_union(layout->ink, assay_bounds_from_rect(metrics->box))
-                                  : assay_bounds_empty();
+    *bounds = layout->quads.count
+                  ? assay_bounds_union(layout->ink, assay_bounds_from_rect(metrics->box))
+                  : assay_bounds_empty();
     ASSAY_ARRAY_FREE(&scratch.quads);
     return status;
 }
@@ -94,7 +96,8 @@ static bool text_contains(const assay_drawable *drawable, const assay_resources 
                           assay_vec2 point) {
     (void)resources;
     assay_text_metrics metrics;
-    return assay_text_block_measure((const assay_text_block *)drawable, &metrics, NULL) == ASSAY_OK &&
+    return assay_text_block_measure((const assay_text_block *)drawable, &metrics, NULL) ==
+               ASSAY_OK &&
            assay_bounds_contain(assay_bounds_from_rect(metrics.box),
                                 (assay_bounds){point.x, point.y, point.x, point.y});
 }

@@ -18,7 +18,8 @@ typedef enum direction {
 } direction;
 
 static bool is_own_script(hb_script_t script) {
-    return script != HB_SCRIPT_COMMON && script != HB_SCRIPT_INHERITED && script != HB_SCRIPT_UNKNOWN;
+    return script != HB_SCRIPT_COMMON && script != HB_SCRIPT_INHERITED &&
+           script != HB_SCRIPT_UNKNOWN;
 }
 
 static direction direction_of(uint32_t character, hb_script_t script, direction previous) {
@@ -104,10 +105,10 @@ bool assay_is_space(uint32_t character) {
 
 static bool is_ideographic(uint32_t character) {
     const hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), character);
-    const bool is_wide_punctuation =
-        (character >= 0x3000 && character <= 0x303f) || (character >= 0xff01 && character <= 0xff60);
-    return script == HB_SCRIPT_HAN || script == HB_SCRIPT_HIRAGANA || script == HB_SCRIPT_KATAKANA ||
-           is_wide_punctuation;
+    const bool is_wide_punctuation = (character >= 0x3000 && character <= 0x303f) ||
+                                     (character >= 0xff01 && character <= 0xff60);
+    return script == HB_SCRIPT_HAN || script == HB_SCRIPT_HIRAGANA ||
+           script == HB_SCRIPT_KATAKANA || is_wide_punctuation;
 }
 
 bool assay_may_break(uint32_t before, uint32_t after) {

@@ -152,9 +152,9 @@ void assay_texture_discard(assay_resources *resources, assay_texture_entry *entr
 static void supersede(assay_resources *resources, assay_texture_entry *entry,
                       const assay_texture_entry *fresh) {
     const assay_texture_desc *old = &entry->info.desc, *new = &fresh->info.desc;
-    const bool layout =
-        old->width != new->width || old->height != new->height || old->flip_y != new->flip_y ||
-        old->wrap_x != new->wrap_x || old->wrap_y != new->wrap_y;
+    const bool layout = old->width != new->width || old->height != new->height ||
+                        old->flip_y != new->flip_y || old->wrap_x != new->wrap_x ||
+                        old->wrap_y != new->wrap_y;
     assay_texture_discard(resources, entry);
     free_copies(entry);
     entry->info.desc = *new;
