@@ -17,8 +17,10 @@ static assay_status split(assay_gltf *file, assay_gltf_bytes *json) {
     };
     const assay_asset_source *source = file->source;
     *json = (assay_gltf_bytes){source->bytes, source->size};
-    if (source->size < HEADER_SIZE || memcmp(source->bytes, "glTF", 4) != 0)
+    if (strncmp((const char *)source->bytes, "glTF", 4) != 0)
         return ASSAY_OK;
+    if (source->size < HEADER_SIZE)
+        return assay_fail(source->error, ASSAY_ERROR_FORMAT, "the file is cut short in its header");
     const uint32_t version = word_at(source->bytes + 4);
     const size_t size = word_at(source->bytes + 8);
     if (version != 2)

@@ -8,6 +8,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+/// JSON alone can hold the wrong kind of value where elements belong. Refusing that here lets the
+/// rest walk both formats alike.
+static assay_status check_shape(assay_value element) {
+    static const char *const lists[] = {"layers",    "tilesets", "tiles",
+                                        "animation", "objects",  "chunks"};
+    ASSAY_TRY(assay_value_require(element, ASSAY_VALUE_OBJECT));
+    for (size_t at = 0; at < sizeof lists / sizeof *lists; at++) {
+        const assay_value list = assay_value_member(element, lists[at]);
+        if (assay_value_exists(list))
+            ASSAY_TRY(assay_value_require(list, ASSAY_VALUE_LIST));
+        ASSAY_FOR_EACH_VALUE(item, list)
+            ASSAY_TRY(check_shape(item));
+    }
+    return ASSAY_OK;
+}
+
 assay_status assay_tiled_read_file(const assay_asset_source *source, const char *kind,
                                    assay_status (*read)(tiled_element root, void **resource),
                                    void **resource) {
@@ -23,7 +39,7 @@ assay_status assay_tiled_read_file(const assay_asset_source *source, const char 
     ASSAY_TRY(assay_document_parse(source->application, source->path, source->bytes, source->size,
                                    &document));
     root.json = assay_document_root(document);
-    assay_status status = assay_value_require(root.json, ASSAY_VALUE_OBJECT);
+    assay_status status = check_shape(root.json);
     if (status == ASSAY_OK)
         status = read(root, resource);
     assay_document_destroy(document);

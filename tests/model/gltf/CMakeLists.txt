@@ -1,0 +1,1 @@
+assay_add_tests(LIBRARIES assay_gltf app_helpers PkgConfig::jansson NEEDS assay)
