@@ -8,7 +8,7 @@ import tempfile
 import jsonschema
 
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
-FIXTURES = sorted(SOURCE.glob("tests/fixtures/scene-*/*.json"))
+FIXTURES = sorted(path for path in SOURCE.glob("tests/fixtures/scene-*/*.json") if len(path.suffixes) == 1)
 
 
 def assay(*words):
