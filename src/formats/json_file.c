@@ -4,6 +4,23 @@
 #include "base/file.h"
 #include "base/text.h"
 
+/// Jansson names the token that it stumbled on. This names the usual slip behind it, or is "".
+static const char *advice_for(const json_error_t *cause) {
+    switch (json_error_code(cause)) {
+    case json_error_invalid_utf8: return " (save the file as UTF-8)";
+    case json_error_null_character: return " (a string cannot hold a NUL)";
+    case json_error_premature_end_of_input: return " (the file is cut short)";
+    default: break;
+    }
+    if (assay_has_suffix(cause->text, "near '/'"))
+        return " (JSON has no comments)";
+    if (assay_has_suffix(cause->text, "near '''"))
+        return " (JSON takes double quotes)";
+    if (!strcmp(cause->text, "string or '}' expected near '}'") || !strcmp(cause->text, "unexpected token near ']'"))
+        return " (JSON takes no comma after the last item)";
+    return "";
+}
+
 assay_status assay_json_parse(const char *name, const void *bytes, size_t size, json_t **value,
                               assay_error *error) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
@@ -14,9 +31,10 @@ assay_status assay_json_parse(const char *name, const void *bytes, size_t size, 
     *value = json_loadb((const char *)bytes + skip, size - skip, JSON_REJECT_DUPLICATES, &cause);
     if (*value)
         return ASSAY_OK;
-    const bool not_utf8 = json_error_code(&cause) == json_error_invalid_utf8;
+    if (size == skip)
+        return assay_fail(error, ASSAY_ERROR_FORMAT, "%s:1:1: the file is empty", name);
     return assay_fail(error, ASSAY_ERROR_FORMAT, "%s:%d:%d: %s%s", name, cause.line, cause.column,
-                      cause.text, not_utf8 ? " (save the file as UTF-8)" : "");
+                      cause.text, advice_for(&cause));
 }
 
 assay_status assay_json_load(const char *path, json_t **value, assay_error *error) {

@@ -4,6 +4,7 @@
 // and its rank among all values; the text is then scanned for the value of that rank.
 #include "document/document.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 typedef struct search {
@@ -147,14 +148,22 @@ void assay_vocabulary_add(assay_vocabulary *vocabulary, const char *word) {
         snprintf(vocabulary->listed + length, room, "%s%s", length ? ", " : "", word);
 }
 
+/// Two names that differ in their Unicode form alone look the same in the message.
+static const char *encoding_advice(const char *word) {
+    for (; *word; word++) {
+        if ((unsigned char)*word > SCHAR_MAX)
+            return " (names must match byte for byte, and an accent can be encoded in two ways)";
+    }
+    return "";
+}
+
 assay_status assay_value_fail_unknown(assay_value value, const char *noun,
                                       const assay_vocabulary *vocabulary) {
-    const assay_suggestion *suggestion = &vocabulary->suggestion;
-    if (suggestion->nearest)
+    const char *typed = vocabulary->suggestion.typed, *nearest = vocabulary->suggestion.nearest;
+    if (nearest)
         return assay_value_fail(value, ASSAY_ERROR_FORMAT,
-                                "unknown %s \"%.200s\"; did you mean \"%s\"?", noun,
-                                suggestion->typed, suggestion->nearest);
-    return assay_value_fail(value, ASSAY_ERROR_FORMAT, "unknown %s \"%.200s\"; known: %s%s", noun,
-                            suggestion->typed, *vocabulary->listed ? vocabulary->listed : "none",
+                                "unknown %s \"%.200s\"%s; did you mean \"%s\"?", noun, typed, encoding_advice(typed), nearest);
+    return assay_value_fail(value, ASSAY_ERROR_FORMAT, "unknown %s \"%.200s\"%s; known: %s%s", noun,
+                            typed, encoding_advice(typed), *vocabulary->listed ? vocabulary->listed : "none",
                             vocabulary->overflowed ? ", ..." : "");
 }
