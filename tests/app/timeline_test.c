@@ -167,6 +167,17 @@ static void each_unmet_expectation_is_reported_with_its_place(void **state) {
     stage_close(&on);
 }
 
+static void only_the_first_hundred_failures_cost_a_search_for_their_line(void **state) {
+    (void)state;
+    stage on;
+    stage_open(&on, "'root': {'type': 'container'}, 'frames': [{'repeat': 101, 'expect_each': {'batches': 9}}]", NULL);
+    for (int i = 0; i <= 100; i++) {
+        assert_ok(assay_player_step(on.player, &on.frame), &on.error);
+        assert_contains(on.frame->failures[0], i < 100 ? "scene.json:1:" : "scene.json: batches: expected 9, but frame 100 has 0");
+    }
+    stage_close(&on);
+}
+
 static const char *checked_frames(const char *frames) {
     stage on;
     stage_open(&on, test_format("'root': {'type': 'sprite'}, 'frames': [%s]", frames), NULL);
@@ -251,6 +262,7 @@ int main(void) {
         cmocka_unit_test(scatter_moves_exactly_its_share_and_is_seeded),
         cmocka_unit_test(a_backend_without_row_patches_can_be_asked_for),
         cmocka_unit_test(each_unmet_expectation_is_reported_with_its_place),
+        cmocka_unit_test(only_the_first_hundred_failures_cost_a_search_for_their_line),
         cmocka_unit_test(the_last_drawn_frame_is_checked_unless_others_ask),
         cmocka_unit_test(the_clock_follows_the_frame_rate_from_the_last_time_given),
         cmocka_unit_test(a_pixel_is_traced_to_its_node),

@@ -6,6 +6,12 @@
 #include <inttypes.h>
 #include <math.h>
 
+enum {
+    /// Finding a line takes a pass over the file, so a long timeline that fails throughout would
+    /// take quadratic time. Later failures have only their key and their frame.
+    MAX_PLACED_FAILURES = 100
+};
+
 typedef struct judge {
     assay_player *player;
     const assay_played_frame *frame; ///< NULL while only the form is checked
@@ -15,7 +21,10 @@ typedef struct judge {
 static assay_status ASSAY_PRINTF(3, 4)
     disappoint(const judge *court, assay_value place, const char *format, ...) {
     assay_text line = {0};
-    assay_value_spell_place(place, &line);
+    if (court->failures->total++ < MAX_PLACED_FAILURES)
+        assay_value_spell_place(place, &line);
+    else
+        assay_text_format(&line, "%s: %s", place.document->path, place.key ? place.key : "pixels");
     assay_text_add(&line, ": ");
     va_list arguments;
     va_start(arguments, format);
