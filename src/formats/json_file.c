@@ -16,7 +16,8 @@ static const char *advice_for(const json_error_t *cause) {
         return " (JSON has no comments)";
     if (assay_has_suffix(cause->text, "near '''"))
         return " (JSON takes double quotes)";
-    if (!strcmp(cause->text, "string or '}' expected near '}'") || !strcmp(cause->text, "unexpected token near ']'"))
+    if (!strcmp(cause->text, "string or '}' expected near '}'") ||
+        !strcmp(cause->text, "unexpected token near ']'"))
         return " (JSON takes no comma after the last item)";
     return "";
 }

@@ -45,12 +45,12 @@ static void an_error_has_the_line_and_column_of_its_key(void **state) {
 static void the_outermost_object_is_checked(void **state) {
     REQUIRE_REFUSALS(
         "%s", //
-        {"", "scene.json:1:1: the file is empty"},
-{"{'version': 1,", "(the file is cut short)"},
-{"// a scene\n{}", "(JSON has no comments)"},
-{"{'size': [8, 8,]}", "(JSON takes no comma after the last item)"},
-{"{'version': 1,}", "(JSON takes no comma after the last item)"},
-{"{'comment': '\\u0000'}", "(a string cannot hold a NUL)"}, {"{'version': 1,\n 'size': [8, 8],}", "scene.json:2:17: "},
+        {"", "scene.json:1:1: the file is empty"}, {"{'version': 1,", "(the file is cut short)"},
+        {"// a scene\n{}", "(JSON has no comments)"},
+        {"{'size': [8, 8,]}", "(JSON takes no comma after the last item)"},
+        {"{'version': 1,}", "(JSON takes no comma after the last item)"},
+        {"{'comment': '\\u0000'}", "(a string cannot hold a NUL)"},
+        {"{'version': 1,\n 'size': [8, 8],}", "scene.json:2:17: "},
         {"{'version': 1, 'version': 1}", "duplicate object key"},
         {"[]", "expected an object, not []"}, {"{'size': [8, 8]}", "the key 'version' is missing"},
         {"{'version': 2, 'novelty': 1}", "the file is of version 2"},

@@ -170,10 +170,15 @@ static void each_unmet_expectation_is_reported_with_its_place(void **state) {
 static void only_the_first_hundred_failures_cost_a_search_for_their_line(void **state) {
     (void)state;
     stage on;
-    stage_open(&on, "'root': {'type': 'container'}, 'frames': [{'repeat': 101, 'expect_each': {'batches': 9}}]", NULL);
+    stage_open(
+        &on,
+        "'root': {'type': 'container'}, 'frames': [{'repeat': 101, 'expect_each': {'batches': 9}}]",
+        NULL);
     for (int i = 0; i <= 100; i++) {
         assert_ok(assay_player_step(on.player, &on.frame), &on.error);
-        assert_contains(on.frame->failures[0], i < 100 ? "scene.json:1:" : "scene.json: batches: expected 9, but frame 100 has 0");
+        assert_contains(on.frame->failures[0],
+                        i < 100 ? "scene.json:1:"
+                                : "scene.json: batches: expected 9, but frame 100 has 0");
     }
     stage_close(&on);
 }

@@ -1,7 +1,7 @@
 add_library(faulty_renderers STATIC faulty/gem.c)
 target_link_libraries(faulty_renderers PUBLIC assay_shared)
 target_include_directories(faulty_renderers PUBLIC faulty)
-assay_embed(faulty_renderers faulty/gem.vert faulty/gem.frag)
+assay_embed(faulty_renderers faulty/gem.vert faulty/gem.frag faulty/gem_dim.frag)
 
 # One source, as modules that are sound, opt out, are faulty, are of another version, or lack a part.
 foreach(kind sound modest faulty future unsampled empty)

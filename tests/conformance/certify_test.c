@@ -28,7 +28,7 @@ static void without_a_fault_it_passes_every_check_that_applies(void **state) {
 
 static void a_renderer_that_opts_out_passes_and_is_drawn_live(void **state) {
     (void)state;
-    require_pass(GEM_OPTS_OUT_OF_EVERYTHING, 8);
+    require_pass(GEM_OPTS_OUT_OF_EVERYTHING, 9);
 
     gem_renderer renderer;
     gem_renderer_init(&renderer, GEM_OPTS_OUT_OF_EVERYTHING);

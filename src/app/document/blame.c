@@ -162,8 +162,10 @@ assay_status assay_value_fail_unknown(assay_value value, const char *noun,
     const char *typed = vocabulary->suggestion.typed, *nearest = vocabulary->suggestion.nearest;
     if (nearest)
         return assay_value_fail(value, ASSAY_ERROR_FORMAT,
-                                "unknown %s \"%.200s\"%s; did you mean \"%s\"?", noun, typed, encoding_advice(typed), nearest);
+                                "unknown %s \"%.200s\"%s; did you mean \"%s\"?", noun, typed,
+                                encoding_advice(typed), nearest);
     return assay_value_fail(value, ASSAY_ERROR_FORMAT, "unknown %s \"%.200s\"%s; known: %s%s", noun,
-                            typed, encoding_advice(typed), *vocabulary->listed ? vocabulary->listed : "none",
+                            typed, encoding_advice(typed),
+                            *vocabulary->listed ? vocabulary->listed : "none",
                             vocabulary->overflowed ? ", ..." : "");
 }

@@ -25,7 +25,9 @@ assay_status assay_sample_material(const assay_sample_kit *kit, assay_material *
         .label = "swapped channels",
         .fragment_source =
             "#include <assay/varyings.glsl>\n"
-            "void main() { o_color = (assay_sample(v_slot, v_uv) * v_color).bgra; }\n",
+            "uniform float u_level;\n"
+            "void main() { o_color = (assay_sample(v_slot, v_uv) * v_color).bgra * u_level; }\n",
+        .uniforms = {{"u_level", {1}}},
     };
     return assay_material_create(kit->resources, &swapped, material);
 }

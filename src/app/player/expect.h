@@ -8,7 +8,7 @@
 typedef struct assay_failures {
     ASSAY_ARRAY(const char *) lines;
     assay_arena *arena; ///< holds the lines
-    uint64_t total; ///< of all frames so far
+    uint64_t total;     ///< of all frames so far
 } assay_failures;
 
 /// The keys of a counter's range, and of a pixel.

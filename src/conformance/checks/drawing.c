@@ -129,6 +129,21 @@ static assay_status foreign_renderer(assay_trial *trial) {
     return assay_trial_same(trial, &alone, &interrupted, "the one that it draws alone");
 }
 
+static assay_status subclasses(assay_trial *trial) {
+    assay_rig *rig;
+    assay_picture own, inherited;
+    assay_drawable_class heirs[ASSAY_MAX_SAMPLES];
+    ASSAY_TRY(assay_rig_open_and_draw(trial, NULL, &rig, &own));
+    assay_trial_stage(trial, "as classes that descend from the samples' own");
+    for (uint32_t i = 0; i < rig->sample_count; i++) {
+        const assay_drawable_class *parent = rig->samples[i]->type;
+        heirs[i] = (assay_drawable_class){"heir", parent, parent->size};
+        rig->samples[i]->type = &heirs[i];
+    }
+    ASSAY_TRY(assay_rig_draw(rig, &(assay_shot){0}, &inherited));
+    return assay_trial_same(trial, &own, &inherited, "the one of their parents");
+}
+
 static void forbid_gl(assay_rig *rig, const assay_call *call) {
     const assay_method method = call->method;
     const bool is_cpu_side = method == ASSAY_METHOD_CREATE || method == ASSAY_METHOD_RENDER ||
@@ -224,6 +239,9 @@ const assay_checker assay_drawing_checks[] = {
     {{"foreign-renderer", "Another renderer may draw between any two flushes.",
       "A program, texture or blend state is set once, and taken to be there at the next flush."},
      foreign_renderer},
+    {{"subclasses", "A class with no renderer of its own is drawn as its ancestor is.",
+      "`render` compares the class with `==`, where assay_drawable_class_is is due."},
+     subclasses},
     {{"extraction-without-gl", "`create`, `render`, `reset` and the row patches make no GL call.",
       "Data is uploaded as it is written. That belongs in `upload`, `flush_row_patches` or "
       "`flush`."},

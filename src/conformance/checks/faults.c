@@ -100,6 +100,28 @@ static assay_status allocation_failure(assay_trial *trial) {
     return require_no_leak(&test);
 }
 
+/// A material that has been destroyed makes assay_list_emit fail, just as a full heap does.
+static assay_status failed_emit(assay_trial *trial) {
+    ordeal test;
+    assay_material stale;
+    bool any_failed = false;
+    ASSAY_TRY(assay_rig_open(trial, NULL, &test.rig));
+    assay_rig *rig = test.rig;
+    test.records = false;
+    ASSAY_TRY(draw_good_frame(&test, &test.expected));
+    ASSAY_TRY(assay_material_create(rig->resources, &(assay_material_desc){"stale"}, &stale));
+    assay_material_destroy(rig->resources, stale);
+    for (uint32_t i = 0; i < rig->sample_count; i++) {
+        assay_trial_stage(trial, "when sample %u could not be emitted", i);
+        const assay_material own = rig->samples[i]->material;
+        rig->samples[i]->material = stale;
+        any_failed |= attempt_frame(&test) != ASSAY_OK;
+        rig->samples[i]->material = own;
+        ASSAY_TRY(require_recovery(&test));
+    }
+    return any_failed ? ASSAY_OK : assay_trial_skip(trial, "its items take no material to fail by");
+}
+
 const assay_checker assay_fault_checks[] = {
     {{"context-loss", "Whichever GL call loses the context, the next frame is right.",
       "A GL name is kept across `disconnect`, or a result of GL is used without a look at it."},
@@ -107,5 +129,8 @@ const assay_checker assay_fault_checks[] = {
     {{"allocation-failure", "Whichever GPU allocation fails, the next frame is right.",
       "Storage is noted as allocated with no assay_device_check after the call."},
      allocation_failure},
+    {{"failed-emit", "When assay_list_emit fails, `render` returns, and the next frame is right.",
+      "The instances are written with no test for NULL."},
+     failed_emit},
     {{0}},
 };

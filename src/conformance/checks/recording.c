@@ -95,6 +95,35 @@ static assay_status another_view(assay_trial *trial) {
     return ASSAY_OK;
 }
 
+/// Halving keeps a value within most ranges that a shader may count on.
+static assay_status halve_uniforms(assay_rig *rig, assay_material material) {
+    const assay_material_info *info = assay_material_query(rig->resources, material);
+    for (size_t i = 0; info && i < ASSAY_MAX_MATERIAL_UNIFORMS && info->desc.uniforms[i].name;
+         i++) {
+        assay_uniform uniform = info->desc.uniforms[i];
+        for (size_t j = 0; j < ASSAY_COUNT(uniform.values); j++)
+            uniform.values[j] /= 2;
+        ASSAY_TRY(assay_material_set_uniform(rig->resources, material, uniform.name, uniform.values,
+                                             ASSAY_COUNT(uniform.values)));
+    }
+    return ASSAY_OK;
+}
+
+static assay_status material_stays_live(assay_trial *trial) {
+    assay_rig *rig;
+    assay_picture before, after;
+    ASSAY_TRY(assay_rig_open_recording(trial, NULL, &rig));
+    ASSAY_TRY(assay_rig_draw(rig, &(assay_shot){0}, &before));
+    ASSAY_TRY(assay_rig_draw(rig, &(assay_shot){.replays = true}, NULL));
+    for (uint32_t i = 0; i < rig->sample_count; i++)
+        ASSAY_TRY(halve_uniforms(rig, rig->samples[i]->material));
+    ASSAY_TRY(assay_rig_draw(rig, &(assay_shot){0}, &after));
+    if (!memcmp(&before, &after, sizeof after))
+        return assay_trial_skip(trial, "no recorded sample shows a material's uniform");
+    assay_trial_stage(trial, "replayed after its material's uniforms have changed");
+    return replays_as_live(rig, (assay_shot){0});
+}
+
 const assay_checker assay_recording_checks[] = {
     {{"stable-verdict", "Whether a drawable may be recorded is the same each time it is asked.",
       "The answer depends on the renderer's state, not on the drawable alone."},
@@ -108,5 +137,8 @@ const assay_checker assay_recording_checks[] = {
     {{"another-view", "A recording is right under any view and any group matrix.",
       "The camera, the viewport or the group matrix is baked into what is recorded or uploaded."},
      another_view},
+    {{"material-stays-live", "A recording follows the uniforms of its material.",
+      "`render` reads the material, yet `can_record_retained_drawable` accepts the drawable."},
+     material_stays_live},
     {{0}},
 };

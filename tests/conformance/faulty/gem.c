@@ -5,6 +5,7 @@
 
 #include "gem.frag.h"
 #include "gem.vert.h"
+#include "gem_dim.frag.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -160,13 +161,16 @@ static assay_status render(assay_renderer *renderer, assay_draw_list *list,
 
     const assay_item item = assay_item_for(drawable, (assay_texture){0});
     instance *emitted = assay_list_emit(list, &item, 1);
-    if (!emitted)
+    if (!emitted && !HAS(WRITES_THROUGH_NULL))
         return assay_list_status(list);
     *emitted = (instance){row, shown->radius * (HAS(OUTGROWS_ITS_BOUNDS) ? 1.5F : 1), shown->color};
     if (HAS(BAKES_IN_THE_TINT))
         emitted->color = placement->tint;
-    if (HAS(PAINTS_NOTHING))
+    if (HAS(PAINTS_NOTHING) || (HAS(DRAWS_NO_SUBCLASS) && drawable->type != &gem_class))
         emitted->radius = 0;
+    if (HAS(BAKES_IN_A_UNIFORM) && item.material.id)
+        emitted->radius *=
+            *assay_material_query(resources_of(renderer), item.material)->desc.uniforms->values;
     return ASSAY_OK;
 }
 
@@ -326,9 +330,10 @@ static assay_status draw(assay_renderer *renderer, const assay_batch *batch) {
     };
     assay_device_set_vertex_input(device_of(renderer), streams, 2, 0);
     disturb_the_pass(renderer);
-    uint32_t count = HAS(KEEPS_DATA_IN_ITS_STATE) && own->nodes_rendered < batch->instance_count
-                         ? own->nodes_rendered
-                         : batch->instance_count;
+    uint32_t count = batch->instance_count;
+    if (HAS(KEEPS_DATA_IN_ITS_STATE) && count &&
+        ((const instance *)batch->instances)->row >= own->nodes_rendered)
+        count = 0;
     if (HAS(HAS_A_FIXED_CAPACITY) && count > FIXED_CAPACITY)
         count = FIXED_CAPACITY;
     gl_of(renderer)->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
@@ -379,7 +384,10 @@ const assay_drawable_class gem_class = {.name = "gem", .size = sizeof(gem), .bou
 
 static assay_status make_samples(const assay_sample_kit *kit) {
     ASSAY_TRY(kit->add(kit, &(gem){{&gem_class}, 16, {200, 40, 90, 255}}.drawable));
-    ASSAY_TRY(kit->add(kit, &(gem){{&gem_class}, 11, {10, 90, 120, 128}}.drawable));
+    const assay_material_desc dim = {"dim", NULL, gem_dim_frag, {{"u_level", {0.75F}}}};
+    gem dimmed = {{&gem_class}, 11, {10, 90, 120, 128}};
+    ASSAY_TRY(assay_material_create(kit->resources, &dim, &dimmed.drawable.material));
+    ASSAY_TRY(kit->add(kit, &dimmed.drawable));
     return kit->add(kit, &(gem){{&gem_class}, 7, {250, 220, 30, 255}, true}.drawable);
 }
 
@@ -407,6 +415,7 @@ void gem_renderer_init(gem_renderer *renderer, gem_fault fault) {
             opts_in && (fault < GEM_DISABLES_THE_SCISSOR || fault > GEM_BINDS_THE_BACKBUFFER),
         .supports_retained_batches = opts_in,
         .admits_retained_recording = opts_in ? admits : NULL,
+        .can_record_retained_drawable = opts_in ? assay_record_any_material : NULL,
         .skips_shared_transform =
             fault != GEM_IS_SOUND_ON_SHARED_ROWS && fault != GEM_FETCHES_ROWS_ITSELF,
         .bundle = opts_in ? &patchable : &plain,

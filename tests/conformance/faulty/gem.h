@@ -13,6 +13,7 @@
     X(OUTGROWS_ITS_BOUNDS, "within-bounds")                                                        \
     X(HAS_A_FIXED_CAPACITY, "overflow")                                                            \
     X(BINDS_ONCE_A_FRAME, "foreign-renderer")                                                      \
+    X(DRAWS_NO_SUBCLASS, "subclasses")                                                             \
     X(CALLS_GL_IN_RENDER, "extraction-without-gl")                                                 \
     X(CALLS_GL_IN_A_PATCH, "extraction-without-gl")                                                \
     X(KEEPS_A_STATIC_BUFFER, "separate-backends")                                                  \
@@ -35,6 +36,7 @@
     X(KEEPS_DATA_IN_ITS_STATE, "records-a-batch")                                                  \
     X(BAKES_IN_THE_CAMERA, "another-view")                                                         \
     X(IGNORES_THE_GROUP, "another-view")                                                           \
+    X(BAKES_IN_A_UNIFORM, "material-stays-live")                                                   \
     X(GROWS_UNBUMPED, "generation-on-growth")                                                      \
     X(RESTORES_THE_SAME_GENERATION, "generation-on-restore")                                       \
     X(RELEASES_UNBUMPED, "generation-on-destroy")                                                  \
@@ -53,7 +55,8 @@
     X(TAKES_THE_SURFACES_VIEWPORT, "behind-a-mask")                                                \
     X(BINDS_THE_BACKBUFFER, "behind-a-filter")                                                     \
     X(KEEPS_A_NAME_THROUGH_A_LOSS, "context-loss")                                                 \
-    X(IGNORES_A_FAILED_ALLOCATION, "allocation-failure")
+    X(IGNORES_A_FAILED_ALLOCATION, "allocation-failure")                                           \
+    X(WRITES_THROUGH_NULL, "failed-emit")
 
 /// What a gem does wrong.
 typedef enum gem_fault {
