@@ -60,6 +60,13 @@ class Bench:
             return file.read()
 
 
+def native_isas():
+    """The values of ASSAY_ISA that this machine runs, the best last."""
+    flags = Path("/proc/cpuinfo").read_text().split()
+    needs = {"avx2": "avx2", "avx512": "avx512vl", "neon": "asimd"}
+    return ["portable"] + [isa for isa, flag in needs.items() if flag in flags]
+
+
 def row(*cells):
     print("|", " | ".join(str(cell) for cell in cells), "|", flush=True)
 
@@ -135,10 +142,7 @@ def agreement(bench):
 
 def hashes(bench):
     """One hash a workload, on each ISA of this machine, on 1 to 8 threads, and without fast paths."""
-    flags = Path("/proc/cpuinfo").read_text().split()
-    needs = {"avx2": "avx2", "avx512": "avx512vl", "neon": "asimd"}
-    isas = ["portable"] + [isa for isa, flag in needs.items() if flag in flags]
-    settings = [{"ASSAY_ISA": isa} for isa in isas] + [{"ASSAY_FAST_PATHS": "0"}]
+    settings = [{"ASSAY_ISA": isa} for isa in native_isas()] + [{"ASSAY_FAST_PATHS": "0"}]
     settings += [{"threads": count} for count in (1, 3, 8)]
     heading("workload", "style", "hash")
     for workload, styles in bench.cases():
