@@ -1,5 +1,6 @@
 // The wide interpreter. Each step is a short loop over the vectors of its registers, so the cost
 // of finding the next step is spread over up to RASTER_LANES lanes.
+#include "raster/gather.h"
 #include "shader/lane_math.h"
 #include "shader/steps.h"
 
@@ -30,21 +31,57 @@ ASSAY_INLINE size_t vector_count(const raster_machine *machine, bool is_wide) {
     return is_wide ? machine->lane_count / ASSAY_LANES : 1;
 }
 
+/// The registers of a step that works lane by lane.
+typedef struct walk {
+    cursor operands[RASTER_STEP_OPERANDS];
+    vu32 *result;
+} walk;
+
+ASSAY_INLINE walk begin_walk(const raster_machine *machine, const raster_step *step) {
+    return (walk){{operand(machine, step, 0), operand(machine, step, 1), operand(machine, step, 2),
+                   operand(machine, step, 3)},
+                  vectors_of(machine, step->result)};
+}
+
+ASSAY_INLINE void advance(walk *place, size_t vectors) {
+    place->result += vectors;
+    RASTER_UNROLL
+    for (int i = 0; i < RASTER_STEP_OPERANDS; i++)
+        place->operands[i].at += place->operands[i].stride * vectors;
+}
+
+ASSAY_INLINE void fill_narrow(vu32 *result, vu32 lanes) {
+    RASTER_UNROLL
+    for (int i = 0; i < RASTER_ROUND_VECTORS; i++)
+        result[i] = lanes;
+}
+
 /// Defines the step `op`, whose result is `expression` of the operands a, b, c and d read as
-/// `type`.
-#define DEFINE_STEP(op, type, expression)                                                          \
+/// `type`. Only one that `is_short` is worth unrolling.
+#define DEFINE_STEP(op, type, expression, is_short)                                                \
+    ASSAY_INLINE vu32 compute_##op(const walk *place, int i) {                                     \
+        const cursor *from = place->operands;                                                      \
+        __attribute__((unused)) const type a = (type)from[0].at[i], b = (type)from[1].at[i],       \
+                                           c = (type)from[2].at[i], d = (type)from[3].at[i];       \
+        return (vu32)(expression);                                                                 \
+    }                                                                                              \
     static const raster_step *run_##op(raster_machine *machine, const raster_step *step) {         \
-        cursor as = operand(machine, step, 0), bs = operand(machine, step, 1);                     \
-        cursor cs = operand(machine, step, 2), ds = operand(machine, step, 3);                     \
-        vu32 *result = vectors_of(machine, step->result);                                          \
-        const vu32 *end = result + vector_count(machine, step->is_wide);                           \
-        do {                                                                                       \
-            __attribute__((unused)) const type a = (type)take(&as), b = (type)take(&bs),           \
-                                               c = (type)take(&cs), d = (type)take(&ds);           \
-            *result = (vu32)(expression);                                                          \
-        } while (++result != end);                                                                 \
+        walk place = begin_walk(machine, step);                                                    \
+        size_t left = vector_count(machine, step->is_wide);                                        \
+        for (; (is_short) && left >= RASTER_ROUND_VECTORS; left -= RASTER_ROUND_VECTORS) {         \
+            RASTER_UNROLL                                                                          \
+            for (int i = 0; i < RASTER_ROUND_VECTORS; i++)                                         \
+                place.result[i] = compute_##op(&place, i);                                         \
+            advance(&place, RASTER_ROUND_VECTORS);                                                 \
+        }                                                                                          \
+        for (; left > 0; left--, advance(&place, 1))                                               \
+            *place.result = compute_##op(&place, 0);                                               \
+        if (!step->is_wide)                                                                        \
+            fill_narrow(place.result - 1, place.result[-1]);                                       \
         return step + 1;                                                                           \
     }
+#define DEFINE_SHORT_STEP(op, type, expression) DEFINE_STEP(op, type, expression, true)
+#define DEFINE_LONG_STEP(op, type, expression) DEFINE_STEP(op, type, expression, false)
 
 #define ADD(a, b) ((a) + (b))
 #define SUBTRACT(a, b) ((a) - (b))
@@ -54,33 +91,39 @@ ASSAY_INLINE size_t vector_count(const raster_machine *machine, bool is_wide) {
 #define MAX(a, b) vf32_max(b, a)
 
 // clang-format off
-#define FOR_EACH_LANE_STEP(X)                                                                      \
+#define FOR_EACH_LONG_STEP(X)                                                                      \
+    X(RASTER_OP_DIVIDE, vf32, a / b)                                                               \
+    X(RASTER_OP_SQRT, vf32, vf32_sqrt(a))                                                          \
+    X(RASTER_OP_SIN, vf32, lanes_sin(a))                                                           \
+    X(RASTER_OP_COS, vf32, lanes_cos(a))                                                           \
+    X(RASTER_OP_EXP2, vf32, lanes_exp2(a))                                                         \
+    X(RASTER_OP_LOG2, vf32, lanes_log2(a))                                                         \
+    X(RASTER_OP_ATAN2, vf32, lanes_atan2(a, b))                                                    \
+    X(RASTER_OP_INT_DIVIDE, vi32, lanes_int_divide(a, b))                                          \
+    X(RASTER_OP_UINT_DIVIDE, vu32, lanes_uint_divide(a, b))                                        \
+    X(RASTER_OP_FLOAT_TO_INT, vf32, lanes_to_int(a))                                               \
+    X(RASTER_OP_FLOAT_TO_UINT, vf32, lanes_to_uint(a))                                             \
+    X(RASTER_OP_FLOAT_TO_HALF, vf32, lanes_to_half(a))                                             \
+    X(RASTER_OP_HALF_TO_FLOAT, vu32, lanes_from_half(a))
+
+#define FOR_EACH_SHORT_STEP(X)                                                                     \
     X(RASTER_OP_ADD, vf32, a + b)                                                                  \
     X(RASTER_OP_SUBTRACT, vf32, a - b)                                                             \
     X(RASTER_OP_MULTIPLY, vf32, a * b)                                                             \
-    X(RASTER_OP_DIVIDE, vf32, a / b)                                                               \
     X(RASTER_OP_MIN, vf32, MIN(a, b))                                                              \
     X(RASTER_OP_MAX, vf32, MAX(a, b))                                                              \
     X(RASTER_OP_NEGATE, vf32, -a)                                                                  \
     X(RASTER_OP_ABS, vf32, vf32_abs(a))                                                            \
     X(RASTER_OP_FLOOR, vf32, vf32_floor(a))                                                        \
     X(RASTER_OP_ROUND, vf32, lanes_round(a))                                                       \
-    X(RASTER_OP_SQRT, vf32, vf32_sqrt(a))                                                          \
     X(RASTER_OP_EQUAL, vf32, a == b)                                                               \
     X(RASTER_OP_NOT_EQUAL, vf32, a != b)                                                           \
     X(RASTER_OP_LESS, vf32, a < b)                                                                 \
     X(RASTER_OP_LESS_EQUAL, vf32, a <= b)                                                          \
     X(RASTER_OP_FLOAT_BITS, vf32, lanes_canonical(a))                                              \
-    X(RASTER_OP_SIN, vf32, lanes_sin(a))                                                           \
-    X(RASTER_OP_COS, vf32, lanes_cos(a))                                                           \
-    X(RASTER_OP_EXP2, vf32, lanes_exp2(a))                                                         \
-    X(RASTER_OP_LOG2, vf32, lanes_log2(a))                                                         \
-    X(RASTER_OP_ATAN2, vf32, lanes_atan2(a, b))                                                    \
     X(RASTER_OP_INT_ADD, vu32, a + b)                                                              \
     X(RASTER_OP_INT_SUBTRACT, vu32, a - b)                                                         \
     X(RASTER_OP_INT_MULTIPLY, vu32, a * b)                                                         \
-    X(RASTER_OP_INT_DIVIDE, vi32, lanes_int_divide(a, b))                                          \
-    X(RASTER_OP_UINT_DIVIDE, vu32, lanes_uint_divide(a, b))                                        \
     X(RASTER_OP_INT_MIN, vi32, vi32_min(a, b))                                                     \
     X(RASTER_OP_INT_MAX, vi32, vi32_max(a, b))                                                     \
     X(RASTER_OP_UINT_MIN, vu32, vu32_select(a < b, a, b))                                          \
@@ -98,10 +141,6 @@ ASSAY_INLINE size_t vector_count(const raster_machine *machine, bool is_wide) {
     X(RASTER_OP_SELECT, vi32, vi32_select(a, b, c))                                                \
     X(RASTER_OP_INT_TO_FLOAT, vi32, vf32_from_int(a))                                              \
     X(RASTER_OP_UINT_TO_FLOAT, vu32, lanes_from_uint(a))                                           \
-    X(RASTER_OP_FLOAT_TO_INT, vf32, lanes_to_int(a))                                               \
-    X(RASTER_OP_FLOAT_TO_UINT, vf32, lanes_to_uint(a))                                             \
-    X(RASTER_OP_FLOAT_TO_HALF, vf32, lanes_to_half(a))                                             \
-    X(RASTER_OP_HALF_TO_FLOAT, vu32, lanes_from_half(a))                                           \
     X(RASTER_OP_DERIVATIVE_X, vf32, lanes_derivative_x(a))                                         \
     X(RASTER_OP_DERIVATIVE_Y, vf32, lanes_derivative_y(a))                                         \
     X(RASTER_STEP_COPY, vu32, a)                                                                   \
@@ -114,31 +153,38 @@ ASSAY_INLINE size_t vector_count(const raster_machine *machine, bool is_wide) {
 // clang-format on
 
 #define DEFINE_PAIR(first, second)                                                                 \
-    DEFINE_STEP(RASTER_STEP_##first##_THEN_##second, vf32, second(first(a, b), c))
+    DEFINE_SHORT_STEP(RASTER_STEP_##first##_THEN_##second, vf32, second(first(a, b), c))
 
-FOR_EACH_LANE_STEP(DEFINE_STEP)
+FOR_EACH_LONG_STEP(DEFINE_LONG_STEP)
+FOR_EACH_SHORT_STEP(DEFINE_SHORT_STEP)
 RASTER_FOR_EACH_PAIR(DEFINE_PAIR)
 
 ASSAY_INLINE const raster_step *fill(raster_machine *machine, const raster_step *step,
                                      uint32_t bits) {
     vu32 *result = vectors_of(machine, step->result);
     const size_t count = vector_count(machine, step->is_wide);
-    for (size_t i = 0; i < count; i++)
-        result[i] = vu32_splat(bits);
+    for (size_t i = 0; i < count; i += RASTER_ROUND_VECTORS)
+        fill_narrow(result + i, vu32_splat(bits));
     return step + 1;
 }
 
-static const raster_step *run_constant(raster_machine *machine, const raster_step *step) {
-    return fill(machine, step, step->immediate);
+/// Constants and imports come by the dozen at the start of a body, so one call takes them all.
+static const raster_step *run_invariants(raster_machine *machine, const raster_step *step) {
+    const uint32_t *prepared = machine->batch->prepared;
+    for (;;) {
+        if (step->op == RASTER_OP_CONSTANT)
+            step = fill(machine, step, step->immediate);
+        else if (step->op == RASTER_STEP_IMPORT)
+            step = fill(machine, step, prepared[step->immediate]);
+        else
+            return step;
+    }
 }
 
-static const raster_step *run_import(raster_machine *machine, const raster_step *step) {
-    return fill(machine, step, machine->batch->prepared[step->immediate]);
-}
-
-static const raster_step *run_export(raster_machine *machine, const raster_step *step) {
-    machine->exported[step->immediate] = machine->scratch[step->operands[0]].u;
-    return step + 1;
+static const raster_step *run_exports(raster_machine *machine, const raster_step *step) {
+    for (; step->op == RASTER_STEP_EXPORT; step++)
+        machine->exported[step->immediate] = machine->scratch[step->operands[0]].u;
+    return step;
 }
 
 /// Reads words from `block`, at addresses that count in `unit` bytes. Those outside it are zero.
@@ -203,8 +249,10 @@ ASSAY_INLINE const raster_step *skip_if(raster_machine *machine, const raster_st
                                         uint32_t bits) {
     const vu32 *condition = vectors_of(machine, step->operands[0]);
     const size_t count = vector_count(machine, step->strides[0]);
-    vu32 differences = {0};
-    for (size_t i = 0; i < count; i++)
+    vu32 differences = condition[0] ^ bits;
+    if (is_any(differences))
+        return step + 1;
+    for (size_t i = 1; i < count; i++)
         differences |= condition[i] ^ bits;
     return step + (is_any(differences) ? 1 : step->target);
 }
@@ -296,12 +344,12 @@ static const raster_step *run_leave(raster_machine *machine, const raster_step *
 
 static void run(raster_machine *machine, const raster_step *step) {
     static handler *const handlers[RASTER_STEP_COUNT] = {
-        [RASTER_OP_CONSTANT] = run_constant,
+        [RASTER_OP_CONSTANT] = run_invariants,
         [RASTER_OP_LOAD] = run_load,
         [RASTER_OP_TABLE] = run_table,
         [RASTER_STEP_END] = run_end,
-        [RASTER_STEP_IMPORT] = run_import,
-        [RASTER_STEP_EXPORT] = run_export,
+        [RASTER_STEP_IMPORT] = run_invariants,
+        [RASTER_STEP_EXPORT] = run_exports,
         [RASTER_STEP_LOOKUP] = run_lookup,
         [RASTER_STEP_JUMP] = run_jump,
         [RASTER_STEP_SKIP_IF_NONE] = run_skip_if_none,
@@ -309,7 +357,8 @@ static void run(raster_machine *machine, const raster_step *step) {
         [RASTER_STEP_RUNNING] = run_running,
         [RASTER_STEP_ENTER] = run_enter,
         [RASTER_STEP_LEAVE] = run_leave,
-        FOR_EACH_LANE_STEP(HANDLER) RASTER_FOR_EACH_PAIR(PAIR_HANDLER)};
+        FOR_EACH_LONG_STEP(HANDLER) FOR_EACH_SHORT_STEP(HANDLER)
+            RASTER_FOR_EACH_PAIR(PAIR_HANDLER)};
 
     while (step)
         step = handlers[step->op](machine, step);

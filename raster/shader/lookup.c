@@ -12,27 +12,28 @@ static raster_scalar *lanes_of(const request *job, raster_register place, uint32
     return place ? job->machine->scratch + place + first : NULL;
 }
 
-static raster_lookup describe_lanes(const request *job, uint32_t first, uint32_t count) {
+/// Sets each field in place: zeroing and copying the whole would cost as much as sampling a vector.
+static void describe_lanes(const request *job, uint32_t first, uint32_t count,
+                           raster_lookup *restrict lookup) {
     const raster_lookup_step *step = job->step;
-    raster_lookup lookup = {
-        .count = count,
-        .lod_source = step->op == RASTER_OP_SAMPLE            ? RASTER_LOD_IMPLICIT
-                      : step->op == RASTER_OP_SAMPLE_GRADIENT ? RASTER_LOD_GRADIENTS
-                                                              : RASTER_LOD_EXPLICIT,
-        .reference = lanes_of(job, step->operands[RASTER_LOOKUP_REFERENCE], first),
-        .lod = lanes_of(job, step->operands[RASTER_LOOKUP_LOD], first),
-    };
+    const raster_register *operands = step->operands;
+    lookup->count = count;
+    lookup->lod_source = step->op == RASTER_OP_SAMPLE            ? RASTER_LOD_IMPLICIT
+                         : step->op == RASTER_OP_SAMPLE_GRADIENT ? RASTER_LOD_GRADIENTS
+                                                                 : RASTER_LOD_EXPLICIT;
+    lookup->reference = lanes_of(job, operands[RASTER_LOOKUP_REFERENCE], first);
+    lookup->lod = lanes_of(job, operands[RASTER_LOOKUP_LOD], first);
+    lookup->live = NULL;
     for (int axis = 0; axis < 3; axis++) {
-        lookup.coordinates[axis] = lanes_of(job, step->operands[RASTER_LOOKUP_S + axis], first);
-        lookup.gradient_x[axis] =
-            lanes_of(job, step->operands[RASTER_LOOKUP_GRADIENT_X + axis], first);
-        lookup.gradient_y[axis] =
-            lanes_of(job, step->operands[RASTER_LOOKUP_GRADIENT_Y + axis], first);
-        lookup.offset[axis] = step->offset[axis];
+        lookup->coordinates[axis] = lanes_of(job, operands[RASTER_LOOKUP_S + axis], first);
+        lookup->offset[axis] = step->offset[axis];
+    }
+    for (int axis = 0; axis < 3 && step->op == RASTER_OP_SAMPLE_GRADIENT; axis++) {
+        lookup->gradient_x[axis] = lanes_of(job, operands[RASTER_LOOKUP_GRADIENT_X + axis], first);
+        lookup->gradient_y[axis] = lanes_of(job, operands[RASTER_LOOKUP_GRADIENT_Y + axis], first);
     }
     for (int channel = 0; channel < 4; channel++)
-        lookup.results[channel] = lanes_of(job, step->results[channel], first);
-    return lookup;
+        lookup->results[channel] = lanes_of(job, step->results[channel], first);
 }
 
 /// Whether the source, run in this lane alone, would have looked into sampler `slot`.
@@ -88,7 +89,8 @@ static bool is_all(const raster_scalar group[RASTER_LANE_GROUP], uint32_t slot) 
 
 /// Looks a whole group up in each sampler that it names, and keeps that sampler's lanes.
 static void look_up_mixed_group(const request *job, const raster_scalar *slots, uint32_t first) {
-    const raster_lookup wanted = describe_lanes(job, first, RASTER_LANE_GROUP);
+    raster_lookup wanted;
+    describe_lanes(job, first, RASTER_LANE_GROUP, &wanted);
     raster_scalar texels[4][RASTER_LANE_GROUP] = {0};
     raster_lookup lookup = wanted;
     for (int channel = 0; channel < 4; channel++)
@@ -115,7 +117,8 @@ static void look_up_by_lane(const request *job, const raster_scalar *slots) {
         for (end = first; end < count && is_all(slots + end, slots[first].u);)
             end += RASTER_LANE_GROUP;
         if (end > first) {
-            const raster_lookup lookup = describe_lanes(job, first, end - first);
+            raster_lookup lookup;
+            describe_lanes(job, first, end - first, &lookup);
             look_up(job, slots[first].u, &lookup, first);
         } else {
             look_up_mixed_group(job, slots + first, first);
@@ -126,9 +129,11 @@ static void look_up_by_lane(const request *job, const raster_scalar *slots) {
 
 /// A narrow lookup computes one lane; its results have to fill their vectors.
 static void spread_results(const raster_lookup *lookup) {
-    for (int channel = 0; channel < 4; channel++)
-        for (int lane = 1; lookup->results[channel] && lane < RASTER_NARROW_SIZE; lane++)
-            lookup->results[channel][lane] = lookup->results[channel][0];
+    for (int channel = 0; channel < 4; channel++) {
+        raster_scalar *lanes = lookup->results[channel];
+        for (int lane = 1; lanes && lane < RASTER_NARROW_SIZE; lane++)
+            lanes[lane].u = lanes[0].u;
+    }
 }
 
 void raster_run_lookup(const raster_machine *machine, const raster_step *step) {
@@ -138,7 +143,8 @@ void raster_run_lookup(const raster_machine *machine, const raster_step *step) {
         look_up_by_lane(&job, slots);
         return;
     }
-    const raster_lookup lookup = describe_lanes(&job, 0, job.is_wide ? machine->lane_count : 1);
+    raster_lookup lookup;
+    describe_lanes(&job, 0, job.is_wide ? machine->lane_count : 1, &lookup);
     look_up(&job, slots->u, &lookup, 0);
     if (!job.is_wide)
         spread_results(&lookup);

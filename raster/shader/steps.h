@@ -1,8 +1,8 @@
 // The form in which the interpreter runs a shader: steps over registers in scratch memory.
 //
 // A wide register holds RASTER_LANES lanes. A narrow one holds a value that is equal in all lanes,
-// as a single vector. A step walks over its operands with a stride of one vector or of none, so
-// that each operation is written once for all mixtures of the two.
+// in as many vectors as one round of a step's loop reads. A step walks over its operands with a
+// stride of one or of none, so that each operation is written once for all mixtures of the two.
 #pragma once
 
 #include "base/memory.h"
@@ -59,7 +59,8 @@ typedef enum raster_step_op {
 
 enum {
     RASTER_STEP_OPERANDS = 4,
-    RASTER_NARROW_SIZE = RASTER_LANE_GROUP, ///< Scalars that a narrow register takes up.
+    RASTER_ROUND_VECTORS = 4, ///< With fewer, stepping the operands costs more than an addition.
+    RASTER_NARROW_SIZE = RASTER_ROUND_VECTORS * RASTER_LANE_GROUP, ///< In scalars.
 };
 
 /// Until registers are allocated, a variable: a raster_value, or a number past them for what the
