@@ -3,6 +3,7 @@
 // Lanes may want different images: levels, cube faces. A vector takes one pass for each distinct
 // image, so within a pass the size and the address are scalars. Most vectors need one or two.
 #include "texture/filter_lanes.h"
+#include "texture/lod_lanes.h"
 
 /// The gradients of a vector's coordinates along x, then y.
 typedef struct gradients {
@@ -58,12 +59,9 @@ ASSAY_INLINE bool filter_levels(const job *work, const probes *lanes, vi32 lod, 
                                 texels *fine) {
     const raster_sampler *sampler = work->sampler;
     const raster_sampler_state *state = &sampler->state;
-    const int32_t last = state->mip_filter == RASTER_MIP_NONE ? 0 : sampler->view.level_count - 1;
     const vi32 linear = vi32_select(lod > 0, vi32_splat(state->min_filter == RASTER_FILTER_LINEAR),
                                     vi32_splat(state->mag_filter == RASTER_FILTER_LINEAR));
-    lod = vi32_min(lod, vi32_splat(last * RASTER_SUBTEXELS));
-    if (state->mip_filter == RASTER_MIP_NEAREST)
-        lod = (lod + (RASTER_SUBTEXELS / 2 - 1)) & -RASTER_SUBTEXELS;
+    lod = limit_lod(sampler, lod);
     const vi32 weight = lod & (RASTER_SUBTEXELS - 1);
 
     // A key is twice an image's index, plus one for a linear filter.
@@ -127,13 +125,14 @@ static void filter_along(const job *work, const probes *lanes, vi32 lod, const v
 
 // Level of detail
 
-/// Gives every lane of a quad the value of its lane `n`.
-#define QUAD_LANE(lanes, n) __builtin_shufflevector(lanes, lanes, RASTER_IN_BLOCKS(n, n, n, n))
-
-ASSAY_INLINE void read_gradients(const job *work, size_t first, const probes *lanes,
+/// The axes from `axis_count` on get zeros.
+ASSAY_INLINE void read_gradients(const job *work, size_t first, const probes *lanes, int axis_count,
                                  gradients *slopes) {
-    for (int axis = 0; axis < gradients_of(work->sampler); axis++) {
-        if (work->lookup->lod_source == RASTER_LOD_GRADIENTS) {
+    RASTER_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis >= axis_count) {
+            slopes->along[0][axis] = slopes->along[1][axis] = vf32_splat(0);
+        } else if (work->lookup->lod_source == RASTER_LOD_GRADIENTS) {
             slopes->along[0][axis] = vf32_load(work->lookup->gradient_x[axis] + first);
             slopes->along[1][axis] = vf32_load(work->lookup->gradient_y[axis] + first);
         } else {
@@ -142,29 +141,6 @@ ASSAY_INLINE void read_gradients(const job *work, size_t first, const probes *la
             slopes->along[1][axis] = QUAD_LANE(at, 2) - QUAD_LANE(at, 0);
         }
     }
-}
-
-ASSAY_INLINE vf32 squared_texels(const raster_texture_view *view, const vf32 gradient[3]) {
-    const vf32 x = gradient[0] * (float)view->images->width;
-    const vf32 y = gradient[1] * (float)view->images->height;
-    vf32 sum = x * x + y * y;
-    if (view->shape == RASTER_TEXTURE_3D) {
-        const vf32 z = gradient[2] * (float)view->images->layers;
-        sum += z * z;
-    }
-    return vf32_clamp(sum, 1 / FOOTPRINT_LIMIT, FOOTPRINT_LIMIT);
-}
-
-ASSAY_INLINE vf32 log2_of(vf32 value) {
-    const vi32 exponent = ((vi32)value >> FLOAT_MANTISSA_BITS) - FLOAT_BIAS;
-    const vf32 mantissa = (vf32)((vi32)value - exponent * (1 << FLOAT_MANTISSA_BITS)) - 1;
-    return vf32_from_int(exponent) + LOG2_OF_MANTISSA(mantissa);
-}
-
-ASSAY_INLINE vi32 quantize_lod(const raster_sampler_state *state, vf32 lod) {
-    const vf32 clamped = vf32_clamp(lod, state->min_lod, state->max_lod);
-    return vi32_truncate_in_range(clamped * RASTER_SUBTEXELS + 0.5f) &
-           (clamped > state->magnify_up_to);
 }
 
 static void filter_anisotropic(const job *work, const probes *lanes, const gradients *slopes,
@@ -187,10 +163,13 @@ static void filter_anisotropic(const job *work, const probes *lanes, const gradi
 
 ASSAY_INLINE void read_probes(const job *work, size_t first, probes *lanes) {
     const raster_lookup *lookup = work->lookup;
-    *lanes = (probes){.at = {vf32_load(lookup->coordinates[0] + first),
-                             vf32_load(lookup->coordinates[1] + first)}};
-    if (coordinates_of(work->sampler) == 3)
-        lanes->at[2] = vf32_load(lookup->coordinates[2] + first);
+    RASTER_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        lanes->at[axis] = axis < coordinates_of(work->sampler)
+                              ? vf32_load(lookup->coordinates[axis] + first)
+                              : vf32_splat(0);
+    lanes->face = vi32_splat(0);
+    lanes->reference = vf32_splat(0);
     if (work->compares) {
         lanes->reference = vf32_load(lookup->reference + first);
         if (work->sampler->format->kind == RASTER_KIND_UNORM)
@@ -205,11 +184,10 @@ static void sample_vector(const job *work, size_t first) {
     const vi32 wanted = lanes_before(lookup->count, first);
     vf32 lod = lookup->lod ? vf32_load(lookup->lod + first) : vf32_splat(0);
     probes lanes;
-    gradients slopes = {0};
+    gradients slopes;
     texels value;
     read_probes(work, first, &lanes);
-    if (has_footprint)
-        read_gradients(work, first, &lanes, &slopes);
+    read_gradients(work, first, &lanes, has_footprint ? gradients_of(sampler) : 0, &slopes);
     if (sampler->view.shape == RASTER_TEXTURE_CUBE)
         project_onto_cube(&lanes, has_footprint ? &slopes : NULL);
 
@@ -228,129 +206,32 @@ static void sample_vector(const job *work, size_t first) {
     store_results(work, first, &value, vi32_splat(-1));
 }
 
-/// Stores the four bytes of each lane as results.
-ASSAY_INLINE void store_bytes(raster_scalar *const results[4], size_t first,
-                              raster_split_bytes bytes) {
-    RASTER_UNROLL
-    for (int c = 0; c < 4; c++) {
-        if (results[c])
-            vf32_store(results[c] + first, raster_split_to_unit(bytes, c));
-    }
-}
-
-/// The commonest lookups, in a loop with nothing else in it. Constant arguments specialise it.
-ASSAY_INLINE void sample_plain_with(const raster_sampler *sampler, const raster_lookup *given,
-                                    bool linear, raster_axis x, raster_axis y) {
-    // Copies, which the compiler can see that no store changes.
-    const raster_image image = *sampler->view.images;
-    const raster_lookup lookup = *given;
-    for (size_t first = 0; first < lookup.count; first += ASSAY_LANES) {
-        const vf32 u = vf32_load(lookup.coordinates[0] + first);
-        const vf32 v = vf32_load(lookup.coordinates[1] + first);
-        if (linear) {
-            store_bytes(lookup.results, first, raster_filter_rgba8(&image, x, y, u, v));
-        } else {
-            const vi32 rows = raster_nearest_index(v, y) * (int32_t)image.row_pitch;
-            store_bytes(
-                lookup.results, first,
-                raster_split(raster_gather(image.texels, rows + 4 * raster_nearest_index(u, x))));
-        }
-    }
-}
-
-/// Linear and clamped, where neighbouring lanes are too far apart for raster_filter_window.
-static void sample_scattered(const raster_sampler *sampler, const raster_lookup *given) {
-    enum {
-        CHUNK = 256
-    };
-    const raster_clamped_image image = raster_clamp_image(sampler->view.images);
-    const raster_lookup lookup = *given;
-    for (size_t start = 0; start < lookup.count; start += CHUNK) {
-        raster_footprints footprints[CHUNK / ASSAY_LANES], *next = footprints;
-        const size_t end = ASSAY_MIN(start + CHUNK, lookup.count);
-        for (size_t first = start; first < end; first += ASSAY_LANES)
-            *next++ = raster_find_footprints(&image, vf32_load(lookup.coordinates[0] + first),
-                                             vf32_load(lookup.coordinates[1] + first));
-        next = footprints;
-        for (size_t first = start; first < end; first += ASSAY_LANES)
-            store_bytes(lookup.results, first, raster_filter_footprints(&image, next++));
-    }
-}
-
-/// Whether raster_filter_window is likely to serve a lookup, to judge by its first vector.
-static bool starts_in_window(const raster_image *image, const raster_lookup *lookup) {
-    const raster_scalar *u = lookup->coordinates[0], *v = lookup->coordinates[1];
-    return ASSAY_LANES >= 8 && v[0].f == v[ASSAY_LANES - 4].f &&
-           __builtin_fabsf(v[2].f - v[0].f) * (float)image->height < 1.5f &&
-           __builtin_fabsf(u[ASSAY_LANES - 1].f - u[0].f) * (float)image->width < ASSAY_LANES - 2;
-}
-
-static void sample_plain(const raster_sampler *sampler, const raster_lookup *lookup) {
-    const raster_axis x = {sampler->view.images->width, sampler->state.wrap[0], lookup->offset[0]};
-    const raster_axis y = {sampler->view.images->height, sampler->state.wrap[1], lookup->offset[1]};
-    const raster_axis clamped_x = {x.size, RASTER_WRAP_CLAMP, 0},
-                      clamped_y = {y.size, RASTER_WRAP_CLAMP, 0};
+/// Where the level of detail cannot matter, and there are no faces to choose among.
+static void sample_one_image(const raster_sampler *sampler, const raster_lookup *lookup) {
+    const job work = job_for(sampler, lookup);
     const bool linear = sampler->state.mag_filter == RASTER_FILTER_LINEAR;
-    if (x.wrap != RASTER_WRAP_CLAMP || y.wrap != RASTER_WRAP_CLAMP || x.offset || y.offset)
-        sample_plain_with(sampler, lookup, linear, x, y);
-    else if (!linear)
-        sample_plain_with(sampler, lookup, false, clamped_x, clamped_y);
-    else if (starts_in_window(sampler->view.images, lookup))
-        sample_plain_with(sampler, lookup, true, clamped_x, clamped_y);
-    else
-        sample_scattered(sampler, lookup);
-}
-
-/// Trilinear RGBA8 with implicit gradients, as on a mesh: sample_vector without its choices.
-static void sample_trilinear(const raster_sampler *sampler, const raster_lookup *lookup) {
-    const raster_texture_view flat = {.shape = RASTER_TEXTURE_2D, .images = sampler->view.images};
-    const raster_sampler_state state = sampler->state;
-    const vi32 last = vi32_splat((sampler->view.level_count - 1) * RASTER_SUBTEXELS);
     for (size_t first = 0; first < lookup->count; first += ASSAY_LANES) {
-        const vf32 u = vf32_load(lookup->coordinates[0] + first);
-        const vf32 v = vf32_load(lookup->coordinates[1] + first);
-        const vf32 along_x[3] = {QUAD_LANE(u, 1) - QUAD_LANE(u, 0),
-                                 QUAD_LANE(v, 1) - QUAD_LANE(v, 0)};
-        const vf32 along_y[3] = {QUAD_LANE(u, 2) - QUAD_LANE(u, 0),
-                                 QUAD_LANE(v, 2) - QUAD_LANE(v, 0)};
-        const vf32 length =
-            vf32_max(squared_texels(&flat, along_x), squared_texels(&flat, along_y));
-        const vi32 lod = vi32_min(quantize_lod(&state, 0.5f * log2_of(length)), last);
-        const vi32 fine_levels = lod >> RASTER_SUBTEXEL_BITS;
-        const vi32 coarse_levels = (lod + (RASTER_SUBTEXELS - 1)) >> RASTER_SUBTEXEL_BITS;
-
-        // Quads are four lanes wide, so their first lanes name every level that is needed.
-        uint32_t levels = 0;
-        for (size_t lane = 0; lane < ASSAY_LANES && first + lane < lookup->count; lane += 4)
-            levels |= 1U << fine_levels[lane] | 1U << coarse_levels[lane];
-        vu32 fine = {0};
-        vu32 coarse = {0};
-        for (; levels; levels &= levels - 1) {
-            const int32_t level = __builtin_ctz(levels);
-            const vu32 value = raster_join(
-                raster_bilinear_rgba8(&flat.images[level], state.wrap[0], state.wrap[1], u, v));
-            fine = vu32_select(fine_levels == level, value, fine);
-            coarse = vu32_select(coarse_levels == level, value, coarse);
-        }
-        store_bytes(lookup->results, first,
-                    raster_lerp_bytes(raster_split(fine), raster_split(coarse),
-                                      lod & (RASTER_SUBTEXELS - 1)));
+        probes lanes;
+        texels value;
+        read_probes(&work, first, &lanes);
+        filter_image(&work, &lanes, sampler->view.images, linear, &value);
+        unpack(&work, &value);
+        store_results(&work, first, &value, vi32_splat(-1));
     }
 }
 
 static unsigned sample(const raster_sampler *sampler, const raster_lookup *lookup) {
     const unsigned notes =
         sampler->view.unwritten ? raster_note_if_live(lookup, RASTER_NOTE_UNWRITTEN) : 0;
-    if (sampler->plain_rgba8) {
-        sample_plain(sampler, lookup);
-    } else if (sampler->trilinear_rgba8 && lookup->lod_source == RASTER_LOD_IMPLICIT &&
-               !lookup->lod && !lookup->offset[0] && !lookup->offset[1]) {
-        sample_trilinear(sampler, lookup);
-    } else {
-        const job work = job_for(sampler, lookup);
-        for (size_t first = 0; first < lookup->count; first += ASSAY_LANES)
-            sample_vector(&work, first);
+    if (ASSAY_KERNEL(raster_sample_common)(sampler, lookup))
+        return notes;
+    if (!sampler->needs_lod && sampler->view.shape != RASTER_TEXTURE_CUBE) {
+        sample_one_image(sampler, lookup);
+        return notes;
     }
+    const job work = job_for(sampler, lookup);
+    for (size_t first = 0; first < lookup->count; first += ASSAY_LANES)
+        sample_vector(&work, first);
     return notes;
 }
 

@@ -20,6 +20,9 @@ typedef struct job {
     unsigned word_set;    ///< The words of `texels` that hold them.
 } job;
 
+/// Runs a lookup if it is of a kind that common.kernel.c has a loop for.
+bool ASSAY_KERNEL(raster_sample_common)(const raster_sampler *sampler, const raster_lookup *lookup);
+
 /// Runs a statement with `c` set to each channel in `set`.
 #define FOR_EACH_CHANNEL(set)                                                                      \
     for (unsigned left = (set), c = 0; left && (c = (unsigned)__builtin_ctz(left), true);          \

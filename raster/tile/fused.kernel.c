@@ -21,7 +21,7 @@ ASSAY_INLINE raster_places coordinates_at(const mapping *map, size_t lane) {
 
 static void sample_clamped(const mapping *map, const raster_image *image, size_t lane_count,
                            raster_colors *restrict colors) {
-    const raster_clamped_image clamped = raster_clamp_image(image);
+    const raster_clamped_image clamped = raster_clamp_image(image, 2);
     raster_footprints footprints[RASTER_LANES / ASSAY_LANES];
     for (size_t lane = 0; lane < lane_count; lane += ASSAY_LANES) {
         const raster_places at = coordinates_at(map, lane);

@@ -86,6 +86,11 @@ ASSAY_INLINE raster_taps raster_linear_taps(vf32 coordinate, raster_axis axis) {
                          position & (RASTER_SUBTEXELS - 1)};
 }
 
+/// Whether any lane's second tap counts.
+ASSAY_INLINE bool raster_has_weight(raster_taps taps) {
+    return vi32_mask_bits(taps.weight > 0) != 0;
+}
+
 /// Widens packed bytes for arithmetic.
 ASSAY_INLINE raster_split_bytes raster_split(vu32 packed) {
     return (raster_split_bytes){(vu16)packed & UINT8_MAX, (vu16)packed >> 8};
@@ -145,40 +150,45 @@ ASSAY_INLINE raster_split_bytes raster_filter_row(const uint8_t *texels, vi32 ro
     return raster_lerp_bytes(raster_split(pair.first), raster_split(pair.second), x.weight);
 }
 
-/// Filters a 2D image of words without a gather, if the taps, which must be adjacent, all lie in
-/// three rows of one vector each. They do when quads in a row are drawn upright and not shrunk.
-ASSAY_INLINE bool raster_filter_window(const raster_image *image, raster_taps x, raster_taps y,
-                                       raster_split_bytes *filtered) {
-#if ASSAY_LANES >= 8
-    const int32_t left = ASSAY_MIN(x.first[0], x.first[ASSAY_LANES - 1]);
-    const int32_t bottom = ASSAY_MIN(y.first[0], y.first[3]);
-    const vi32 column = x.first - left;
-    const vi32 row = y.first - bottom;
-    if (vi32_mask_bits(column | (ASSAY_LANES - 2 - column) | row | (1 - row)))
+/// Three rows of one vector each, in a 2D image of words. All taps of a vector lie in one when
+/// quads in a row are drawn upright and not shrunk, and can then be read without a gather.
+typedef struct raster_window {
+    int32_t left, bottom;
+    bool blends_x, blends_y; ///< False if no weight on that axis is above 0, as across a blur.
+} raster_window;
+
+/// Filters along x, in two neighbouring rows of a window.
+ASSAY_INLINE raster_split_bytes raster_filter_window_row(const vu32 rows[2], vi32 index,
+                                                         bool blends, vi32 weight) {
+    const raster_split_bytes first = raster_split(raster_pick_words(rows[0], rows[1], index));
+    if (!blends)
+        return first;
+    return raster_lerp_bytes(first, raster_split(raster_pick_words(rows[0], rows[1], index + 1)),
+                             weight);
+}
+
+/// Filters taps, which must be adjacent, if they all lie in the window.
+ASSAY_INLINE bool raster_filter_window(const raster_image *image, raster_window window,
+                                       raster_taps x, raster_taps y, raster_split_bytes *filtered) {
+    const vi32 column = x.first - window.left, row = y.first - window.bottom;
+    if (ASSAY_LANES < 8 || vi32_mask_bits(column | (ASSAY_LANES - 2 - column) | row | (1 - row)))
         return false;
 
-    const uint8_t *start = image->texels + (size_t)left * sizeof(uint32_t);
+    const uint8_t *start = image->texels + (size_t)window.left * sizeof(uint32_t);
     vu32 rows[3];
-#pragma GCC unroll 3
-    for (int32_t i = 0; i < 3; i++)
-        rows[i] =
-            vu32_load(start + (size_t)ASSAY_MIN(bottom + i, image->height - 1) * image->row_pitch);
+    RASTER_UNROLL
+    for (int32_t i = 0; i < 3; i++) {
+        const int32_t number =
+            i == 0 ? window.bottom : ASSAY_MIN(window.bottom + i, image->height - 1);
+        rows[i] = vu32_load(start + (size_t)number * image->row_pitch);
+    }
     const vi32 index = column + row * ASSAY_LANES;
-    *filtered = raster_split(raster_pick_words(rows[0], rows[1], index));
-    // Lookups on the centres of texels, as a blur's or a copy's are, need no arithmetic.
-    if (!vi32_mask_bits(-(x.weight | y.weight)))
-        return true;
-    *filtered = raster_lerp_bytes(
-        raster_lerp_bytes(*filtered, raster_split(raster_pick_words(rows[0], rows[1], index + 1)),
-                          x.weight),
-        raster_lerp_bytes(raster_split(raster_pick_words(rows[1], rows[2], index)),
-                          raster_split(raster_pick_words(rows[1], rows[2], index + 1)), x.weight),
-        y.weight);
+    *filtered = raster_filter_window_row(rows, index, window.blends_x, x.weight);
+    if (window.blends_y)
+        *filtered = raster_lerp_bytes(
+            *filtered, raster_filter_window_row(rows + 1, index, window.blends_x, x.weight),
+            y.weight);
     return true;
-#else
-    (void)image, (void)x, (void)y, (void)filtered;
-    return false;
-#endif
 }
 
 /// Whether each lane's second tap follows its first, or has no weight.
@@ -203,9 +213,12 @@ ASSAY_INLINE raster_split_bytes raster_filter_rgba8(const raster_image *image, r
                                                     raster_axis along_y, vf32 u, vf32 v) {
     const raster_taps x = raster_linear_taps(u, along_x);
     const raster_taps y = raster_linear_taps(v, along_y);
+    const raster_window window = {ASSAY_MIN(x.first[0], x.first[ASSAY_LANES - 1]),
+                                  ASSAY_MIN(y.first[0], y.first[3]), raster_has_weight(x),
+                                  raster_has_weight(y)};
     raster_split_bytes filtered;
     if (raster_taps_are_adjacent(x, along_x.wrap) && raster_taps_are_adjacent(y, along_y.wrap) &&
-        raster_filter_window(image, x, y, &filtered))
+        raster_filter_window(image, window, x, y, &filtered))
         return filtered;
     return raster_filter_layer(image, vi32_splat(0), x, y, along_x.wrap, 2);
 }
@@ -237,12 +250,13 @@ ASSAY_INLINE vf32 raster_split_to_unit(raster_split_bytes bytes, int channel) {
            RASTER_BYTE_TO_UNIT;
 }
 
-/// A 2D image of words, clamped on both axes, made ready for a run of linear lookups in two steps:
+/// A 2D image of bytes, clamped on both axes, made ready for a run of linear lookups in two steps:
 /// one loop finds the footprints, and another filters them.
 typedef struct raster_clamped_image {
     const uint8_t *rows[2]; ///< The first row, and the second if there is one.
     float scale[2];         ///< The size, in 256ths of a texel.
     int32_t pitch, last_pair;
+    int size_shift; ///< A texel has `1 << size_shift` bytes.
 } raster_clamped_image;
 
 /// The 2x2 texels of each lane.
@@ -252,12 +266,13 @@ typedef struct raster_footprints {
 } raster_footprints;
 
 /// Readies an image.
-ASSAY_INLINE raster_clamped_image raster_clamp_image(const raster_image *image) {
+ASSAY_INLINE raster_clamped_image raster_clamp_image(const raster_image *image, int size_shift) {
     return (raster_clamped_image){
         {image->texels, image->texels + (image->height > 1 ? image->row_pitch : 0)},
         {(float)(image->width * RASTER_SUBTEXELS), (float)(image->height * RASTER_SUBTEXELS)},
         (int32_t)image->row_pitch,
-        ASSAY_MAX(image->height - 2, 0)};
+        ASSAY_MAX(image->height - 2, 0),
+        size_shift};
 }
 
 /// The position of raster_linear_taps on a clamped axis, with both of its limits applied as one.
@@ -267,23 +282,32 @@ ASSAY_INLINE vi32 raster_clamped_position(vf32 coordinate, float scale) {
            RASTER_SUBTEXELS / 2;
 }
 
-/// The last row is reached as the second of a pair, with all the weight, so that one offset serves
-/// both rows.
-ASSAY_INLINE raster_footprints raster_find_footprints(const raster_clamped_image *image, vf32 u,
-                                                      vf32 v) {
-    const vi32 x = raster_clamped_position(u, image->scale[0]);
-    const vi32 y = raster_clamped_position(v, image->scale[1]);
+/// The footprints at clamped positions. The last row is reached as the second of a pair, with all
+/// the weight, so that one offset serves both rows.
+ASSAY_INLINE raster_footprints raster_footprints_at(const raster_clamped_image *image, vi32 x,
+                                                    vi32 y) {
     const vi32 row = vi32_min(y >> RASTER_SUBTEXEL_BITS, vi32_splat(image->last_pair));
-    return (raster_footprints){{row * image->pitch + (x >> RASTER_SUBTEXEL_BITS) * 4},
-                               {raster_byte_weights(x & (RASTER_SUBTEXELS - 1)),
-                                raster_byte_weights(y - row * RASTER_SUBTEXELS)}};
+    return (raster_footprints){
+        {row * image->pitch + (x >> RASTER_SUBTEXEL_BITS << image->size_shift)},
+        {raster_byte_weights(x & (RASTER_SUBTEXELS - 1)),
+         raster_byte_weights(y - row * RASTER_SUBTEXELS)}};
 }
 
-/// Gives the bits of raster_filter_rgba8.
+/// The footprints at coordinates.
+ASSAY_INLINE raster_footprints raster_find_footprints(const raster_clamped_image *image, vf32 u,
+                                                      vf32 v) {
+    return raster_footprints_at(image, raster_clamped_position(u, image->scale[0]),
+                                raster_clamped_position(v, image->scale[1]));
+}
+
+/// For an image of words. Gives the bits of raster_filter_rgba8.
 ASSAY_INLINE raster_split_bytes raster_filter_footprints(const raster_clamped_image *image,
                                                          const raster_footprints *at) {
-    const raster_word_pair upper = raster_load_pairs(image->rows[0], at->offsets.at);
-    const raster_word_pair lower = raster_load_pairs(image->rows[1], at->offsets.at);
+    const int32_t *offsets = at->offsets.at;
+    const raster_word_pair upper = raster_load_pairs(image->rows[0], offsets);
+    // Reads the offsets again: the compiler would keep more of them than it has registers.
+    __asm__("" : "+r"(offsets));
+    const raster_word_pair lower = raster_load_pairs(image->rows[1], offsets);
     return raster_mix_bytes(
         raster_mix_bytes(raster_split(upper.first), raster_split(upper.second), at->weights[0]),
         raster_mix_bytes(raster_split(lower.first), raster_split(lower.second), at->weights[0]),

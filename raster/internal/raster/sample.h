@@ -117,7 +117,7 @@ typedef struct raster_lookup {
     const raster_scalar *coordinates[3]; ///< Floats; integers for a fetch. The layer is the third.
     const raster_scalar *reference;      ///< The depth that a shadow lookup compares, or NULL.
     const raster_scalar *lod;            ///< Floats; integers for a fetch or a size. NULL: zeros.
-    const raster_scalar *gradient_x[3];
+    const raster_scalar *gradient_x[3];  ///< Read only for RASTER_LOD_GRADIENTS, as is the next.
     const raster_scalar *gradient_y[3];
     int32_t offset[3];         ///< Texels.
     const raster_scalar *live; ///< Nonzero in the lanes that count for notes. NULL: all do.
@@ -150,7 +150,8 @@ struct raster_sampler {
     bool needs_lod;         ///< False when the level of detail cannot change a result.
     bool is_partly_written; ///< It has `unwritten_faces`, which only the reference path notes.
     bool plain_rgba8; ///< 2D, RGBA8 or RGBX8, unswizzled, `mag_filter` on level 0: see filter8.h.
-    bool trilinear_rgba8; ///< The same, but linear within and between levels, and isotropic.
+    bool mipmapped_rgba8; ///< The same, but with mipmaps, linear within a level, and isotropic.
+    bool single_bytes;    ///< 2D, one normalized byte a texel, linear on level 0, and clamped.
     raster_sample_path path;
     const raster_format_info *format;
     raster_lookup_function *sample;

@@ -360,8 +360,8 @@ static void every_kernel_gives_the_bits_of_the_reference(void **unused) {
 /// gather, and on texel centres without arithmetic.
 static void fill_upright(assay_random *random, const raster_image *image, lanes *data) {
     const int32_t size[2] = {image->width, image->height};
-    const bool on_centres = below(random, 2);
     for (int axis = 0; axis < 2; axis++) {
+        const bool on_centres = below(random, 2);
         const float start = (float)(below(random, size[axis] + 8) - 4) +
                             (on_centres ? 0.5f : assay_random_range(random, 0, 1));
         const float step = (below(random, 2) ? 1.0f : -1.0f) *
@@ -373,38 +373,55 @@ static void fill_upright(assay_random *random, const raster_image *image, lanes 
     }
 }
 
-static void upright_rgba8_lookups_give_the_bits_of_the_reference(void **unused) {
+/// Returns whether the sampler was one that has a loop of its own.
+static bool compare_upright_lookup(const texture *from, uint64_t seed) {
+    assay_random random = {seed};
+    const assay_isa isa = (assay_isa)(1 + seed % (ASSAY_ISA_COUNT - 1));
+    raster_sampler_state state = bilinear;
+    state.mip_filter = (raster_mip_filter)below(&random, 3);
+    for (int axis = 0; axis < 2; axis++)
+        state.wrap[axis] = below(&random, 2) ? RASTER_WRAP_CLAMP : (raster_wrap)below(&random, 3);
+    lanes results[2] = {0};
+    fill_upright(&random, from->images, &results[0]);
+    results[1] = results[0];
+    raster_sampler sampler;
+    for (int fast = 0; fast < 2; fast++) {
+        raster_lookup lookup = lookup_of(&results[fast], LANES, RASTER_LOD_IMPLICIT);
+        lookup.lod = NULL;
+        raster_sampler_prepare(&sampler, &from->view, &state,
+                               assay_isa_available(isa) ? isa : ASSAY_ISA_PORTABLE, fast);
+        raster_sample(&sampler, &lookup);
+    }
+    assert_int_equal(sampler.path, RASTER_PATH_BYTES);
+    assert_same_results(&sampler, seed, &results[0], &results[1]);
+    return sampler.plain_rgba8 || sampler.mipmapped_rgba8 || sampler.single_bytes;
+}
+
+static void common_lookups_give_the_bits_of_the_reference(void **unused) {
     (void)unused;
+    static const struct {
+        raster_format format;
+        int32_t levels;
+        int rounds, least_common;
+    } cases[] = {{RASTER_FORMAT_RGBA8, 4, 6000, 6000},
+                 {RASTER_FORMAT_R8, 1, 600, 200},
+                 {RASTER_FORMAT_A8, 1, 600, 200},
+                 {RASTER_FORMAT_L8, 1, 600, 200}};
     assay_random random = {7};
-    texture made;
-    make_texture(&made, RASTER_TEXTURE_2D, RASTER_FORMAT_RGBA8,
-                 (raster_box){.width = 61, .height = 7}, 4);
-    for (int level = 0; level < 4; level++) {
-        for (size_t at = 0; at < raster_image_size(&made.images[level]); at++)
-            made.images[level].texels[at] = (uint8_t)assay_random_next(&random);
-    }
-    for (uint64_t round = 0; round < 6000; round++) {
-        const assay_isa isa = (assay_isa)(1 + round % (ASSAY_ISA_COUNT - 1));
-        raster_sampler_state state = bilinear;
-        state.mip_filter = below(&random, 2) ? RASTER_MIP_LINEAR : RASTER_MIP_NONE;
-        state.wrap[0] = (raster_wrap)below(&random, 3);
-        state.wrap[1] = (raster_wrap)below(&random, 3);
-        lanes results[2] = {0};
-        fill_upright(&random, made.images, &results[0]);
-        results[1] = results[0];
-        raster_sampler sampler;
-        for (int fast = 0; fast < 2; fast++) {
-            raster_lookup lookup = lookup_of(&results[fast], LANES, RASTER_LOD_IMPLICIT);
-            lookup.lod = NULL;
-            raster_sampler_prepare(&sampler, &made.view, &state,
-                                   assay_isa_available(isa) ? isa : ASSAY_ISA_PORTABLE, fast);
-            raster_sample(&sampler, &lookup);
+    for (size_t i = 0; i < ASSAY_COUNT(cases); i++) {
+        texture made;
+        make_texture(&made, RASTER_TEXTURE_2D, cases[i].format,
+                     (raster_box){.width = 61, .height = 7}, cases[i].levels);
+        for (int level = 0; level < cases[i].levels; level++) {
+            for (size_t at = 0; at < raster_image_size(&made.images[level]); at++)
+                made.images[level].texels[at] = (uint8_t)assay_random_next(&random);
         }
-        assert_true(sampler.path == RASTER_PATH_BYTES &&
-                    (sampler.plain_rgba8 || sampler.trilinear_rgba8));
-        assert_same_results(&sampler, round, &results[0], &results[1]);
+        int common = 0;
+        for (int round = 0; round < cases[i].rounds; round++)
+            common += compare_upright_lookup(&made, assay_random_next(&random));
+        assert_true(common >= cases[i].least_common);
+        free_texture(&made);
     }
-    free_texture(&made);
 }
 
 int main(void) {
@@ -416,7 +433,7 @@ int main(void) {
         cmocka_unit_test(only_live_lanes_make_notes),
         cmocka_unit_test(a_size_needs_no_level_and_keeps_an_arrays_layers),
         cmocka_unit_test(every_kernel_gives_the_bits_of_the_reference),
-        cmocka_unit_test(upright_rgba8_lookups_give_the_bits_of_the_reference),
+        cmocka_unit_test(common_lookups_give_the_bits_of_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
