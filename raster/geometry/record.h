@@ -70,6 +70,12 @@ ASSAY_INLINE raster_float4 raster_vertex_group(const raster_vertex *vertex, uint
     return (raster_float4)raster_int4_load(vertex->values + group * RASTER_GROUP_SIZE);
 }
 
+/// The tint of a vertex that has made a choice.
+ASSAY_INLINE const raster_scalar *raster_vertex_tint(const raster_geometry *geometry,
+                                                     const raster_vertex *vertex) {
+    return (const raster_scalar *)vertex + geometry->vertex_words - RASTER_TINT_WORDS;
+}
+
 /// Widens exactly.
 ASSAY_INLINE raster_double4 raster_widen(raster_float4 value) {
 #if ASSAY_LANES > 4
@@ -149,9 +155,9 @@ ASSAY_INLINE uint8_t *raster_write_general(const raster_shape *shape,
     return perspective ? raster_copy_groups(end, shape->corners[0]->values, channel_count) : end;
 }
 
-/// Polygon offset.
-static inline void raster_offset_depth(const raster_geometry *geometry, const raster_shape *shape,
-                                       raster_planes *planes) {
+/// Polygon offset. Inlined, so that no shape has to lie in memory.
+ASSAY_INLINE void raster_offset_depth(const raster_geometry *geometry, const raster_shape *shape,
+                                      raster_planes *planes) {
     enum {
         FLOAT_EXPONENT = 0x7f800000
     };
@@ -185,11 +191,9 @@ ASSAY_INLINE uint8_t *raster_write_primitive(const raster_geometry *geometry,
     uint32_t flags = shape->flags | choice;
     uint8_t *end;
     if (choice != 0) {
-        const raster_scalar *after_values =
-            (const raster_scalar *)shape->provoking + geometry->vertex_words;
         raster_write_planes(shape, 0, false, 1.0 / shape->divisor, primitive->planes);
         end = raster_copy_groups((uint8_t *)(primitive->planes + 1),
-                                 after_values - RASTER_TINT_WORDS, RASTER_TINT_WORDS);
+                                 raster_vertex_tint(geometry, shape->provoking), RASTER_TINT_WORDS);
     } else if (shape->corners[1]->values[RASTER_CHANNEL_INVERSE_W].u == q &&
                shape->corners[2]->values[RASTER_CHANNEL_INVERSE_W].u == q) {
         end = raster_write_general(shape, pipeline, false, primitive);

@@ -29,11 +29,33 @@ ASSAY_INLINE int32_t max3(int32_t a, int32_t b, int32_t c) {
     return ASSAY_MAX(most, c);
 }
 
+/// An initializer would zero the rest, which takes a tenth of the time of a small triangle.
+ASSAY_INLINE void begin_shape(raster_shape *shape, const raster_vertex *a, const raster_vertex *b,
+                              const raster_vertex *c, const raster_vertex *provoking) {
+    shape->corners[0] = a;
+    shape->corners[1] = b;
+    shape->corners[2] = c;
+    shape->provoking = provoking;
+}
+
+/// Twice the signed area of a shape that has its corners.
+ASSAY_INLINE int64_t doubled_area_of(const raster_shape *shape) {
+    const raster_vertex *a = shape->corners[0], *b = shape->corners[1], *c = shape->corners[2];
+    return (int64_t)(b->x - a->x) * (c->y - a->y) - (int64_t)(c->x - a->x) * (b->y - a->y);
+}
+
+/// Sets the weights of a shape that has its corners and its origin.
+ASSAY_INLINE void weigh_triangle(raster_shape *shape, int64_t doubled_area) {
+    const raster_vertex *a = shape->corners[0], *b = shape->corners[1], *c = shape->corners[2];
+    shape->weights[0] = raster_shape_weight(shape, c->y - a->y, a->x - c->x);
+    shape->weights[1] = raster_shape_weight(shape, a->y - b->y, b->x - a->x);
+    shape->divisor = (double)doubled_area;
+}
+
 /// Completes a shape that has its corners. Returns the sign of its area, or 0 if it is not drawn.
 ASSAY_INLINE int32_t shape_triangle(const raster_geometry *geometry, raster_shape *shape) {
     const raster_vertex *a = shape->corners[0], *b = shape->corners[1], *c = shape->corners[2];
-    const int64_t x1 = b->x - a->x, y1 = b->y - a->y, x2 = c->x - a->x, y2 = c->y - a->y;
-    const int64_t doubled_area = x1 * y2 - x2 * y1;
+    const int64_t doubled_area = doubled_area_of(shape);
     const raster_state *state = geometry->draw->state;
     const bool back = (doubled_area > 0) == state->front_is_clockwise;
     if (doubled_area == 0 || (state->cull & (back ? RASTER_CULL_BACK : RASTER_CULL_FRONT)))
@@ -43,15 +65,14 @@ ASSAY_INLINE int32_t shape_triangle(const raster_geometry *geometry, raster_shap
     if (!raster_shape_place(shape, geometry, bounds))
         return 0;
     shape->flags = back ? RASTER_PRIMITIVE_BACK : 0;
-    shape->weights[0] = raster_shape_weight(shape, y2, -x2);
-    shape->weights[1] = raster_shape_weight(shape, -y1, x1);
-    shape->divisor = (double)doubled_area;
+    weigh_triangle(shape, doubled_area);
     return doubled_area > 0 ? 1 : -1;
 }
 
 static void set_up_triangle(const raster_sink *sink, const raster_vertex *a, const raster_vertex *b,
                             const raster_vertex *c, const raster_vertex *provoking) {
-    raster_shape shape = {.corners = {a, b, c}, .provoking = provoking};
+    raster_shape shape;
+    begin_shape(&shape, a, b, c, provoking);
     const int32_t sign = shape_triangle(sink->geometry, &shape);
     if (sign == 0)
         return;
@@ -80,26 +101,59 @@ ASSAY_INLINE bool are_halves(const raster_vertex *const v[6]) {
            pair[1] == single[0];
 }
 
+/// The bits in which two runs of whole groups differ.
+ASSAY_INLINE raster_int4 find_differences(const void *a, const void *b, size_t size) {
+    raster_int4 differs = {0};
+    for (size_t i = 0; i < size; i += sizeof differs)
+        differs |=
+            raster_int4_load((const uint8_t *)a + i) ^ raster_int4_load((const uint8_t *)b + i);
+    return differs;
+}
+
+/// Whether `shape`, which has the area and the facing of a written record, would have the rest too.
+ASSAY_INLINE bool has_record(const raster_geometry *geometry, const raster_shape *shape,
+                             const raster_primitive *written, uint8_t *end) {
+    // The headers hold the flags, so records of different sizes differ within the shorter one.
+    raster_write_primitive(geometry, shape, (raster_primitive *)end);
+    return !raster_int4_any(
+        find_differences(written, end, (size_t)(end - (const uint8_t *)written)));
+}
+
+/// The same for a fused record with the provoking vertex `first`, without writing a second one.
+ASSAY_INLINE bool has_fused_record(const raster_geometry *geometry, const raster_shape *shape,
+                                   const raster_primitive *written, const raster_vertex *first) {
+    raster_planes planes;
+    raster_write_planes(shape, 0, false, 1.0 / shape->divisor, &planes);
+    return raster_shape_choice(shape, geometry->pipeline) == first->choice &&
+           !raster_int4_any(find_differences(written->planes, &planes, sizeof planes) |
+                            find_differences(raster_primitive_tint(written),
+                                             raster_vertex_tint(geometry, shape->provoking),
+                                             sizeof(raster_tint)));
+}
+
 /// Records the halves of a rectangle as one primitive without edges, provided that their own
 /// records would be the same to the bit. False if they would not.
-static bool set_up_rectangle(const raster_sink *sink, const raster_vertex *const v[6]) {
-    raster_shape shapes[2] = {{.corners = {v[0], v[1], v[2]}, .provoking = v[2]},
-                              {.corners = {v[3], v[4], v[5]}, .provoking = v[5]}};
-    uint8_t *records[3] = {sink->worker->next};
-    RASTER_UNROLL
-    for (int half = 0; half < 2; half++) {
-        if (shape_triangle(sink->geometry, &shapes[half]) == 0)
-            return false;
-        records[half + 1] = raster_write_primitive(sink->geometry, &shapes[half],
-                                                   (raster_primitive *)records[half]);
-    }
-    // The headers hold the flags, so records of different sizes differ within the shorter one.
-    raster_int4 differs = {0};
-    for (ptrdiff_t i = 0; i < records[1] - records[0]; i += sizeof differs)
-        differs |= raster_int4_load(records[0] + i) ^ raster_int4_load(records[1] + i);
-    if (raster_int4_any(differs))
+ASSAY_INLINE bool set_up_rectangle(const raster_sink *sink, const raster_vertex *const v[6]) {
+    const raster_geometry *geometry = sink->geometry;
+    raster_shape first, second;
+    begin_shape(&first, v[0], v[1], v[2], v[2]);
+    begin_shape(&second, v[3], v[4], v[5], v[5]);
+    const int64_t doubled_area = doubled_area_of(&first);
+    if (doubled_area_of(&second) != doubled_area || shape_triangle(geometry, &first) == 0)
         return false;
-    raster_sink_commit(sink, (raster_primitive *)records[0], records[1], shapes[0].area);
+    raster_primitive *record = (raster_primitive *)sink->worker->next;
+    uint8_t *end = raster_write_primitive(geometry, &first, record);
+
+    second.area = first.area;
+    second.origin_x = first.origin_x;
+    second.origin_y = first.origin_y;
+    second.flags = first.flags;
+    weigh_triangle(&second, doubled_area);
+    if (record->flags & RASTER_PRIMITIVE_FUSED && !geometry->offsets_depth
+            ? !has_fused_record(geometry, &second, record, first.provoking)
+            : !has_record(geometry, &second, record, end))
+        return false;
+    raster_sink_commit(sink, record, end, first.area);
     sink->job->rectangle_count++;
     return true;
 }
