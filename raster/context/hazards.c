@@ -12,7 +12,7 @@ size_t raster_image_extent(const raster_image *image) {
            (size_t)image->width * raster_format_describe(image->format)->size;
 }
 
-static bool overlaps(const raster_image *image, const void *memory, size_t size) {
+bool raster_image_overlaps(const raster_image *image, const void *memory, size_t size) {
     const uintptr_t start = (uintptr_t)image->texels, other = (uintptr_t)memory;
     return start < other + size && other < start + raster_image_extent(image);
 }
@@ -44,14 +44,14 @@ void raster_read_set_clear(raster_read_set *set) {
 bool raster_read_set_overlaps(const raster_read_set *set, const void *memory, size_t size) {
     for (const raster_image_span *view = set->views; view < set->views + set->count; view++)
         for (uint32_t i = 0; i < view->count; i++)
-            if (overlaps(&view->images[i], memory, size))
+            if (raster_image_overlaps(&view->images[i], memory, size))
                 return true;
     return false;
 }
 
 bool raster_layout_overlaps(const raster_layout *layout, const void *memory, size_t size) {
     for (uint32_t left = layout->present; left != 0; left &= left - 1)
-        if (overlaps(&layout->layers[__builtin_ctz(left)].image, memory, size))
+        if (raster_image_overlaps(&layout->layers[__builtin_ctz(left)].image, memory, size))
             return true;
     return false;
 }

@@ -37,3 +37,6 @@ bool raster_layout_overlaps(const raster_layout *layout, const void *memory, siz
 
 /// The bytes from the first texel of an image to the end of its last.
 size_t raster_image_extent(const raster_image *image);
+
+/// Whether an image has texels among these bytes.
+bool raster_image_overlaps(const raster_image *image, const void *memory, size_t size);

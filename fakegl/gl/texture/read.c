@@ -34,7 +34,7 @@ void fakegl_copy_from_source(fakegl_context *context, const fakegl_read_source *
     if (from.format == RASTER_FORMAT_SRGB8_A8 &&
         raster_format_describe(to->format)->kind != RASTER_KIND_SRGB)
         from.format = RASTER_FORMAT_RGBA8;
-    raster_image_copy(&part, &from);
+    raster_copy(context->raster, &part, &from);
 }
 
 // glReadPixels

@@ -147,6 +147,9 @@ void raster_prepare_read(raster_context *context, const void *memory, size_t siz
 /// draw reads all images of a view, so any one of them guards the view's array as well.
 void raster_prepare_write(raster_context *context, const void *memory, size_t size);
 
+/// raster_image_copy, on all threads. Neither image may be pending.
+void raster_copy(raster_context *context, const raster_image *to, const raster_image *from);
+
 /// Completes all pending work, adds to its queries and delivers its events.
 void raster_finish(raster_context *context);
 

@@ -263,6 +263,26 @@ static void the_environment_sets_threads_and_paths_or_names_its_fault(void **unu
     assert_contains(error.message, "ASSAY_THREADS is \"many\"");
 }
 
+static void a_copy_on_several_threads_converts_every_row(void **unused) {
+    (void)unused;
+    enum {
+        WIDTH = 700,
+        HEIGHT = 301
+    };
+    rig *self = rig_open((rig_desc){.context = {.thread_count = 3}});
+    raster_image from, to;
+    assert_true(raster_image_create(&from, RASTER_FORMAT_RGBA8, WIDTH, HEIGHT, 1, 1));
+    assert_true(raster_image_create(&to, RASTER_FORMAT_R8, WIDTH, HEIGHT, 1, 1));
+    for (size_t i = 0; i < raster_image_size(&from); i++)
+        from.texels[i] = (uint8_t)(1 + i % 251);
+    raster_copy(self->context, &to, &from);
+    for (size_t i = 0; i < raster_image_size(&to); i++)
+        assert_int_equal(to.texels[i], from.texels[4 * i]);
+    raster_image_destroy(&from);
+    raster_image_destroy(&to);
+    rig_close(self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(work_stays_pending_until_its_memory_is_asked_for),
@@ -277,6 +297,7 @@ int main(void) {
         cmocka_unit_test(each_failed_allocation_is_an_error),
         cmocka_unit_test(steady_frames_allocate_nothing),
         cmocka_unit_test(the_environment_sets_threads_and_paths_or_names_its_fault),
+        cmocka_unit_test(a_copy_on_several_threads_converts_every_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
