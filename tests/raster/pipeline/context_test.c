@@ -208,7 +208,7 @@ static assay_status draw_from_scratch(rig *self, assay_error *error) {
     ASSAY_TRY(raster_context_create(&(raster_context_desc){.error = error}, &context));
     raster_set_probe(context, &(raster_rect){0, 0, 4, 4});
     const raster_pipeline_desc stages = {self->vertex_shader, self->fragment_shaders[RIG_TINTED],
-                                         error};
+                                         .error = error};
     raster_pipeline *pipeline;
     assay_status status = raster_pipeline_create(&stages, &pipeline);
     draw.pipeline = pipeline;
