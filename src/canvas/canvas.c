@@ -21,6 +21,9 @@ void assay_canvas_destroy(assay_canvas *canvas) {
     ASSAY_ARRAY_FREE(&canvas->copies);
     ASSAY_ARRAY_FREE(&canvas->scopes);
     ASSAY_ARRAY_FREE(&canvas->saved);
+    assay_outline_free(&canvas->outline);
+    assay_outline_free(&canvas->stroke);
+    assay_tessellator_free(&canvas->tessellator);
     assay_free(canvas);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assay/canvas.h"
-#include "base/memory.h"
+#include "canvas/tessellator.h"
 
 /// A clip or a layer that begins, or with neither, the end of the innermost one.
 typedef struct assay_canvas_scope {
@@ -28,6 +28,9 @@ struct assay_canvas {
     uint32_t depth; ///< of the scopes that are open
     assay_canvas_state state;
     ASSAY_ARRAY(assay_canvas_saved) saved;
+    /// For one shape at a time.
+    assay_outline outline, stroke;
+    assay_tessellator tessellator;
 };
 
 /// Draws triangles whose vertices and indices are in the canvas's arena, or static.

@@ -71,7 +71,7 @@ ASSAY_API assay_status assay_canvas_triangles(assay_canvas *canvas, assay_textur
 /// How a shape is painted. What is transparent, or has no width, is left out.
 typedef struct assay_canvas_paint {
     assay_color fill, stroke;
-    /// The stroke is centred on the outline, with mitred corners and square-cut ends.
+    /// The stroke is centred on the outline, with mitred corners and butt ends.
     float stroke_width;
 } assay_canvas_paint;
 
@@ -83,7 +83,7 @@ ASSAY_API assay_status assay_canvas_rect(assay_canvas *canvas, assay_rect rect, 
 ASSAY_API assay_status assay_canvas_ellipse(assay_canvas *canvas, assay_vec2 center,
                                             assay_vec2 radii, const assay_canvas_paint *paint);
 
-/// Draws a closed polygon, filled even-odd. Only a convex one batches; others take the stencil.
+/// Draws a closed polygon, filled even-odd.
 ASSAY_API assay_status assay_canvas_polygon(assay_canvas *canvas, const assay_vec2 *points,
                                             uint32_t count, const assay_canvas_paint *paint);
 

@@ -1,0 +1,1 @@
+assay_add_tests(LIBRARIES assay_drawables app_helpers)
