@@ -24,17 +24,21 @@ static assay_status add_triangles(assay_canvas *canvas, const assay_point *point
     if (!vertices || !indices)
         return assay_fail_memory(canvas->error);
     for (size_t i = 0; i < count; i++)
-        vertices[i] = (assay_vertex){{(float)(points[i].x / scale), (float)(points[i].y / scale)}, .color = color};
+        vertices[i] = (assay_vertex){{(float)(points[i].x / scale), (float)(points[i].y / scale)},
+                                     .color = color};
     return assay_canvas_add_triangles(
-        canvas, (assay_triangles){{0}, {0}, vertices, (uint32_t)count, indices, (uint32_t)index_count});
+        canvas,
+        (assay_triangles){{0}, {0}, vertices, (uint32_t)count, indices, (uint32_t)index_count});
 }
 
-static assay_status fill_convex(assay_canvas *canvas, const assay_outline *outline, assay_color color) {
+static assay_status fill_convex(assay_canvas *canvas, const assay_outline *outline,
+                                assay_color color) {
     const size_t count = 3 * (outline->points.count - 2);
     uint32_t *fan = ASSAY_ARENA_NEW(&canvas->arena, uint32_t, count);
     for (uint32_t i = 0; fan && i < count; i++)
         fan[i] = i % 3 ? i / 3 + i % 3 : 0;
-    return add_triangles(canvas, outline->points.items, outline->points.count, 1, fan, count, color);
+    return add_triangles(canvas, outline->points.items, outline->points.count, 1, fan, count,
+                         color);
 }
 
 /// An outline that runs far off the screen is swept on a coarser grid, and is not refused.
@@ -42,14 +46,16 @@ static assay_status fill(assay_canvas *canvas, const assay_outline *outline, ass
                          assay_color color) {
     double reach = 1;
     for (size_t i = 0; i < outline->points.count; i++)
-        reach = fmax(reach, fmax(fabs(outline->points.items[i].x), fabs(outline->points.items[i].y)));
-    const double scale = fmin(fmax(current_scale(canvas), 1), (ASSAY_MAX_OUTLINE_REACH - 1) / reach);
+        reach =
+            fmax(reach, fmax(fabs(outline->points.items[i].x), fabs(outline->points.items[i].y)));
+    const double scale =
+        fmin(fmax(current_scale(canvas), 1), (ASSAY_MAX_OUTLINE_REACH - 1) / reach);
     assay_tessellator *mesh = &canvas->tessellator;
     ASSAY_TRY(assay_tessellate(mesh, outline, scale, rule, canvas->error));
     if (mesh->indices.count == 0)
         return ASSAY_OK;
-    const uint32_t *indices =
-        assay_arena_copy(&canvas->arena, mesh->indices.items, mesh->indices.count * sizeof *indices);
+    const uint32_t *indices = assay_arena_copy(&canvas->arena, mesh->indices.items,
+                                               mesh->indices.count * sizeof *indices);
     return add_triangles(canvas, mesh->points.items, mesh->points.count, scale, indices,
                          mesh->indices.count, color);
 }

@@ -37,11 +37,13 @@ static void trace(const char *path) {
 /// The sum of the triangles' coverage at a point.
 static double coverage_at(assay_point point) {
     double sum = 0;
-    for (const uint32_t *v = mesh.indices.items; v < mesh.indices.items + mesh.indices.count; v += 3) {
+    for (const uint32_t *v = mesh.indices.items; v < mesh.indices.items + mesh.indices.count;
+         v += 3) {
         double weights[3], whole = 0, solid = 0;
         for (int i = 0; i < 3; i++) {
-            weights[i] = assay_point_cross(assay_point_minus(mesh.points.items[v[(i + 1) % 3]], point),
-                                           assay_point_minus(mesh.points.items[v[(i + 2) % 3]], point));
+            weights[i] =
+                assay_point_cross(assay_point_minus(mesh.points.items[v[(i + 1) % 3]], point),
+                                  assay_point_minus(mesh.points.items[v[(i + 2) % 3]], point));
             whole += weights[i];
             solid += v[i] < mesh.solid_count ? weights[i] : 0;
         }
@@ -54,10 +56,14 @@ static double coverage_at(assay_point point) {
 /// The integral of that.
 static double covered_area(void) {
     double sum = 0;
-    for (const uint32_t *v = mesh.indices.items; v < mesh.indices.items + mesh.indices.count; v += 3) {
+    for (const uint32_t *v = mesh.indices.items; v < mesh.indices.items + mesh.indices.count;
+         v += 3) {
         const assay_point *p = mesh.points.items;
-        const int solid = (v[0] < mesh.solid_count) + (v[1] < mesh.solid_count) + (v[2] < mesh.solid_count);
-        sum += fabs(assay_point_cross(assay_point_minus(p[v[1]], p[v[0]]), assay_point_minus(p[v[2]], p[v[0]]))) / 2 * solid / 3;
+        const int solid =
+            (v[0] < mesh.solid_count) + (v[1] < mesh.solid_count) + (v[2] < mesh.solid_count);
+        sum += fabs(assay_point_cross(assay_point_minus(p[v[1]], p[v[0]]),
+                                      assay_point_minus(p[v[2]], p[v[0]]))) /
+               2 * solid / 3;
     }
     return sum;
 }
@@ -85,9 +91,11 @@ static int winding_at(assay_point point, double *distance) {
         for (uint32_t i = 0; i < contour.count - !contour.closed; i++) {
             const assay_point a = points[i], b = points[(i + 1) % contour.count];
             const assay_point edge = assay_point_minus(b, a), to = assay_point_minus(point, a);
-            const double along = ASSAY_CLAMP(assay_point_dot(to, edge) / assay_point_dot(edge, edge), 0, 1);
+            const double along =
+                ASSAY_CLAMP(assay_point_dot(to, edge) / assay_point_dot(edge, edge), 0, 1);
             *distance = fmin(*distance, assay_point_length(assay_point_along(to, edge, -along)));
-            if ((a.y <= point.y) != (b.y <= point.y) && (assay_point_cross(edge, to) > 0) == (edge.y > 0))
+            if ((a.y <= point.y) != (b.y <= point.y) &&
+                (assay_point_cross(edge, to) > 0) == (edge.y > 0))
                 winding += edge.y > 0 ? 1 : -1;
         }
     }
@@ -102,8 +110,9 @@ static void scribble(uint64_t *seed, bool on_grid, bool closed) {
         const uint32_t count = 3 + (uint32_t)uniform(seed, 8);
         for (uint32_t i = 0; i < count; i++) {
             const double x = uniform(seed, 60), y = uniform(seed, 60);
-            points[i] = on_grid ? (assay_vec2){floorf((float)x / 12) * 12, floorf((float)y / 12) * 12}
-                                : (assay_vec2){(float)x, (float)y};
+            points[i] = on_grid
+                            ? (assay_vec2){floorf((float)x / 12) * 12, floorf((float)y / 12) * 12}
+                            : (assay_vec2){(float)x, (float)y};
         }
         assay_outline_add_points(&outline, points, count, closed);
     }
@@ -120,7 +129,8 @@ static void assert_watertight(void) {
     assay_map sides = {0};
     const assay_point *p = mesh.points.items;
     for (size_t i = 0; i < mesh.indices.count; i++) {
-        const assay_point from = p[mesh.indices.items[i]], to = p[mesh.indices.items[i - i % 3 + (i + 1) % 3]];
+        const assay_point from = p[mesh.indices.items[i]],
+                          to = p[mesh.indices.items[i - i % 3 + (i + 1) % 3]];
         count_side(&sides, from, to, 1);
         count_side(&sides, to, from, 1);
     }
@@ -129,7 +139,8 @@ static void assert_watertight(void) {
         count_side(&sides, p[mesh.borders.items[i].to], p[mesh.borders.items[i].from], 1);
     }
     for (size_t i = 0; i < mesh.indices.count; i++) {
-        const assay_point from = p[mesh.indices.items[i]], to = p[mesh.indices.items[i - i % 3 + (i + 1) % 3]];
+        const assay_point from = p[mesh.indices.items[i]],
+                          to = p[mesh.indices.items[i - i % 3 + (i + 1) % 3]];
         const assay_point key[] = {{from.x + 0, from.y + 0}, {to.x + 0, to.y + 0}};
         assert_int_equal(*assay_map_find(&sides, key, sizeof key) % 2, 0);
     }
@@ -189,7 +200,8 @@ static void a_round_stroke_is_all_that_lies_within_half_its_width(void **state) 
     uint64_t seed = 0;
     for (int round = 0; round < 100; round++) {
         scribble(&seed, round % 2, round / 2 % 2);
-        const assay_line_style style = {1 + (float)uniform(&seed, 20), ASSAY_JOIN_ROUND, ASSAY_CAP_ROUND};
+        const assay_line_style style = {1 + (float)uniform(&seed, 20), ASSAY_JOIN_ROUND,
+                                        ASSAY_CAP_ROUND};
         assay_outline_stroke(&outline, &style, &stroke);
         OK(assay_tessellate(&mesh, &stroke, 1, ASSAY_FILL_NONZERO, &error));
         for (int sample = 0; sample < 200; sample++) {
@@ -208,13 +220,18 @@ static void joins_and_caps_have_their_areas(void **state) {
     const double arms = 2 * 300 - 25;
     assert_near(stroked_area(corner, (assay_line_style){10}), arms + 25, 0.01);
     assert_near(stroked_area(corner, (assay_line_style){10, ASSAY_JOIN_BEVEL}), arms + 12.5, 0.01);
-    assert_near(stroked_area(corner, (assay_line_style){10, ASSAY_JOIN_ROUND}), arms + 25 * ASSAY_PI / 4, 0.05);
-    assert_near(stroked_area(corner, (assay_line_style){10, .miter_limit = 1.41f}), arms + 12.5, 0.01);
-    assert_near(stroked_area(corner, (assay_line_style){10, .miter_limit = 1.42f}), arms + 25, 0.01);
-    assert_near(stroked_area(corner, (assay_line_style){10, .cap = ASSAY_CAP_SQUARE}), arms + 125, 0.01);
+    assert_near(stroked_area(corner, (assay_line_style){10, ASSAY_JOIN_ROUND}),
+                arms + 25 * ASSAY_PI / 4, 0.05);
+    assert_near(stroked_area(corner, (assay_line_style){10, .miter_limit = 1.41f}), arms + 12.5,
+                0.01);
+    assert_near(stroked_area(corner, (assay_line_style){10, .miter_limit = 1.42f}), arms + 25,
+                0.01);
+    assert_near(stroked_area(corner, (assay_line_style){10, .cap = ASSAY_CAP_SQUARE}), arms + 125,
+                0.01);
     assert_near(stroked_area("M0 0H30V30H0Z", (assay_line_style){10}), 40 * 40 - 20 * 20, 0.01);
     assert_near(stroked_area("M0 0H4V4H0Z", (assay_line_style){10}), 14 * 14, 0.01);
-    assert_near(stroked_area("M5 5Z", (assay_line_style){10, .cap = ASSAY_CAP_ROUND}), 25 * ASSAY_PI, 0.1);
+    assert_near(stroked_area("M5 5Z", (assay_line_style){10, .cap = ASSAY_CAP_ROUND}),
+                25 * ASSAY_PI, 0.1);
     assert_near(stroked_area("M5 5h0", (assay_line_style){10, .cap = ASSAY_CAP_SQUARE}), 100, 0.01);
     assert_near(stroked_area("M5 5h0", (assay_line_style){10}), 0, 0);
     assert_near(stroked_area("M5 5", (assay_line_style){10, .cap = ASSAY_CAP_ROUND}), 0, 0);
@@ -255,7 +272,8 @@ static void path_data_may_be_written_as_tersely_as_svg_allows(void **state) {
         {"M1e999 1", "character 2 of the path: expected a finite number"},
     };
     for (size_t i = 0; i < ASSAY_COUNT(mistakes); i++) {
-        assert_int_equal(assay_outline_add_path(&outline, mistakes[i][0], &error), ASSAY_ERROR_FORMAT);
+        assert_int_equal(assay_outline_add_path(&outline, mistakes[i][0], &error),
+                         ASSAY_ERROR_FORMAT);
         assert_contains(error.message, mistakes[i][1]);
     }
 }

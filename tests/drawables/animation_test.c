@@ -7,14 +7,17 @@
 /// Writes a sheet of the image coin.png, which is 56x14, and returns its path.
 static const char *write_sheet(const char *frames, const char *meta, const char *rest) {
     static int serial;
-    return test_write(test_format("sheet %d.json", serial++),
-                      json_of(test_format("{'frames': %s,\n'meta': {'image': '" ASSETS "/coin.png'%s}%s}", frames, meta, rest)));
+    return test_write(
+        test_format("sheet %d.json", serial++),
+        json_of(test_format("{'frames': %s,\n'meta': {'image': '" ASSETS "/coin.png'%s}%s}", frames,
+                            meta, rest)));
 }
 
 static const char *frames_called(const char *const *names, const char *keys) {
     const char *frames = "";
     for (int i = 0; names[i]; i++)
-        frames = test_format("%s%s'%s': {'frame': {'x': %d, 'y': 0, 'w': 1, 'h': 1}%s}", frames, i ? ", " : "", names[i], i, keys);
+        frames = test_format("%s%s'%s': {'frame': {'x': %d, 'y': 0, 'w': 1, 'h': 1}%s}", frames,
+                             i ? ", " : "", names[i], i, keys);
     return test_format("{%s}", frames);
 }
 
@@ -28,7 +31,9 @@ static const char *sequence(const char *path, assay_animated_sprite sprite) {
     sprite.sheet = sheet;
     char *digits = test_format("%12s", "");
     for (int i = 0; i < 12; i++)
-        digits[i] = (char)('0' + (int)assay_animated_sprite_frame(&sprite, sprite.time + i * 0.1)->region.x);
+        digits[i] =
+            (char)('0' +
+                   (int)assay_animated_sprite_frame(&sprite, sprite.time + i * 0.1)->region.x);
     return digits;
 }
 
@@ -38,12 +43,15 @@ static const char *sequence(const char *path, assay_animated_sprite sprite) {
 static void tags_play_in_their_directions_and_repeat_as_often_as_they_say(void **state) {
     (void)state;
     board_open("", "");
-    const char *path = write_sheet(frames_called(four, ", 'duration': 100"),
-        ", 'frameTags': [{'name': 'on', 'from': 1, 'to': 3, 'direction': 'forward', 'color': '#000000ff'},"
+    const char *path = write_sheet(
+        frames_called(four, ", 'duration': 100"),
+        ", 'frameTags': [{'name': 'on', 'from': 1, 'to': 3, 'direction': 'forward', 'color': "
+        "'#000000ff'},"
         "{'name': 'back', 'from': 0, 'to': 2, 'direction': 'reverse', 'repeat': '2'},"
         "{'name': 'swing', 'from': 0, 'to': 3, 'direction': 'pingpong'},"
         "{'name': 'thrice', 'from': 1, 'to': 3, 'direction': 'pingpong_reverse', 'repeat': '3'},"
-        "{'name': 'still', 'from': 2, 'to': 2, 'direction': 'pingpong'}]", "");
+        "{'name': 'still', 'from': 2, 'to': 2, 'direction': 'pingpong'}]",
+        "");
     assert_plays(path, "012301230123", .frame_rate = 1000);
     assert_plays(path, "123123123123", .animation = "on");
     assert_plays(path, "231231231231", .animation = "on", .time = -0.2);
@@ -54,7 +62,8 @@ static void tags_play_in_their_directions_and_repeat_as_often_as_they_say(void *
     assert_plays(path, "222222222222", .animation = "still");
     assert_plays(path, "333333333333", .animation = "d");
     assert_plays(write_sheet("[{'frame': {'x': 0, 'y': 0, 'w': 1, 'h': 1}, 'duration': 300},"
-                             " {'frame': {'x': 1, 'y': 0, 'w': 1, 'h': 1}}]", "", ""),
+                             " {'frame': {'x': 1, 'y': 0, 'w': 1, 'h': 1}}]",
+                             "", ""),
                  "000110001100", .frame_rate = 5);
     stage_close(&board);
 }
@@ -62,24 +71,34 @@ static void tags_play_in_their_directions_and_repeat_as_often_as_they_say(void *
 static void animations_are_listed_or_found_by_numbers_in_names(void **state) {
     (void)state;
     board_open("", "");
-    assert_plays(write_sheet(frames_called(four, ""), "", ", 'animations': {'odd': ['d', 'b', 'b']}"),
-                 "311311311311", .animation = "odd");
-    const char *const names[] = {"run_10.png", "jump/0001", "run_9.png", "tree.png", "jump/0000", "run_11.png", NULL};
+    assert_plays(
+        write_sheet(frames_called(four, ""), "", ", 'animations': {'odd': ['d', 'b', 'b']}"),
+        "311311311311", .animation = "odd");
+    const char *const names[] = {"run_10.png", "jump/0001",  "run_9.png", "tree.png",
+                                 "jump/0000",  "run_11.png", NULL};
     const char *path = write_sheet(frames_called(names, ""), "", "");
     assert_plays(path, "205205205205", .animation = "run");
     assert_plays(path, "414141414141", .animation = "jump");
-    const char *page = test_format("{'image': '" ASSETS "/coin.png', 'frames': %s}", frames_called(four, ""));
-    const char *other = test_format("{'image': '" ASSETS "/hero.png', 'frames': %s}", frames_called(names, ""));
-    assert_plays(test_write("pages.json", json_of(test_format("\xef\xbb\xbf{'textures':\r\n[%s, %s]}", page, other))),
-                 "012301234501", .time = 0);
+    const char *page =
+        test_format("{'image': '" ASSETS "/coin.png', 'frames': %s}", frames_called(four, ""));
+    const char *other =
+        test_format("{'image': '" ASSETS "/hero.png', 'frames': %s}", frames_called(names, ""));
+    assert_plays(
+        test_write("pages.json",
+                   json_of(test_format("\xef\xbb\xbf{'textures':\r\n[%s, %s]}", page, other))),
+        "012301234501", .time = 0);
     stage_close(&board);
 }
 
 static void a_trimmed_and_rotated_frame_stands_upright_in_its_place(void **state) {
     (void)state;
-    const char *path = write_sheet("[{'frame': {'x': 1, 'y': 2, 'w': 5, 'h': 3}, 'rotated': true, 'pivot': {'x': 0.5, 'y': 1},"
-                                   " 'spriteSourceSize': {'x': 2, 'y': 4, 'w': 5, 'h': 3}, 'sourceSize': {'w': 8, 'h': 10}}]", "", "");
-    board_open("", test_format("{'type': 'animated_sprite', 'sheet': '%s', 'texture': 'map', 'use_pivots': true, 'position': [4, 10]}", path));
+    const char *path = write_sheet(
+        "[{'frame': {'x': 1, 'y': 2, 'w': 5, 'h': 3}, 'rotated': true, 'pivot': {'x': 0.5, 'y': 1},"
+        " 'spriteSourceSize': {'x': 2, 'y': 4, 'w': 5, 'h': 3}, 'sourceSize': {'w': 8, 'h': 10}}]",
+        "", "");
+    board_open("", test_format("{'type': 'animated_sprite', 'sheet': '%s', 'texture': 'map', "
+                               "'use_pivots': true, 'position': [4, 10]}",
+                               path));
     const assay_color(*pixels)[BOARD_SIZE] = board_pixels();
     for (int y = 0; y < 12; y++) {
         for (int x = 0; x < 12; x++) {
@@ -94,18 +113,25 @@ static void a_trimmed_and_rotated_frame_stands_upright_in_its_place(void **state
 
 static void a_timeline_pauses_seeks_and_restarts_and_only_a_new_step_collects(void **state) {
     (void)state;
-    const char *path = write_sheet(frames_called(four, ""), "", ", 'animations': {'back': ['d', 'c', 'b']}");
-    must(board_try("'frame_rate': 30, 'frames': [{'repeat': 7}, {'set': {'a': {'anchor': 0}}}, {'repeat': 2},"
-                   "{'set': {'a': {'speed': 0}}, 'repeat': 4}, {'set': {'a': {'speed': -3, 'time': 0.2}}, 'repeat': 4},"
-                   "{'set': {'a': {'animation': 'back', 'speed': 3}}, 'repeat': 3}],",
-                   test_format("{'type': 'animated_sprite', 'id': 'a', 'sheet': '%s', 'texture': 'map'}", path)));
+    const char *path =
+        write_sheet(frames_called(four, ""), "", ", 'animations': {'back': ['d', 'c', 'b']}");
+    must(board_try(
+        "'frame_rate': 30, 'frames': [{'repeat': 7}, {'set': {'a': {'anchor': 0}}}, {'repeat': 2},"
+        "{'set': {'a': {'speed': 0}}, 'repeat': 4}, {'set': {'a': {'speed': -3, 'time': 0.2}}, "
+        "'repeat': 4},"
+        "{'set': {'a': {'animation': 'back', 'speed': 3}}, 'repeat': 3}],",
+        test_format("{'type': 'animated_sprite', 'id': 'a', 'sheet': '%s', 'texture': 'map'}",
+                    path)));
     char shown[32] = "", collected[32] = "";
     for (int i = 0; !assay_player_finished(board.player); i++) {
         stage_step(&board);
         shown[i] = (char)('0' + board_pixels()[0][0].r / 32);
         collected[i] = board_tier() == ASSAY_TIER_COLLECT ? 'c' : '.';
     }
-    assert_string_equal(shown, "0001112223" "3333" "2103" "321");
+    assert_string_equal(shown, "0001112223"
+                               "3333"
+                               "2103"
+                               "321");
     assert_memory_equal(collected, "c..c..c", 7);
     stage_close(&board);
 }
@@ -119,17 +145,27 @@ static void a_damaged_sheet_names_the_file_and_the_cause(void **state) {
     const char *frames = frames_called(four, "");
     refuses_sheet(test_write("cut.json", "{\"frames\": {"), "cut.json:1:");
     refuses_sheet(test_write("list.json", "[]"), "expected an object");
-    refuses_sheet(test_write("other.json", "{}"), "the key \"frames\" of a sprite sheet is missing");
+    refuses_sheet(test_write("other.json", "{}"),
+                  "the key \"frames\" of a sprite sheet is missing");
     refuses_sheet(test_write("bare.json", "{\"frames\": []}"), "the key \"image\"");
-    refuses_sheet(test_write("lost.json", json_of("{'frames': [], 'meta': {'image': 'gone.png'}}")), "gone.png: No such file");
+    refuses_sheet(test_write("lost.json", json_of("{'frames': [], 'meta': {'image': 'gone.png'}}")),
+                  "gone.png: No such file");
     refuses_sheet(write_sheet("[]", "", ""), "has no frames");
-    refuses_sheet(write_sheet("{'a': {'frame': {'x': 0, 'y': 0, 'w': 1}}}", "", ""), "frames.a.frame: the key \"h\" is missing");
-    refuses_sheet(write_sheet("{'a': {'frame': {'x': 0, 'y': 0, 'w': 15, 'h': 2}, 'rotated': true}}", "", ""),
-                  "frame 0, \"a\": 2x15 at (0, 0) leaves \"coin.png\", which is 56x14");
-    refuses_sheet(write_sheet(frames, ", 'frameTags': [{'name': 't', 'from': 2, 'to': 4}]", ""), "from frame 2 to 4, and there are 4");
-    refuses_sheet(write_sheet(frames, ", 'frameTags': [{'name': 't', 'from': 0, 'to': 1, 'repeat': 'x'}]", ""), "repeat: expected a count");
-    refuses_sheet(write_sheet(frames, "", ", 'animations': {'t': ['a', 'e']}"), "animations.t[1]: there is no frame \"e\"");
-    board_refuses("{'type': 'animated_sprite', 'sheet': 'hero.sheet.json', 'animation': 'wlak'}", "unknown animation", "walk");
+    refuses_sheet(write_sheet("{'a': {'frame': {'x': 0, 'y': 0, 'w': 1}}}", "", ""),
+                  "frames.a.frame: the key \"h\" is missing");
+    refuses_sheet(
+        write_sheet("{'a': {'frame': {'x': 0, 'y': 0, 'w': 15, 'h': 2}, 'rotated': true}}", "", ""),
+        "frame 0, \"a\": 2x15 at (0, 0) leaves \"coin.png\", which is 56x14");
+    refuses_sheet(write_sheet(frames, ", 'frameTags': [{'name': 't', 'from': 2, 'to': 4}]", ""),
+                  "from frame 2 to 4, and there are 4");
+    refuses_sheet(write_sheet(frames,
+                              ", 'frameTags': [{'name': 't', 'from': 0, 'to': 1, 'repeat': 'x'}]",
+                              ""),
+                  "repeat: expected a count");
+    refuses_sheet(write_sheet(frames, "", ", 'animations': {'t': ['a', 'e']}"),
+                  "animations.t[1]: there is no frame \"e\"");
+    board_refuses("{'type': 'animated_sprite', 'sheet': 'hero.sheet.json', 'animation': 'wlak'}",
+                  "unknown animation", "walk");
 }
 
 typedef struct decoder {
@@ -145,7 +181,8 @@ static assay_status decode(void *user, uint64_t frame, assay_image *picture) {
         self->texels[i] = (assay_color){(uint8_t)frame, 0, 255, 255};
     const uint32_t side = frame < 5 ? 2 : 4;
     *picture = (assay_image){side, side, (uint8_t *)self->texels};
-    return frame == 7 ? assay_fail(&board.error, ASSAY_ERROR_FORMAT, "frame 7 is damaged") : ASSAY_OK;
+    return frame == 7 ? assay_fail(&board.error, ASSAY_ERROR_FORMAT, "frame 7 is damaged")
+                      : ASSAY_OK;
 }
 
 static void a_video_is_drawn_by_the_sprite_renderer_and_keeps_its_recording(void **state) {
@@ -154,10 +191,13 @@ static void a_video_is_drawn_by_the_sprite_renderer_and_keeps_its_recording(void
     assay_application *application = assay_player_application(board.player);
     assay_resources *resources = assay_application_resources(application);
     decoder source = {0};
-    assay_video video = {.sprite.drawable.type = &assay_video_class, .source = {decode, &source, 10, 9}};
+    assay_video video = {.sprite.drawable.type = &assay_video_class,
+                         .source = {decode, &source, 10, 9}};
     must(assay_video_seek(&video, resources, 0));
     assay_node node;
-    must(assay_node_create(board.scene, &(assay_node_desc){"v", stage_node(&board, "root"), &video.sprite.drawable}, &node));
+    must(assay_node_create(
+        board.scene, &(assay_node_desc){"v", stage_node(&board, "root"), &video.sprite.drawable},
+        &node));
     for (uint32_t frame = 0; frame < 15; frame++) {
         must(assay_video_seek(&video, resources, frame / 30.0));
         stage_step(&board);

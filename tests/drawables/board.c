@@ -11,7 +11,8 @@ static const char *map_texture(void) {
     static const char keys[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ+-";
     const char *rows = "", *palette = "";
     for (int i = 0; i < 64; i++) {
-        palette = test_format("%s%s'%c': '#%02x%02xff'", palette, i ? ", " : "", keys[i], i % 8 * 32, i / 8 * 32);
+        palette = test_format("%s%s'%c': '#%02x%02xff'", palette, i ? ", " : "", keys[i],
+                              i % 8 * 32, i / 8 * 32);
         if (i % 8 == 0)
             rows = test_format("%s%s'%.8s'", rows, i ? ", " : "", keys + i);
     }
@@ -21,13 +22,15 @@ static const char *map_texture(void) {
 const char *board_scene(const char *keys, const char *children) {
     static const char *map;
     map = map ? map : map_texture();
-    return json_of(test_format("{'version': 1, 'size': [64, 64], 'clear': '#000', 'textures': {'map': %s}, %s\n"
-                               "'root': {'type': 'retained', 'id': 'root', 'children': [%s]}}",
-                               map, keys, children));
+    return json_of(test_format(
+        "{'version': 1, 'size': [64, 64], 'clear': '#000', 'textures': {'map': %s}, %s\n"
+        "'root': {'type': 'retained', 'id': 'root', 'children': [%s]}}",
+        map, keys, children));
 }
 
 assay_status board_try(const char *keys, const char *children) {
-    return stage_try(&board, (assay_player_desc){ASSETS "/scene.json", board_scene(keys, children)});
+    return stage_try(&board,
+                     (assay_player_desc){ASSETS "/scene.json", board_scene(keys, children)});
 }
 
 void board_open(const char *keys, const char *children) {

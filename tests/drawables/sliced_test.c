@@ -13,8 +13,8 @@ static void assert_texels(axis_formula *across, axis_formula *down) {
             const assay_color got = pixels[y][x];
             const bool inside = across(x) >= 0 && down(y) >= 0;
             if (inside ? got.r != 32 * across(x) || got.g != 32 * down(y) || !got.b : got.b != 0)
-                fail_msg("(%d, %d) shows texel (%d, %d), not (%d, %d)", x, y, got.r / 32, got.g / 32,
-                         across(x), down(y));
+                fail_msg("(%d, %d) shows texel (%d, %d), not (%d, %d)", x, y, got.r / 32,
+                         got.g / 32, across(x), down(y));
         }
     }
 }
@@ -109,8 +109,10 @@ static void slices_leave_no_crack_under_any_transform(void **state) {
     (void)state;
     board_open("", slice);
     for (int turn = 0; turn < 360; turn += 23) {
-        board_edit(test_format("{'set': {'a': {'tiled': true, 'size': [91.3, 77.7], 'anchor': 0.5, 'position': 32.3,"
-                               " 'scale': 1.37, 'rotation': %d, 'tint': '#ffffff80'}}}", turn));
+        board_edit(test_format(
+            "{'set': {'a': {'tiled': true, 'size': [91.3, 77.7], 'anchor': 0.5, 'position': 32.3,"
+            " 'scale': 1.37, 'rotation': %d, 'tint': '#ffffff80'}}}",
+            turn));
         const assay_color(*pixels)[BOARD_SIZE] = board_pixels();
         for (int i = 0; i < BOARD_SIZE * BOARD_SIZE; i++)
             assert_int_equal(pixels[i / BOARD_SIZE][i % BOARD_SIZE].b, 0x80);
@@ -122,9 +124,10 @@ static void what_cannot_be_drawn_is_refused_with_its_place(void **state) {
     (void)state;
     board_refuses("{'type': 'nine_slice', 'texture': 'map', 'border': [4, 0, 4, 0], 'size': 20}",
                   "scene.json:2:", "borders of [4, 0, 4, 0] leave no middle in its frame of 8x8");
-    board_refuses("{'type': 'repeating_sprite', 'texture': 'map', 'size': 1e6}", "scene.json:2:",
-                  "15625000000 tiles are past the limit of 1048576");
-    board_refuses("{'type': 'repeating_sprite', 'texture': 'map', 'size': -1}", "size", "below the minimum");
+    board_refuses("{'type': 'repeating_sprite', 'texture': 'map', 'size': 1e6}",
+                  "scene.json:2:", "15625000000 tiles are past the limit of 1048576");
+    board_refuses("{'type': 'repeating_sprite', 'texture': 'map', 'size': -1}", "size",
+                  "below the minimum");
 
     board_open("", slice);
     must(assay_scene_file_edit(board.file, json_of("{'textures': {'map': null}}")));

@@ -36,7 +36,8 @@ static void coverage_is_the_area_inside_the_outline_also_where_contours_overlap(
             int inside = 0;
             for (int i = 0; i < samples * samples; i++) {
                 const int column = i % samples, row = i / samples;
-                inside += is_in_tee((x + (column + 0.5) / samples) * 20, (baseline - y - (row + 0.5) / samples) * 20);
+                inside += is_in_tee((x + (column + 0.5) / samples) * 20,
+                                    (baseline - y - (row + 0.5) / samples) * 20);
             }
             assert_near(pixels[y][x].r / 255.0, (double)inside / (samples * samples), 0.03);
         }
@@ -93,7 +94,10 @@ static void a_missing_glyph_is_a_visible_box_in_any_font(void **state) {
         open_text(fonts[i], "'text': '中', 'size': 20");
         assert_near(board_ink(), 10 * 14 - 8 * 12, 0);
         assay_font *font = board_font(fonts[i]);
-        assert_int_equal(MEASURE("A\xff" "A\1").missing_count, 2);
+        assert_int_equal(MEASURE("A\xff"
+                                 "A\1")
+                             .missing_count,
+                         2);
         assert_int_equal(MEASURE("中文。中文", .size = 16, .width = 21).line_count, 3);
         stage_close(&board);
     }
@@ -108,10 +112,11 @@ static const char *visual_order(assay_font *font, const char *text, const char *
     for (size_t i = 0; i < line.quads.count; i++) {
         const assay_bounds shown = line.quads.items[i].place;
         for (const char *const *each = alphabet; *each; each++) {
-            must(assay_text_lay_out(&(assay_text_block){.font = font, *each, size}, &letter, &board.error));
+            must(assay_text_lay_out(&(assay_text_block){.font = font, *each, size}, &letter,
+                                    &board.error));
             const assay_bounds own = letter.quads.items[0].place;
-            if (fabsf((own.max_x - own.min_x) - (shown.max_x - shown.min_x)) <= 1 && own.min_y == shown.min_y &&
-                own.max_y == shown.max_y) {
+            if (fabsf((own.max_x - own.min_x) - (shown.max_x - shown.min_x)) <= 1 &&
+                own.min_y == shown.min_y && own.max_y == shown.max_y) {
                 order = test_format("%s%s", order, *each);
                 break;
             }
@@ -167,22 +172,26 @@ static void the_atlas_grows_and_takes_pages_under_text_that_is_recorded(void **s
     board_edit("{'set': {'a': {'text': 'AtlaAs'}}}");
     assert_int_equal(board_counter("draw_calls"), 1);
     assay_text_metrics metrics;
-    must_fail(assay_text_block_measure(&(assay_text_block){.font = font, "W", 4000}, &metrics, &board.error),
+    must_fail(assay_text_block_measure(&(assay_text_block){.font = font, "W", 4000}, &metrics,
+                                       &board.error),
               ASSAY_ERROR_LIMIT, "font \"round.ttf\": a glyph at 4000 pixels to the em");
     stage_close(&board);
 }
 
 static void the_callers_rounding_mode_changes_no_pixel(void **state) {
     (void)state;
-    const char *keys = "'text': 'Sphinx of black quartz', 'size': 13.7, 'width': 60, 'align': 'justify'";
+    const char *keys =
+        "'text': 'Sphinx of black quartz', 'size': 13.7, 'width': 60, 'align': 'justify'";
     open_text("round.ttf", keys);
     const assay_color *expected = board_snapshot();
     stage_close(&board);
     open_text("round.ttf", "'size': 13.7, 'width': 60, 'align': 'justify'");
-    assay_text_block block = *(const assay_text_block *)assay_node_drawable(board.scene, stage_node(&board, "a"));
+    assay_text_block block =
+        *(const assay_text_block *)assay_node_drawable(board.scene, stage_node(&board, "a"));
     block.text = "Sphinx of black quartz";
     fesetround(FE_UPWARD);
-    const assay_status status = assay_node_set_drawable(board.scene, stage_node(&board, "a"), &block.drawable);
+    const assay_status status =
+        assay_node_set_drawable(board.scene, stage_node(&board, "a"), &block.drawable);
     fesetround(FE_TONEAREST);
     must(status);
     stage_step(&board);
@@ -194,9 +203,10 @@ static void mistakes_are_refused_with_their_place(void **state) {
     (void)state;
     board_refuses("{'type': 'text', 'text': 'a'}", "scene.json:2:", "\"font\" is missing");
     board_refuses("{'type': 'text', 'font': 'DejaVu Sans'}", "font", "DejaVu Sans: No such file");
-    board_refuses("{'type': 'text', 'font': 'round.ttf', 'text': 'a', 'features': 'liga,=1'}", "scene.json:2:",
-                  "\"=1\" is no OpenType feature");
-    board_refuses(test_format("{'type': 'text', 'font': 'round.ttf', 'text': '%*s'}", ASSAY_MAX_TEXT_LENGTH + 1, ""),
+    board_refuses("{'type': 'text', 'font': 'round.ttf', 'text': 'a', 'features': 'liga,=1'}",
+                  "scene.json:2:", "\"=1\" is no OpenType feature");
+    board_refuses(test_format("{'type': 'text', 'font': 'round.ttf', 'text': '%*s'}",
+                              ASSAY_MAX_TEXT_LENGTH + 1, ""),
                   "scene.json:2:", "past the limit of 1048576");
 }
 

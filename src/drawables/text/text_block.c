@@ -47,7 +47,7 @@ static assay_status lay_out(const assay_text_block *block, assay_text_layout *la
                             assay_error *error) {
     assay_error *own = assay_resources_error(block->font->resources);
     const assay_float_state callers = assay_float_state_enter();
-    const assay_status status = assay_text_lay_out(block, layout, own);
+    const assay_status status = assay_text_lay_out(block, layout, own ? own : error);
     assay_float_state_leave(callers);
     return status == ASSAY_OK || !own ? status : assay_fail(error, status, "%s", own->message);
 }
