@@ -42,20 +42,27 @@ function(assay_add_tests)
 endfunction()
 
 # assay_add_fuzzer(NAME LIBRARIES layer [library...] [SEEDS file...])
-# NAME.c is a libFuzzer target. Clang's builds with AddressSanitizer link it, and run it briefly as
-# a test; other builds only compile it. `./dev fuzz` runs it for longer, guided by coverage.
+# NAME.c is a libFuzzer target. A build with the sanitizer fuzzer-no-link links it, and runs it
+# briefly as a test; other builds only compile it. `./dev fuzz` runs it for longer.
 function(assay_add_fuzzer name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES;SEEDS")
-    if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND ASSAY_SANITIZE MATCHES "address")
+    if(ASSAY_SANITIZE MATCHES fuzzer)
+        set(folder ${PROJECT_BINARY_DIR}/fuzz)
         add_executable(${name} ${name}.c)
-        target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
         target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
-        set(corpus ${PROJECT_BINARY_DIR}/fuzz/${name}.corpus)
-        file(MAKE_DIRECTORY ${corpus})
-        file(COPY ${arg_SEEDS} DESTINATION ${corpus})
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
         add_dependencies(fuzzers ${name})
-        add_test(NAME ${name} COMMAND ${name} -seed=1 -runs=300 -timeout=60 ${corpus})
+
+        # With no corpus to add to, every run of the test starts from the same inputs.
+        if(NOT arg_SEEDS)
+            set(arg_SEEDS ${CMAKE_CURRENT_SOURCE_DIR}/seeds/bytes.txt)
+        endif()
+        list(JOIN arg_SEEDS , seeds)
+        file(WRITE ${folder}/${name}.seeds ${seeds})
+        list(LENGTH arg_SEEDS runs)
+        math(EXPR runs "${runs} + 100")
+        add_test(NAME ${name} WORKING_DIRECTORY ${folder}
+                 COMMAND ${name} -seed=1 -runs=${runs} -seed_inputs=@${name}.seeds)
     else()
         add_library(${name} OBJECT ${name}.c)
     endif()

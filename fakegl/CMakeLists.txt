@@ -5,8 +5,8 @@ find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 
 # The call table. The generator leaves unchanged files alone, so a stamp stands for them all.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set(generated_files call_ids.h call_through.h gl_functions.h egl_functions.h call_table.c entry_points.c
-                    drop_in_egl.c drop_in_gl.c drop_in_gles.c)
+set(generated_files call_ids.h call_through.h gl_functions.h egl_functions.h call_table.c
+                    entry_points.c drop_in_egl.c drop_in_gl.c drop_in_gles.c)
 list(TRANSFORM generated_files PREPEND ${generated}/)
 add_custom_command(OUTPUT ${generated}/stamp BYPRODUCTS ${generated_files} VERBATIM
     DEPENDS calls/generate.py calls/registry.py ${KHRONOS_GL_XML}

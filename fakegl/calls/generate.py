@@ -88,7 +88,8 @@ def entry_point(function):
     yield f"static {prototype(function, function.snake_name)} {{"
     yield f"    const fakegl_argument arguments[] = {{{arguments or '{0}'}}};"
     yield "    fakegl_entry entry;"
-    yield f"    if (fakegl_enter(&entry, {call_id(function)}, arguments, __builtin_return_address(0)))"
+    yield "    const void *caller = __builtin_return_address(0);"
+    yield f"    if (fakegl_enter(&entry, {call_id(function)}, arguments, caller))"
     yield f"        {work};"
     yield "    fakegl_leave(&entry);"
     if function.returns:
@@ -110,7 +111,8 @@ def entry_points(functions, egl_functions):
 def invoker(function):
     arguments = [unpacked(p, f"arguments[{i}]") for i, p in enumerate(function.parameters)]
     work = f"(({pointer_type(function)})proc)({', '.join(arguments)})"
-    yield f"static fakegl_argument {function.snake_name}(fakegl_proc proc, const fakegl_argument *arguments) {{"
+    yield f"static fakegl_argument {function.snake_name}("
+    yield "    fakegl_proc proc, const fakegl_argument *arguments) {"
     yield "    (void)arguments;"
     if function.returns:
         yield f"    return (fakegl_argument){packed(function.result, work)};"
@@ -170,9 +172,10 @@ def drop_in(headers, functions):
 
 
 def refusals(names):
-    """Exports that let a program load, and then name the function that it should not have called."""
+    """Exports that let a program load, and then name the function that it may not call."""
     yield "__attribute__((noinline)) static void *refuse(const char *name) {"
-    yield '    return ((void *(*)(const char *))fakegl_get_proc_address("fakegl_refuse"))(name);\n}\n'
+    yield '    const fakegl_proc proc = fakegl_get_proc_address("fakegl_refuse");'
+    yield "    return ((void *(*)(const char *))proc)(name);\n}\n"
     for name in names:
         yield f'void *{name}(void) {{\n    return refuse("{name}");\n}}\n'
 

@@ -30,6 +30,8 @@ EGL_EXTENSION_FUNCTIONS = """
     eglWaitSyncKHR
 """.split()
 
+EGL_PROTOTYPE = re.compile(r"EGLAPI (.+?) ?EGLAPIENTRY (\w+) \((.*)\);")
+
 RENAMED = {"glDiscardFramebuffer": "glInvalidateFramebuffer"}
 DESKTOP_ONLY = re.compile(r"glTexStorage1D|glTextureStorage")
 SUFFIX = re.compile(r"(ANGLE|EXT|KHR|NV|OES)$")
@@ -262,7 +264,7 @@ def egl_functions(include_folder):
     functions = []
     for header in ("egl.h", "eglext.h"):
         text = (include_folder / header).read_text()
-        for result, name, declarations in re.findall(r"EGLAPI (.+?) ?EGLAPIENTRY (\w+) \((.*)\);", text):
+        for result, name, declarations in EGL_PROTOTYPE.findall(text):
             if header == "egl.h" or name in EGL_EXTENSION_FUNCTIONS:
                 pairs = re.findall(r"\s*([^,]+?[ *])(\w+)(?:,|$)", declarations)
                 parameters = [Parameter(word, c_type.strip()) for c_type, word in pairs]

@@ -1,26 +1,11 @@
 // Traces that are cut, damaged or newer: a clear error, the whole frames before it, and no crash.
+#include "forgery.h"
 #include "scenario.h"
 
 #include "assay/random.h"
 #include "base/file.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <xxhash.h>
-#include <zstd.h>
-
-/// The layout of docs/traces.md, written out again so that this test holds the code to it.
-typedef struct chunk_header {
-    uint32_t kind, size, packed_size, header_hash;
-    uint64_t packed_hash;
-} chunk_header;
-
-enum {
-    FILE_HEADER_SIZE = 12,
-    DATA_CHUNK = 1,
-    FRAME_END_CHUNK = 3,
-    ROOM = 1 << 16
-};
 
 static film recorded, replayed;
 static assay_error error;
@@ -28,18 +13,7 @@ static assay_bytes whole;
 
 static int record(void **state) {
     (void)state;
-    return assay_file_read(scenario_record("whole.trace", 0, &recorded), ROOM, &whole, NULL);
-}
-
-static const char *save(const void *bytes, size_t size) {
-    static const char *path;
-    path = path ? path : test_path("damaged.trace");
-    remove(path); // Truncating a file would make some file systems wait for the disk.
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(bytes, 1, size, file), size);
-    fclose(file);
-    return path;
+    return assay_file_read(scenario_record("whole.trace", 0, &recorded), 1 << 16, &whole, NULL);
 }
 
 static assay_status count_frames(const char *path, size_t *frames) {
@@ -70,13 +44,13 @@ static void a_trace_cut_anywhere_gives_its_whole_frames(void **state) {
             next = size + sizeof(chunk_header) + header_at(size).packed_size;
         }
         // A crash leaves whole chunks. Anything else has happened to the file.
-        const assay_status status = count_frames(save(whole.items, size), &frames);
+        const assay_status status = count_frames(save_damaged(whole.items, size), &frames);
         assert_int_equal(status, size == boundary ? ASSAY_OK : ASSAY_ERROR_FORMAT);
         assert_int_equal(frames, whole_frames);
         if (status != ASSAY_OK)
             assert_contains(error.message, "damaged.trace: the trace is truncated");
     }
-    assert_int_equal(scenario_replay(save(whole.items, whole.count - 1), NULL, &replayed, &error),
+    assert_int_equal(scenario_replay(save_damaged(whole.items, whole.count - 1), NULL, &replayed, &error),
                      ASSAY_ERROR_FORMAT);
     assert_contains(error.message, "after 6 whole frames");
     assert_memory_equal(replayed.pixels, recorded.pixels, sizeof recorded.pixels);
@@ -87,7 +61,7 @@ static void a_change_to_any_byte_is_noticed(void **state) {
     size_t frames;
     for (size_t at = FILE_HEADER_SIZE; at < whole.count; at++) {
         whole.items[at] ^= 0x10;
-        const char *path = save(whole.items, whole.count);
+        const char *path = save_damaged(whole.items, whole.count);
         whole.items[at] ^= 0x10;
         assert_int_equal(count_frames(path, &frames), ASSAY_ERROR_FORMAT);
         assert_contains(error.message, "the trace is corrupt");
@@ -97,35 +71,14 @@ static void a_change_to_any_byte_is_noticed(void **state) {
 static void other_files_are_refused_by_name(void **state) {
     (void)state;
     size_t frames;
-    assert_int_equal(count_frames(save("ASSAYTRC\2\0\0\0", 12), &frames), ASSAY_ERROR_UNSUPPORTED);
+    assert_int_equal(count_frames(save_damaged("ASSAYTRC\2\0\0\0", 12), &frames), ASSAY_ERROR_UNSUPPORTED);
     assert_contains(error.message, "version 2, newer than");
-    assert_int_equal(count_frames(save("{\"version\": 1}", 14), &frames), ASSAY_ERROR_FORMAT);
+    assert_int_equal(count_frames(save_damaged("{\"version\": 1}", 14), &frames), ASSAY_ERROR_FORMAT);
     assert_contains(error.message, "not a trace");
-    assert_int_equal(count_frames(save("", 0), &frames), ASSAY_ERROR_FORMAT);
+    assert_int_equal(count_frames(save_damaged("", 0), &frames), ASSAY_ERROR_FORMAT);
     assert_contains(error.message, "empty");
     assert_int_equal(count_frames(test_path("absent"), &frames), ASSAY_ERROR_NOT_FOUND);
     assert_int_equal(count_frames(test_path("."), &frames), ASSAY_ERROR_IO);
-}
-
-/// Writes the trace again with a few bytes of its records changed, under checksums that are right.
-static const char *save_mutant(assay_random *random) {
-    static uint8_t file[ROOM], records[ROOM];
-    uint8_t *out = mempcpy(file, whole.items, FILE_HEADER_SIZE);
-    for (size_t at = FILE_HEADER_SIZE; at < whole.count;) {
-        chunk_header header = header_at(at);
-        ZSTD_decompress(records, ROOM, whole.items + at + sizeof header, header.packed_size);
-        at += sizeof header + header.packed_size;
-        if (header.kind != DATA_CHUNK && assay_random_below(random, 4) == 0)
-            records[assay_random_below(random, header.size)] ^=
-                (uint8_t)(1 << assay_random_below(random, 8));
-        uint8_t *packed = out + sizeof header;
-        header.packed_size = (uint32_t)ZSTD_compress(packed, ROOM / 2, records, header.size, 1);
-        header.header_hash = (uint32_t)XXH3_64bits(&header, offsetof(chunk_header, header_hash));
-        header.packed_hash = XXH3_64bits(packed, header.packed_size);
-        memcpy(out, &header, sizeof header);
-        out = packed + header.packed_size;
-    }
-    return save(file, (size_t)(out - file));
 }
 
 static void records_that_lie_are_refused_or_replayed_safely(void **state) {
@@ -135,7 +88,8 @@ static void records_that_lie_are_refused_or_replayed_safely(void **state) {
     uint64_t refused = 0;
     for (uint64_t seed = 0; seed < rounds; seed++) {
         size_t frames;
-        const char *path = save_mutant(&(assay_random){seed});
+        const uint64_t edits = assay_random_mix(seed + 1);
+        const char *path = save_forgery(&whole, (const uint8_t *)&edits, seed % 2 ? 3 : 6);
         count_frames(path, &frames);
         error.message[0] = '\0';
         if (scenario_replay(path, NULL, &replayed, &error) != ASSAY_OK && error.message[0])
@@ -146,7 +100,7 @@ static void records_that_lie_are_refused_or_replayed_safely(void **state) {
 
 static void running_out_of_memory_while_reading_is_an_error(void **state) {
     (void)state;
-    const char *path = save(whole.items, whole.count);
+    const char *path = save_damaged(whole.items, whole.count);
     size_t frames;
     for (uint64_t nth = 1;; nth++) {
         test_fail_allocation(nth);
