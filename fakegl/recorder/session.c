@@ -25,7 +25,7 @@ struct fakegl_session {
     assay_error error;
     pid_t process; ///< A child of fork() must leave the files alone.
     char folder[PATH_MAX];
-    char trace_path[PATH_MAX + FILE_NAME_SIZE];
+    char trace_path[PATH_MAX + FILE_NAME_SIZE], findings_path[PATH_MAX + FILE_NAME_SIZE];
     int counters_file;
     uint64_t frame_limit; ///< 0 for none.
     fakegl_faults faults;
@@ -35,12 +35,14 @@ struct fakegl_session {
     void (*advance_clock)(void); ///< Of the virtual clock, if that is loaded.
 };
 
-/// A run whose results are not saved must not pass.
+/// A run whose results are not saved must not pass. A script around the program may drop its exit
+/// status, so the findings are removed too, which a full disk allows.
 static void require(fakegl_session *session, assay_status status) {
     if (status == ASSAY_OK)
         return;
     fprintf(stderr, "assay: %s\n", session->error.message);
     fflush(NULL);
+    unlink(session->findings_path);
     _exit(EXIT_BAD_INPUT);
 }
 
@@ -92,6 +94,8 @@ static assay_status configure(fakegl_session *session, const char *text, fakegl_
             : assay_fail(&session->error, ASSAY_ERROR_FORMAT, "ASSAY_RUN names no folder");
     json_decref(options);
     snprintf(session->trace_path, sizeof session->trace_path, "%s/run.trace", session->folder);
+    if (status == ASSAY_OK)
+        snprintf(session->findings_path, sizeof session->findings_path, "%s/findings.json", session->folder);
     return status;
 }
 
@@ -127,9 +131,7 @@ static assay_status save_findings(fakegl_recorder *recorder) {
         is_whole &= json_array_append_new(refused, json_string(session->refusals[i])) == 0;
     json_t *report = json_pack("{sI so so}", "calls", (json_int_t)recorder->counters.calls,
                                "findings", findings, "refused", refused);
-    char path[PATH_MAX + FILE_NAME_SIZE];
-    snprintf(path, sizeof path, "%s/findings.json", session->folder);
-    const assay_status status = report && is_whole ? assay_json_save(path, report, &session->error)
+    const assay_status status = report && is_whole ? assay_json_save(session->findings_path, report, &session->error)
                                                    : assay_fail_memory(&session->error);
     json_decref(report);
     session->saved_revision = recorder->findings.revision;

@@ -1,41 +1,61 @@
 // Explains a changed region by the draws that painted it and the nodes that show in it.
 #include "blame.h"
 
+#include "assay/fake_driver.h"
 #include "base/map.h"
-#include "check_case.h"
+#include "fakegl/trace.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum {
     MOST_DRAWS = 12,
     MOST_NODES = 12
 };
 
-static void report_call(cli_blame *blame) {
-    if (blame->written > 0 && blame->calls++ < MOST_DRAWS)
-        golden_case_blame(blame->test, "%s: %" PRIu64 " pixels", blame->described, blame->written);
-    blame->written = 0;
-}
+/// A call that wrote pixels of the region.
+typedef struct painter {
+    uint64_t call, written;
+    char described[ASSAY_ERROR_CAPACITY];
+} painter;
 
-void cli_blame_touch(void *gathering, const fakegl_touch *touch) {
-    cli_blame *blame = gathering;
+/// The latest such calls, whose paint lies on top; a ring.
+typedef struct painters {
+    bool in_any_target;
+    uint64_t count;
+    painter latest[MOST_DRAWS];
+} painters;
+
+static void note_touch(void *gathered, const fakegl_touch *touch) {
+    painters *all = gathered;
     // A region of the picture is another region of any other target.
-    if (touch->framebuffer != 0 && !blame->includes_framebuffers)
+    if (touch->written == 0 || (touch->framebuffer != 0 && !all->in_any_target))
         return;
-    if (touch->call != blame->call) {
-        report_call(blame);
-        blame->call = touch->call;
-        snprintf(blame->described, sizeof blame->described, "call %" PRIu64 ", %s%s%s%s%s",
-                 touch->call, touch->function, *touch->groups ? " in " : "", touch->groups,
-                 *touch->objects ? " with " : "", touch->objects);
+    painter *last = &all->latest[(all->count + MOST_DRAWS - 1) % MOST_DRAWS];
+    if (last->call != touch->call) {
+        last = &all->latest[all->count++ % MOST_DRAWS];
+        *last = (painter){touch->call};
+        snprintf(last->described, sizeof last->described, "%s%s%s%s%s%s%s", touch->function,
+                 touch->framebuffer ? " into " : "", touch->framebuffer ? touch->target : "",
+                 *touch->groups ? " in " : "", touch->groups, *touch->objects ? " with " : "",
+                 touch->objects);
     }
-    blame->written += touch->written;
+    last->written += touch->written;
 }
 
-void cli_blame_finish(cli_blame *blame) {
-    report_call(blame);
-    if (blame->calls > MOST_DRAWS)
-        golden_case_blame(blame->test, "%u more calls", blame->calls - MOST_DRAWS);
+static void blame_calls(golden_case *test, const painters *all) {
+    const uint64_t first = all->count - ASSAY_MIN(all->count, MOST_DRAWS);
+    if (first > 0)
+        golden_case_blame(test, "%" PRIu64 " earlier calls", first);
+    for (uint64_t at = first; at < all->count; at++) {
+        const painter *each = &all->latest[at % MOST_DRAWS];
+        golden_case_blame(test, "call %" PRIu64 ", %s: %" PRIu64 " pixels", each->call,
+                          each->described, each->written);
+    }
+}
+
+static void give_up(golden_case *test, const assay_error *error) {
+    golden_case_report(test, GOLDEN_PASSED, "  what painted it is not known: %s", error->message);
 }
 
 static void blame_nodes(golden_case *test, assay_player *player) {
@@ -64,18 +84,36 @@ void cli_blame_scene(golden_case *test, assay_player_desc desc, uint32_t frame,
         status = assay_player_step(player, NULL);
     if (status == ASSAY_OK) {
         fakegl_driver *gpu = assay_fake_driver_gpu(&desc.driver);
-        cli_blame blame = {test};
+        painters found = {0};
         fakegl_driver_watch(gpu, &(fakegl_region){region.x, region.y, region.width, region.height},
-                            cli_blame_touch, &blame);
+                            note_touch, &found);
         status = assay_player_step(player, NULL);
         fakegl_driver_watch(gpu, NULL, NULL, NULL);
-        cli_blame_finish(&blame);
+        blame_calls(test, &found);
     }
     if (status == ASSAY_OK)
         blame_nodes(test, player);
     else
-        golden_case_report(test, GOLDEN_PASSED, "  what painted it is not known: %s",
-                           error.message);
+        give_up(test, &error);
     assay_player_close(player);
     assay_fake_driver_close(&desc.driver);
+}
+
+void cli_blame_trace(golden_case *test, const char *path, uint64_t frame, golden_region region,
+                     bool in_any_target) {
+    assay_error error = {0};
+    painters found = {in_any_target};
+    const fakegl_replay_desc desc = {
+        .error = &error,
+        .path = path,
+        .first_frame = frame,
+        .frame_count = 1,
+        .on_touch = note_touch,
+        .watched = {region.x, region.y, region.width, region.height},
+        .user = &found,
+    };
+    if (fakegl_trace_replay(&desc) == ASSAY_OK)
+        blame_calls(test, &found);
+    else
+        give_up(test, &error);
 }

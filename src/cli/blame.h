@@ -1,20 +1,20 @@
-/// Says which draws painted the region where an image changed.
+/// Says which draws painted the region where an image changed. Both ways draw the frame again.
 #pragma once
 
-#include "fakegl/watch.h"
+#include "assay/player.h"
 #include "golden/suite.h"
 
-/// Gathers touches, call by call. Start with `(cli_blame){test}`.
-typedef struct cli_blame {
-    golden_case *test;
-    bool includes_framebuffers; ///< for a program whose picture is not its surface
-    uint64_t call, written;
-    uint32_t calls;
-    char described[ASSAY_ERROR_CAPACITY];
-} cli_blame;
+/// A case whose every frame is wrong is explained for the first few.
+enum {
+    CLI_MOST_EXPLAINED = 3
+};
 
-/// A `fakegl_touch_visitor` over a `cli_blame`.
-void cli_blame_touch(void *gathering, const fakegl_touch *touch);
+/// Plays a scene up to `frame`, and tells the case which draws painted `region` and which nodes
+/// show at the pixels that changed.
+void cli_blame_scene(golden_case *test, assay_player_desc desc, uint32_t frame,
+                     golden_region region);
 
-/// Reports the last call.
-void cli_blame_finish(cli_blame *blame);
+/// Replays a trace up to `frame`, and tells the case which calls painted `region`: of the surface,
+/// or with `in_any_target` of framebuffer objects too.
+void cli_blame_trace(golden_case *test, const char *path, uint64_t frame, golden_region region,
+                     bool in_any_target);

@@ -2,11 +2,7 @@
 #include "check_case.h"
 
 #include "base/file.h"
-
-/// A case whose every frame is wrong is explained for the first few.
-enum {
-    MOST_EXPLAINED = 3
-};
+#include "blame.h"
 
 typedef struct scene_case {
     cli_checker *checker;
@@ -77,7 +73,7 @@ static assay_status hold_against_collect(scene_case *it, uint32_t index, const a
     const assay_played_frame *played;
     const assay_image *collected;
     ASSAY_TRY(assay_player_step(it->collecting, &played));
-    if (!image || played->skipped || it->unlawful >= MOST_EXPLAINED)
+    if (!image || played->skipped || it->unlawful >= CLI_MOST_EXPLAINED)
         return ASSAY_OK;
     ASSAY_TRY(assay_player_pixels(it->collecting, &collected));
     const char *title =
@@ -105,7 +101,7 @@ static assay_status check_frame(scene_case *it) {
                           .tolerance = &it->tolerance};
     ASSAY_TRY(list_counters(it, played, &frame));
     const golden_region changed = golden_case_frame(it->test, &frame);
-    if (changed.width > 0 && it->blamed++ < MOST_EXPLAINED)
+    if (changed.width > 0 && it->blamed++ < CLI_MOST_EXPLAINED)
         cli_blame_scene(it->test, it->desc, played->index, changed);
     return ASSAY_OK;
 }

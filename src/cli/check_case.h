@@ -20,8 +20,3 @@ golden_verdict cli_check_case(cli_checker *checker, const char *path);
 
 /// Closes the checker's GPUs. It can be used again.
 void cli_checker_close(cli_checker *checker);
-
-/// Plays a scene again up to `frame`, and tells the case which draws painted `region` and which
-/// nodes show at the pixels that changed.
-void cli_blame_scene(golden_case *test, assay_player_desc desc, uint32_t frame,
-                     golden_region region);

@@ -4,15 +4,14 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "fakegl/trace.h"
+#include "blame.h"
+#include "fakegl/record.h"
 #include "formats/json_file.h"
 
 #include <inttypes.h>
 
 enum {
-    MAX_COUNTERS = 64,
-    MAX_BLAMED_CALLS = 8,
-    BLAME_SIZE = 1024
+    MAX_COUNTERS = 64
 };
 
 typedef struct judge {
@@ -20,14 +19,8 @@ typedef struct judge {
     assay_arena strings;
     assay_error error;
     uint64_t frames, images, losses;
-    bool has_blamed;
+    uint32_t blamed;
 } judge;
-
-/// The latest calls that painted a region; a ring.
-typedef struct painters {
-    char lines[MAX_BLAMED_CALLS][BLAME_SIZE];
-    uint64_t count, latest_call;
-} painters;
 
 int cli_finding_named(const char *name, size_t length) {
     for (int kind = 0; fakegl_finding_name(kind); kind++)
@@ -52,36 +45,6 @@ static const char *text_in(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
-static void note_painter(void *user, const fakegl_touch *touch) {
-    painters *found = user;
-    if (!touch->written || touch->call == found->latest_call)
-        return;
-    found->latest_call = touch->call;
-    snprintf(found->lines[found->count++ % MAX_BLAMED_CALLS], BLAME_SIZE,
-             "call %" PRIu64 ", %s into %s%s%s%s%s", touch->call, touch->function, touch->target,
-             *touch->groups ? ", in " : "", touch->groups, *touch->objects ? ", with " : "",
-             touch->objects);
-}
-
-/// Replays the trace to find who painted a region. That is slow, so it is done for one frame only.
-static void blame(judge *self, golden_region region) {
-    painters found = {0};
-    self->has_blamed = true;
-    fakegl_trace_replay(&(fakegl_replay_desc){
-        .path = path_of(self, "run.trace"),
-        .first_frame = self->frames,
-        .frame_count = 1,
-        .on_touch = note_painter,
-        .watched = {region.x, region.y, region.width, region.height},
-        .user = &found,
-    });
-    const uint64_t first = found.count - ASSAY_MIN(found.count, MAX_BLAMED_CALLS);
-    if (first > 0)
-        golden_case_blame(self->process->test, "%" PRIu64 " earlier calls", first);
-    for (uint64_t i = first; i < found.count; i++)
-        golden_case_blame(self->process->test, "%s", found.lines[i % MAX_BLAMED_CALLS]);
-}
-
 static assay_status check_frame(judge *self, json_t *values, const char *image_path) {
     golden_counter counters[MAX_COUNTERS];
     size_t count = 0;
@@ -97,8 +60,9 @@ static assay_status check_frame(judge *self, json_t *values, const char *image_p
         self->process->test,
         &(golden_frame){(uint32_t)self->frames, image_path ? &image : NULL, counters, count});
     assay_image_destroy(&image);
-    if (differs.width && !self->has_blamed)
-        blame(self, differs);
+    if (differs.width && self->blamed++ < CLI_MOST_EXPLAINED)
+        cli_blame_trace(self->process->test, path_of(self, "run.trace"), self->frames, differs,
+                        self->process->settings->frame_end != FAKEGL_FRAME_END_SWAP);
     return ASSAY_OK;
 }
 
@@ -181,6 +145,8 @@ void cli_run_judge(const cli_run_process *process) {
     judge self = {.process = process};
     json_t *report = NULL;
     assay_status status = assay_json_load(path_of(&self, "findings.json"), &report, &self.error);
+    if (status == ASSAY_ERROR_NOT_FOUND)
+        assay_fail(&self.error, status, "%s: the results could not be saved", process->folder);
     if (status == ASSAY_OK) {
         judge_reach(&self, report);
         const json_t *findings = json_object_get(report, "findings");

@@ -48,10 +48,11 @@ static void goldens_are_created_then_held_to(void **state) {
     result = run("--golden", "goldens", "--junit", "junit.xml", "--", TEST_SUBJECT, "wider");
     assert_exit(result, 1);
     assert_contains(result.out, "48 pixels");
-    assert_contains(
-        result.out,
-        "glDrawArrays into the surface, in squares, with program 1 \"white </script>\"");
-    assert_true(exists("assay-run/report/index.html") && exists("junit.xml"));
+    assert_contains(result.out, "glDrawArrays in squares with program 1 \"white </script>\"");
+    const char *report = test_read(test_path("assay-run/report/index.html"));
+    assert_contains(report, "glDrawArrays in squares with program 1");
+    assert_null(strstr(report, "white </script>"));
+    assert_true(exists("junit.xml"));
 
     result = run("--golden", "goldens", "--", TEST_SUBJECT, "twice");
     assert_exit(result, 1);

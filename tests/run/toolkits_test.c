@@ -10,7 +10,7 @@ static const char pendulum_goldens[] = TEST_SOURCE_DIR "/examples/sdl_pendulum/g
 
 static void sdl_passes_its_own_render_tests(void **state) {
     (void)state;
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef TEST_SANITIZED
     skip(); // A driver with a sanitizer does not load into a program without one.
 #endif
     const test_result result =
