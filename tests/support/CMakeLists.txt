@@ -10,3 +10,11 @@ target_compile_definitions(test_support PUBLIC
     TEST_SHARED_DATA_DIR="${PROJECT_SOURCE_DIR}/../shared/data"
     TEST_ASSAY="${ASSAY_BIN_DIR}/assay"
     TEST_DROP_IN_DIR="${ASSAY_DROP_IN_DIR}")
+if(ASSAY_SANITIZE)
+    target_compile_definitions(test_support PUBLIC TEST_SANITIZED)
+endif()
+
+add_library(test_exhaustion STATIC exhaustion.c)
+target_link_libraries(test_exhaustion PUBLIC test_support)
+target_link_options(test_exhaustion INTERFACE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--undefined=test_exhaust)

@@ -1,1 +1,1 @@
-assay_add_tests(LIBRARIES fakegl fakegl_test_client)
+assay_add_tests(LIBRARIES fakegl fakegl_test_client test_exhaustion PkgConfig::xxhash)
