@@ -32,6 +32,15 @@ static Dwfl_Module *find_module(fakegl_recorder *recorder, Dwarf_Addr address) {
     return dwfl_addrmodule(recorder->symbols, address);
 }
 
+/// Asks each unit in turn: libdw's own search needs .debug_aranges, which Clang does not write.
+static Dwarf_Line *find_line(Dwfl_Module *module, Dwarf_Addr address) {
+    Dwarf_Addr bias;
+    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias));)
+        if (dwarf_haspc(unit, address - bias) > 0)
+            return dwarf_getsrc_die(unit, address - bias);
+    return NULL;
+}
+
 void fakegl_locate(fakegl_recorder *recorder, const void *caller, char location[FAKEGL_TEXT_SIZE]) {
     const Dwarf_Addr address = (uintptr_t)caller - 1; // Inside the call, not after it.
     Dwfl_Module *module = caller ? find_module(recorder, address) : NULL;
@@ -40,9 +49,10 @@ void fakegl_locate(fakegl_recorder *recorder, const void *caller, char location[
     Dwarf_Addr start = 0;
     const char *path = dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL);
     const char *symbol = dwfl_module_addrname(module, address);
-    Dwfl_Line *line = dwfl_module_getsrc(module, address);
+    Dwarf_Line *line = find_line(module, address);
     int number = 0;
-    const char *source = line ? dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL) : NULL;
+    const char *source =
+        line && dwarf_lineno(line, &number) == 0 ? dwarf_linesrc(line, NULL, NULL) : NULL;
 
     char place[FAKEGL_TEXT_SIZE / 2];
     if (source)
