@@ -1,1 +1,9 @@
+# The tests in which threads share state. They are labelled `threaded`, for ThreadSanitizer.
+set(ASSAY_THREADED_TESTS
+    raster_pipeline_context_test fakegl_egl_egl_test fakegl_recorder_record_test
+    fakegl_sequences_any_calls_test app_application_test review_check_test)
+
 assay_add_subfolders()
+
+add_custom_target(threaded_tests)
+add_dependencies(threaded_tests ${ASSAY_THREADED_TESTS})

@@ -2,7 +2,9 @@
 # and can still fail its allocations.
 set(generated ${PROJECT_BINARY_DIR}/fakegl/generated)
 set(names ${generated}/drop_in_egl.c ${generated}/drop_in_gles.c)
-set_source_files_properties(${names} PROPERTIES GENERATED ON COMPILE_OPTIONS -Wno-missing-prototypes)
+# As in the drop-ins, a forwarder must jump, to leave its caller's address for the recorder.
+set_source_files_properties(${names} PROPERTIES GENERATED ON
+                            COMPILE_OPTIONS "-O2;-fno-sanitize=all;-Wno-missing-prototypes")
 add_library(fakegl_test_client STATIC client.c ${names})
 target_link_libraries(fakegl_test_client PUBLIC fakegl test_support Threads::Threads)
 add_dependencies(fakegl_test_client fakegl)

@@ -10,6 +10,7 @@ target_compile_definitions(test_support PUBLIC
     TEST_SHARED_DATA_DIR="${PROJECT_SOURCE_DIR}/../shared/data"
     TEST_ASSAY="${ASSAY_BIN_DIR}/assay"
     TEST_DROP_IN_DIR="${ASSAY_DROP_IN_DIR}")
+# For the rare test that cannot run under a sanitizer, and skips.
 if(ASSAY_SANITIZE)
     target_compile_definitions(test_support PUBLIC TEST_SANITIZED)
 endif()
