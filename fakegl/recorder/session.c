@@ -95,7 +95,8 @@ static assay_status configure(fakegl_session *session, const char *text, fakegl_
     json_decref(options);
     snprintf(session->trace_path, sizeof session->trace_path, "%s/run.trace", session->folder);
     if (status == ASSAY_OK)
-        snprintf(session->findings_path, sizeof session->findings_path, "%s/findings.json", session->folder);
+        snprintf(session->findings_path, sizeof session->findings_path, "%s/findings.json",
+                 session->folder);
     return status;
 }
 
@@ -131,8 +132,9 @@ static assay_status save_findings(fakegl_recorder *recorder) {
         is_whole &= json_array_append_new(refused, json_string(session->refusals[i])) == 0;
     json_t *report = json_pack("{sI so so}", "calls", (json_int_t)recorder->counters.calls,
                                "findings", findings, "refused", refused);
-    const assay_status status = report && is_whole ? assay_json_save(session->findings_path, report, &session->error)
-                                                   : assay_fail_memory(&session->error);
+    const assay_status status =
+        report && is_whole ? assay_json_save(session->findings_path, report, &session->error)
+                           : assay_fail_memory(&session->error);
     json_decref(report);
     session->saved_revision = recorder->findings.revision;
     return status;

@@ -8,8 +8,10 @@ enum {
 };
 
 static assay_status fail_egl(const fakegl_player *player, const char *what) {
-    return assay_fail(player->error, ASSAY_ERROR_DEVICE, "the driver cannot %s (EGL error 0x%04X)",
-                      what, player->egl.get_error());
+    const EGLint code = player->egl.get_error();
+    return assay_fail(player->error,
+                      code == EGL_BAD_ALLOC ? ASSAY_ERROR_MEMORY : ASSAY_ERROR_DEVICE,
+                      "the driver cannot %s (EGL error 0x%04X)", what, code);
 }
 
 static assay_status load(fakegl_player *player, fakegl_proc (*get_proc_address)(const char *)) {

@@ -97,7 +97,8 @@ static assay_status repeat_call(replay *self, fakegl_context *context,
     const fakegl_argument result = function->invoke(self->player.gl[call->id], arguments);
     const GLenum error = self->driver->recorder.latest_error;
     if (error || !gave_same_names(call, arguments, result))
-        return assay_fail(self->desc->error, ASSAY_ERROR_FORMAT,
+        return assay_fail(self->desc->error,
+                          error == GL_OUT_OF_MEMORY ? ASSAY_ERROR_MEMORY : ASSAY_ERROR_FORMAT,
                           "%s: call %" PRIu64 ", %s, does not replay: it now gives %s",
                           self->desc->path, self->trace->calls, function->name,
                           error ? fakegl_enum_name(error) : "another name or location");

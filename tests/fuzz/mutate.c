@@ -29,8 +29,10 @@ static size_t below(assay_random *random, size_t count) {
 /// Small, at the edge of a type, or far out: numbers between these only make an input slow.
 static const char *odd_number(assay_random *random) {
     static const char *const numbers[] = {
-        "0", "1", "2", "3", "4", "5", "7", "16", "33", "255", "-1", "-40", "0.5", "-0.25", "0.001",
-        "1e-30", "1e-45", "1e9", "1e20", "3e38", "-3e38", "1e300", "16777217", "268435457",
+        "0",          "1",          "2",           "3",          "4",          "5",
+        "7",          "16",         "33",          "255",        "-1",         "-40",
+        "0.5",        "-0.25",      "0.001",       "1e-30",      "1e-45",      "1e9",
+        "1e20",       "3e38",       "-3e38",       "1e300",      "16777217",   "268435457",
         "2147483647", "2147483648", "-2147483648", "4294967295", "4294967296", "9007199254740993"};
     return numbers[below(random, ASSAY_COUNT(numbers))];
 }
@@ -114,7 +116,8 @@ static void change_tree(json_t *root, assay_random *random) {
     if (!at.value || kind < 2)
         graft(root, root, random);
     else if (kind == 2)
-        replace(at, json_loads(strangers[below(random, ASSAY_COUNT(strangers))], JSON_DECODE_ANY, NULL));
+        replace(at, json_loads(strangers[below(random, ASSAY_COUNT(strangers))], JSON_DECODE_ANY,
+                               NULL));
     else if (kind > 3 && json_is_number(at.value))
         replace(at, json_loads(odd_number(random), JSON_DECODE_ANY, NULL));
     else if (kind > 3 && json_is_string(at.value))
@@ -147,7 +150,8 @@ static bool is_in_line(uint8_t byte) {
 }
 
 /// The first run of bytes of a kind from a random place on.
-static span any_run(const uint8_t *text, size_t size, bool (*is_in)(uint8_t), assay_random *random) {
+static span any_run(const uint8_t *text, size_t size, bool (*is_in)(uint8_t),
+                    assay_random *random) {
     span run = {size ? below(random, size) : 0};
     while (run.start < size && !is_in(text[run.start]))
         run.start++;
@@ -158,7 +162,8 @@ static span any_run(const uint8_t *text, size_t size, bool (*is_in)(uint8_t), as
     return run;
 }
 
-static size_t splice(uint8_t *text, size_t size, size_t room, span gap, const void *added, size_t length) {
+static size_t splice(uint8_t *text, size_t size, size_t room, span gap, const void *added,
+                     size_t length) {
     const size_t new_size = size - (gap.end - gap.start) + length;
     if (new_size > room)
         return 0;
@@ -199,5 +204,6 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const 
     memcpy(out, first, first_size);
     const span line = any_run(second, second_size, is_in_line, &random);
     const size_t at = any_run(first, first_size, is_in_line, &random).start;
-    return splice(out, first_size, room, (span){at, at}, second + line.start, line.end - line.start);
+    return splice(out, first_size, room, (span){at, at}, second + line.start,
+                  line.end - line.start);
 }

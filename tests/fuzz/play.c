@@ -47,16 +47,20 @@ static bool succeeded(assay_status status) {
 
 static void set_up(const char *name, assay_driver *driver) {
     input_path = test_path(name);
-    require(assay_folder_list(TEST_SOURCE_DIR "/tests/fuzz/seeds", "", &neighbours, &error) == ASSAY_OK &&
-            assay_folder_list(TEST_SOURCE_DIR "/golden/scenes", "", &neighbours, &error) == ASSAY_OK &&
-            assay_fake_driver_open(&(fakegl_driver_desc){&error, .threads = 1}, driver) == ASSAY_OK,
+    require(assay_folder_list(TEST_SOURCE_DIR "/tests/fuzz/seeds", "", &neighbours, &error) ==
+                    ASSAY_OK &&
+                assay_folder_list(TEST_SOURCE_DIR "/golden/scenes", "", &neighbours, &error) ==
+                    ASSAY_OK &&
+                assay_fake_driver_open(&(fakegl_driver_desc){&error, .threads = 1}, driver) ==
+                    ASSAY_OK,
             "the fuzzer cannot start");
 }
 
 static void play_frames(assay_player *player, fakegl_driver *gpu) {
     const assay_scene_file_info *info = assay_scene_file_query(assay_player_file(player));
     for (int frame = 0; frame < MOST_FRAMES && !assay_player_finished(player); frame++) {
-        fakegl_driver_set_count_only(gpu, frame > 1 || info->width * info->height > MOST_PAINTED_PIXELS);
+        fakegl_driver_set_count_only(gpu,
+                                     frame > 1 || info->width * info->height > MOST_PAINTED_PIXELS);
         if (!succeeded(assay_player_step(player, NULL)))
             return;
     }
@@ -68,10 +72,12 @@ void fuzz_play(const char *name, const uint8_t *bytes, size_t size) {
         set_up(name, &driver);
     fakegl_driver *gpu = assay_fake_driver_gpu(&driver);
     remove(input_path); // Replacing a file would make some file systems wait for the disk.
-    require(assay_file_write(input_path, bytes, size, &error) == ASSAY_OK, "the input is not saved");
+    require(assay_file_write(input_path, bytes, size, &error) == ASSAY_OK,
+            "the input is not saved");
 
     const int64_t blocks = test_live_allocations();
-    const assay_player_desc desc = {input_path, NULL, driver, cli_built_in_extensions, .error = &error};
+    const assay_player_desc desc = {input_path, NULL, driver, cli_built_in_extensions,
+                                    .error = &error};
     assay_player *player = NULL;
     error = (assay_error){0};
     if (succeeded(assay_player_open(&desc, &player)))

@@ -2,7 +2,8 @@
 #include "base/file.h"
 #include "support/test.h"
 
-/// Each command, as words of a shell in which $A is `assay`, $S a GLES program and $O where to write.
+/// Each command, as words of a shell in which $A is `assay`, $S a GLES program and $O where to
+/// write.
 static const char *const writers[] = {
     "$A render red.json -o $O/out.png",
     "$A check red.json --report $O",
@@ -32,22 +33,30 @@ static const char *const printers[] = {
 
 /// What is printed goes through a pipe, which has no size to limit.
 static test_result shell(const char *before, const char *command) {
-    return test_run("bash", "-c",
-                    test_format("set -o pipefail; export PATH=$PWD:$PATH; A=assay S=subject; (%s; %s) 2>&1 | cat", before, command));
+    return test_run(
+        "bash", "-c",
+        test_format(
+            "set -o pipefail; export PATH=$PWD:$PATH; A=assay S=subject; (%s; %s) 2>&1 | cat",
+            before, command));
 }
 
 /// Past this many bytes a write to any file fails, as on a disk that has filled up.
 static test_result with_room(int bytes, const char *command) {
-    return shell(test_format("O=full; rm -rf $O; trap '' XFSZ; prlimit --pid $BASHPID --fsize=%d", bytes), command);
+    return shell(
+        test_format("O=full; rm -rf $O; trap '' XFSZ; prlimit --pid $BASHPID --fsize=%d", bytes),
+        command);
 }
 
 static void assert_broken(test_result result, const char *command, const char *cause) {
     if (result.status != 2 || !strstr(result.out, cause))
-        fail_msg("%s: exit status %d, and not 2 with \"%s\":\n%s", command, result.status, cause, result.out);
+        fail_msg("%s: exit status %d, and not 2 with \"%s\":\n%s", command, result.status, cause,
+                 result.out);
 }
 
 static void write_scene(const char *name, const char *clear) {
-    test_write(name, test_format("{\"version\": 1, \"size\": [8, 8], \"clear\": \"%s\", \"root\": {\"type\": \"container\"}}", clear));
+    test_write(name, test_format("{\"version\": 1, \"size\": [8, 8], \"clear\": \"%s\", \"root\": "
+                                 "{\"type\": \"container\"}}",
+                                 clear));
 }
 
 static int make_inputs(void **state) {
@@ -58,7 +67,8 @@ static int make_inputs(void **state) {
     write_scene("changed.json", "#f00");
     assert_exit(shell("$A run --out run -- $S", "$A check --update red.json changed.json"), 0);
     write_scene("changed.json", "#00f");
-    assert_exit(shell("$A render changed.json -o changed.png", "$A check changed.json --report report"), 1);
+    assert_exit(
+        shell("$A render changed.json -o changed.png", "$A check changed.json --report report"), 1);
     return 0;
 }
 
@@ -84,7 +94,8 @@ static void an_unwritable_folder_is_an_error(void **state) {
 static void output_that_is_lost_is_an_error(void **state) {
     (void)state;
     for (size_t i = 0; i < ASSAY_COUNT(printers); i++)
-        assert_broken(shell("true", test_format("%s >/dev/full", printers[i])), printers[i], "cannot write to standard output");
+        assert_broken(shell("true", test_format("%s >/dev/full", printers[i])), printers[i],
+                      "cannot write to standard output");
 }
 
 static void goldens_that_cannot_be_replaced_stay_whole(void **state) {
@@ -92,7 +103,9 @@ static void goldens_that_cannot_be_replaced_stay_whole(void **state) {
     static const char *const updates[] = {"$A check --update changed.json", "$A accept report"};
     for (size_t i = 0; i < ASSAY_COUNT(updates); i++) {
         assert_broken(with_room(20, updates[i]), updates[i], "File too large");
-        assert_exit(shell("true", "cmp red.expected.0.png changed.expected.0.png && cmp red.expected.json changed.expected.json"), 0);
+        assert_exit(shell("true", "cmp red.expected.0.png changed.expected.0.png && cmp "
+                                  "red.expected.json changed.expected.json"),
+                    0);
         assert_string_equal(shell("true", "find . -name '*.tmp'").out, "");
     }
 }

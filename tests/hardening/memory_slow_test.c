@@ -16,7 +16,8 @@ int main(int count, char **words) {
         cmocka_set_test_filter(words[1]);
     struct CMUnitTest *tests = assay_allocate(goldens.count, sizeof *tests);
     for (size_t i = 0; i < goldens.count; i++) {
-        char *path = test_format("%.*s.json", (int)(strlen(goldens.items[i]) - strlen(suffix)), goldens.items[i]);
+        char *path = test_format("%.*s.json", (int)(strlen(goldens.items[i]) - strlen(suffix)),
+                                 goldens.items[i]);
         tests[i] = (struct CMUnitTest){path, the_scene_runs_out_of_memory, .initial_state = path};
     }
     const int failures = _cmocka_run_group_tests("scenes", tests, goldens.count, NULL, NULL);

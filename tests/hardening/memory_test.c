@@ -35,19 +35,23 @@ static assay_status memory_ran_out(assay_error *error, const char *details) {
 }
 
 /// Runs one case of one frame, and adds its outcome to `outcomes` as a digit.
-static assay_status judge(const review *files, golden_update update, uint8_t red, uint64_t *outcomes, assay_error *error) {
+static assay_status judge(const review *files, golden_update update, uint8_t red,
+                          uint64_t *outcomes, assay_error *error) {
     const golden_suite_desc desc = {"suite", update, files->report, files->junit};
     golden_suite *suite;
     ASSAY_TRY(golden_suite_create(&desc, &suite, error));
     uint8_t pixels[2 * 2 * 4] = {red, 0, 0, 255};
-    const golden_counter counters[] = {{"calls", red, GOLDEN_CEILING}, {"root", .text = "patch", .group = "tiers"}};
+    const golden_counter counters[] = {{"calls", red, GOLDEN_CEILING},
+                                       {"root", .text = "patch", .group = "tiers"}};
     golden_case *test = golden_case_begin(suite, &(golden_case_desc){"case", files->stem, 1});
-    if (golden_case_frame(test, &(golden_frame){0, &(assay_image){2, 2, pixels}, counters, 2}).width)
+    if (golden_case_frame(test, &(golden_frame){0, &(assay_image){2, 2, pixels}, counters, 2})
+            .width)
         golden_case_blame(test, "a draw");
     const golden_verdict verdict = golden_case_end(test);
     golden_totals totals;
-    const assay_status status = verdict.outcome == GOLDEN_BROKEN ? memory_ran_out(error, verdict.details)
-                                                   : golden_suite_finish(suite, &totals, error);
+    const assay_status status = verdict.outcome == GOLDEN_BROKEN
+                                    ? memory_ran_out(error, verdict.details)
+                                    : golden_suite_finish(suite, &totals, error);
     golden_suite_destroy(suite);
     *outcomes = *outcomes * 10 + verdict.outcome;
     return status;
@@ -56,7 +60,8 @@ static assay_status judge(const review *files, golden_update update, uint8_t red
 static assay_status merge(const review *files, uint64_t *outcomes, assay_error *error) {
     golden_suite *suite;
     golden_totals totals = {0};
-    ASSAY_TRY(golden_suite_create(&(golden_suite_desc){"all", .report_dir = files->merged}, &suite, error));
+    ASSAY_TRY(golden_suite_create(&(golden_suite_desc){"all", .report_dir = files->merged}, &suite,
+                                  error));
     assay_status status = golden_suite_merge(suite, files->report, error);
     if (status == ASSAY_OK)
         status = golden_suite_finish(suite, &totals, error);
@@ -65,7 +70,8 @@ static assay_status merge(const review *files, uint64_t *outcomes, assay_error *
     return status;
 }
 
-static assay_status store_fail_and_merge(const void *files, uint64_t *outcomes, assay_error *error) {
+static assay_status store_fail_and_merge(const void *files, uint64_t *outcomes,
+                                         assay_error *error) {
     ASSAY_TRY(judge(files, GOLDEN_UPDATE_ALL, 10, outcomes, error));
     *outcomes = 0; // Whether there was anything to update depends on the run before.
     ASSAY_TRY(judge(files, GOLDEN_UPDATE_NONE, 20, outcomes, error));
@@ -74,7 +80,8 @@ static assay_status store_fail_and_merge(const void *files, uint64_t *outcomes, 
 
 static void the_golden_layer_runs_out_of_memory(void **state) {
     (void)state;
-    const review files = {test_path("case"), test_path("report"), test_path("merged"), test_path("junit.xml")};
+    const review files = {test_path("case"), test_path("report"), test_path("merged"),
+                          test_path("junit.xml")};
     assert_true(test_exhaust(store_fail_and_merge, &files, 1) > 50);
 }
 

@@ -18,7 +18,8 @@ static assay_status play_frames(assay_player *player, uint64_t *pictures) {
         if (frame->skipped)
             continue;
         ASSAY_TRY(assay_player_pixels(player, &image));
-        *pictures = XXH3_64bits_withSeed(image->pixels, (size_t)image->width * image->height * 4, *pictures);
+        *pictures = XXH3_64bits_withSeed(image->pixels, (size_t)image->width * image->height * 4,
+                                         *pictures);
     }
     return ASSAY_OK;
 }
@@ -47,7 +48,8 @@ void starve_file(const char *path, uint64_t stride) {
         FEWEST_ALLOCATIONS = 40
     };
     assay_player_desc desc = {path, .extensions = cli_built_in_extensions};
-    assert_int_equal(assay_fake_driver_open(&(fakegl_driver_desc){.threads = 1}, &desc.driver), ASSAY_OK);
+    assert_int_equal(assay_fake_driver_open(&(fakegl_driver_desc){.threads = 1}, &desc.driver),
+                     ASSAY_OK);
     const uint64_t failures = test_exhaust(play, &desc, stride);
     assay_fake_driver_close(&desc.driver);
     print_message("%lu failures\n", failures);

@@ -42,7 +42,8 @@ uint64_t test_exhaust(test_job *job, const void *user, uint64_t stride) {
         else if (status != ASSAY_OK && (status != ASSAY_ERROR_MEMORY || error.status != status))
             fault = "the error is not that memory ran out";
         if (fault)
-            print_error("allocation %lu: %s: %s: %s\n", nth, fault, assay_status_name(status), error.message);
+            print_error("allocation %lu: %s: %s: %s\n", nth, fault, assay_status_name(status),
+                        error.message);
         faults += fault != NULL;
         failures += status != ASSAY_OK;
         if (!was_reached)

@@ -249,6 +249,28 @@ static assay_status read_keys(const kept *old, assay_value object, definition *k
     return ASSAY_OK;
 }
 
+static assay_status check_total(assay_value place, uint64_t texels) {
+    if (texels <= ASSAY_SCENE_FILE_MAX_TEXELS)
+        return ASSAY_OK;
+    return assay_value_fail(place, ASSAY_ERROR_LIMIT,
+                            "the scene's textures pass their limit of %d texels",
+                            ASSAY_SCENE_FILE_MAX_TEXELS);
+}
+
+/// Adds up the sizes that are written, so that too many are refused before any is painted.
+static assay_status check_sizes(assay_value textures) {
+    const assay_field side = {
+        .type = ASSAY_FIELD_VEC2, .minimum = 1, .maximum = ASSAY_MAX_TEXTURE_SIZE};
+    uint64_t total = 0;
+    ASSAY_FOR_EACH_VALUE(entry, textures) {
+        assay_vec2 size = {0};
+        ASSAY_TRY(assay_value_read(assay_value_member(entry, "size"), &side, &size));
+        total += (uint64_t)size.x * (uint64_t)size.y;
+        ASSAY_TRY(check_total(entry, total));
+    }
+    return ASSAY_OK;
+}
+
 static assay_status define(assay_scene_file *file, assay_named *named, assay_value object) {
     kept *old = named->handle ? named->definition : NULL;
     kept next;
@@ -257,10 +279,7 @@ static assay_status define(assay_scene_file *file, assay_named *named, assay_val
     const assay_texture_desc desc = describe(named, &next.keys);
     next.texel_count = (uint64_t)desc.width * desc.height;
     const uint64_t total = file->texel_count - (old ? old->texel_count : 0) + next.texel_count;
-    if (total > ASSAY_SCENE_FILE_MAX_TEXELS)
-        return assay_value_fail(object, ASSAY_ERROR_LIMIT,
-                                "the scene's textures pass their limit of %d texels",
-                                ASSAY_SCENE_FILE_MAX_TEXELS);
+    ASSAY_TRY(check_total(object, total));
     if (!named->definition)
         named->definition = ASSAY_ARENA_NEW(&file->arena, kept, 1);
     if (!named->definition)
@@ -295,6 +314,7 @@ static void destroy(assay_scene_file *file, assay_named *named) {
 
 assay_status assay_file_change_textures(assay_scene_file *file, assay_value textures) {
     ASSAY_TRY(assay_value_allow_object(textures));
+    ASSAY_TRY(check_sizes(textures));
     ASSAY_FOR_EACH_VALUE(entry, textures) {
         assay_named *named = assay_names_enter(&file->texture_names, entry.key);
         if (!named)

@@ -50,8 +50,9 @@ static void a_trace_cut_anywhere_gives_its_whole_frames(void **state) {
         if (status != ASSAY_OK)
             assert_contains(error.message, "damaged.trace: the trace is truncated");
     }
-    assert_int_equal(scenario_replay(save_damaged(whole.items, whole.count - 1), NULL, &replayed, &error),
-                     ASSAY_ERROR_FORMAT);
+    assert_int_equal(
+        scenario_replay(save_damaged(whole.items, whole.count - 1), NULL, &replayed, &error),
+        ASSAY_ERROR_FORMAT);
     assert_contains(error.message, "after 6 whole frames");
     assert_memory_equal(replayed.pixels, recorded.pixels, sizeof recorded.pixels);
 }
@@ -71,9 +72,11 @@ static void a_change_to_any_byte_is_noticed(void **state) {
 static void other_files_are_refused_by_name(void **state) {
     (void)state;
     size_t frames;
-    assert_int_equal(count_frames(save_damaged("ASSAYTRC\2\0\0\0", 12), &frames), ASSAY_ERROR_UNSUPPORTED);
+    assert_int_equal(count_frames(save_damaged("ASSAYTRC\2\0\0\0", 12), &frames),
+                     ASSAY_ERROR_UNSUPPORTED);
     assert_contains(error.message, "version 2, newer than");
-    assert_int_equal(count_frames(save_damaged("{\"version\": 1}", 14), &frames), ASSAY_ERROR_FORMAT);
+    assert_int_equal(count_frames(save_damaged("{\"version\": 1}", 14), &frames),
+                     ASSAY_ERROR_FORMAT);
     assert_contains(error.message, "not a trace");
     assert_int_equal(count_frames(save_damaged("", 0), &frames), ASSAY_ERROR_FORMAT);
     assert_contains(error.message, "empty");

@@ -7,7 +7,10 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-enum { ROOM = 1 << 16, EDIT_SIZE = 3 };
+enum {
+    ROOM = 1 << 16,
+    EDIT_SIZE = 3
+};
 
 const char *save_damaged(const void *bytes, size_t size) {
     static const char *path;
@@ -42,7 +45,9 @@ const char *save_forgery(const assay_bytes *whole, const uint8_t *edits, size_t 
     uint8_t *out = mempcpy(file, whole->items, FILE_HEADER_SIZE);
     for (size_t at = FILE_HEADER_SIZE, first = 0; span && at < whole->count;) {
         chunk_header header = header_at(whole, at);
-        assert_int_equal(ZSTD_decompress(contents, ROOM, whole->items + at + sizeof header, header.packed_size), header.size);
+        assert_int_equal(
+            ZSTD_decompress(contents, ROOM, whole->items + at + sizeof header, header.packed_size),
+            header.size);
         at += sizeof header + header.packed_size;
         const size_t count = header.kind == DATA_CHUNK ? 0 : header.size;
         for (size_t i = 0; i + EDIT_SIZE <= size; i += EDIT_SIZE) {

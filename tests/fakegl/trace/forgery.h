@@ -9,7 +9,11 @@ typedef struct chunk_header {
     uint64_t packed_hash;
 } chunk_header;
 
-enum { FILE_HEADER_SIZE = 12, DATA_CHUNK = 1, FRAME_END_CHUNK = 3 };
+enum {
+    FILE_HEADER_SIZE = 12,
+    DATA_CHUNK = 1,
+    FRAME_END_CHUNK = 3
+};
 
 /// Writes a scratch file, always the same one, and returns its path.
 const char *save_damaged(const void *bytes, size_t size);
