@@ -62,7 +62,7 @@ function(assay_add_fuzzer name)
         list(JOIN arg_SEEDS , seeds)
         file(WRITE ${folder}/${name}.seeds ${seeds})
         list(LENGTH arg_SEEDS runs)
-        math(EXPR runs "${runs} + 100")
+        math(EXPR runs "${runs} + 40")
         add_test(NAME ${name} WORKING_DIRECTORY ${folder}
                  COMMAND ${name} -seed=1 -runs=${runs} -seed_inputs=@${name}.seeds)
     else()

@@ -1,24 +1,24 @@
 assay_add_fuzzer(calls_fuzz LIBRARIES fakegl fakegl_sequences_helpers)
 assay_add_fuzzer(trace_fuzz LIBRARIES fakegl fakegl_trace_helpers fakegl_sequences_helpers)
 
-# The fuzzers of files. The mutations are object files, since libFuzzer's references to them are weak.
-add_library(fuzz_mutations OBJECT mutate.c)
-target_link_libraries(fuzz_mutations PUBLIC assay_base PkgConfig::jansson)
+# What the fuzzers of files share. These are object files, since libFuzzer refers to them weakly.
+add_library(fuzz_files OBJECT confine.c mutate.c)
+target_link_libraries(fuzz_files PUBLIC test_support PkgConfig::jansson)
+target_link_options(fuzz_files INTERFACE LINKER:--wrap=assay_path_beside)
 add_library(fuzz_play STATIC play.c)
 target_link_libraries(fuzz_play PUBLIC test_static_engine)
-target_link_options(fuzz_play INTERFACE LINKER:--wrap=assay_path_beside)
 
 set(cases ${PROJECT_SOURCE_DIR}/golden/scenes)
 file(GLOB scenes CONFIGURE_DEPENDS ${cases}/*/*.expected.json ${cases}/*.expected.json)
 list(TRANSFORM scenes REPLACE "\\.expected\\.json$" .json)
 file(GLOB models CONFIGURE_DEPENDS seeds/*.gltf seeds/*.glb ${cases}/*/*.gltf)
 file(GLOB maps CONFIGURE_DEPENDS seeds/*.tmx seeds/*.tmj)
-assay_add_fuzzer(scene_fuzz LIBRARIES fuzz_play fuzz_mutations SEEDS ${scenes})
-assay_add_fuzzer(gltf_fuzz LIBRARIES fuzz_play fuzz_mutations SEEDS ${models})
-assay_add_fuzzer(tiled_fuzz LIBRARIES fuzz_play fuzz_mutations SEEDS ${maps})
+assay_add_fuzzer(scene_fuzz LIBRARIES fuzz_play fuzz_files SEEDS ${scenes})
+assay_add_fuzzer(gltf_fuzz LIBRARIES fuzz_play fuzz_files SEEDS ${models})
+assay_add_fuzzer(tiled_fuzz LIBRARIES fuzz_play fuzz_files SEEDS ${maps})
 
-set(art ${PROJECT_SOURCE_DIR}/golden/scenes/drawables/assets)
-assay_add_fuzzer(sheet_fuzz LIBRARIES assay_app assay_conformance fakegl
+set(art ${cases}/drawables/assets)
+assay_add_fuzzer(sheet_fuzz LIBRARIES assay_app assay_conformance fakegl fuzz_files
                  SEEDS ${art}/coin.sheet.json ${art}/hero.sheet.json)
 assay_add_fuzzer(bmfont_fuzz LIBRARIES assay_app assay_conformance fakegl
                  SEEDS ${art}/pixel.fnt ${art}/pixel.xml.fnt ${art}/pixel.binary.fnt ${art}/round.otf)

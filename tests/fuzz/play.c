@@ -1,4 +1,4 @@
-// Plays a fuzzer's input among the files that its seeds refer to.
+// Saves a fuzzer's input, and plays it on a driver that lasts from one input to the next.
 #include "play.h"
 
 #include "assay/fake_driver.h"
@@ -14,23 +14,8 @@ enum {
     MOST_PAINTED_PIXELS = 512 * 512,
 };
 
-static assay_paths neighbours;
 static const char *input_path;
 static assay_error error;
-
-char *__wrap_assay_path_beside(const char *file, const char *written);
-
-/// Every asset is found through this function, so no input reaches the rest of the machine.
-char *__wrap_assay_path_beside(const char *file, const char *written) {
-    (void)file;
-    const char *name = assay_path_name(written);
-    if (strcmp(name, assay_path_name(input_path)) == 0)
-        return assay_copy_string(input_path);
-    for (size_t i = 0; i < neighbours.count; i++)
-        if (strcmp(name, assay_path_name(neighbours.items[i])) == 0)
-            return assay_copy_string(neighbours.items[i]);
-    return assay_copy_string(TEST_SOURCE_DIR "/tests/fuzz/seeds/absent");
-}
 
 static void require(bool condition, const char *rule) {
     if (condition)
@@ -47,13 +32,8 @@ static bool succeeded(assay_status status) {
 
 static void set_up(const char *name, assay_driver *driver) {
     input_path = test_path(name);
-    require(assay_folder_list(TEST_SOURCE_DIR "/tests/fuzz/seeds", "", &neighbours, &error) ==
-                    ASSAY_OK &&
-                assay_folder_list(TEST_SOURCE_DIR "/golden/scenes", "", &neighbours, &error) ==
-                    ASSAY_OK &&
-                assay_fake_driver_open(&(fakegl_driver_desc){&error, .threads = 1}, driver) ==
-                    ASSAY_OK,
-            "the fuzzer cannot start");
+    require(assay_fake_driver_open(&(fakegl_driver_desc){&error, .threads = 1}, driver) == ASSAY_OK,
+            "the driver must start");
 }
 
 static void play_frames(assay_player *player, fakegl_driver *gpu) {
@@ -67,7 +47,7 @@ static void play_frames(assay_player *player, fakegl_driver *gpu) {
 }
 
 void fuzz_play(const char *name, const uint8_t *bytes, size_t size) {
-    static assay_driver driver; // It keeps the compiled shaders from one input to the next.
+    static assay_driver driver; // It keeps its compiled shaders.
     if (!driver.user)
         set_up(name, &driver);
     fakegl_driver *gpu = assay_fake_driver_gpu(&driver);

@@ -4,9 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/// Plays the first frames of a file of this name and contents. A path inside it leads to the file
-/// of the same name in golden/scenes or tests/fuzz/seeds, and nowhere else. Aborts if a failure has
-/// no message, or if a block of memory or a GL object is left behind.
+/// Plays the first frames of a file of this name and contents. Aborts if a failure has no message,
+/// or if a block of memory or a GL object is left behind.
 void fuzz_play(const char *name, const uint8_t *bytes, size_t size);
 
 /// libFuzzer's entry point.
