@@ -3,6 +3,14 @@
 
 #include <libdeflate.h>
 
+/// What `compress` returned, until stb frees it: stb drops it if the next allocation fails.
+static _Thread_local void *lent;
+
+static void release(void *block) {
+    lent = block == lent ? NULL : lent;
+    assay_free(block);
+}
+
 static uint8_t *compress(uint8_t *data, int size, int *compressed_size, int stb_level) {
     enum {
         LEVEL = 6
@@ -17,6 +25,7 @@ static uint8_t *compress(uint8_t *data, int size, int *compressed_size, int stb_
         *compressed_size =
             (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, bound);
     libdeflate_free_compressor(compressor);
+    lent = compressed;
     return compressed;
 }
 
@@ -25,7 +34,7 @@ static uint8_t *compress(uint8_t *data, int size, int *compressed_size, int stb_
 #define STBI_WRITE_NO_STDIO
 #define STBIW_MALLOC(size) assay_reallocate(NULL, size, 1)
 #define STBIW_REALLOC(block, size) assay_reallocate(block, size, 1)
-#define STBIW_FREE assay_free
+#define STBIW_FREE release
 #define STBIW_ZLIB_COMPRESS compress
 #define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
 #pragma GCC diagnostic ignored "-Wunused-function"
@@ -37,6 +46,7 @@ assay_status assay_png_encode(const assay_image *image, assay_bytes *encoded, as
     int size = 0;
     encoded->items =
         stbi_write_png_to_mem(image->pixels, 0, (int)image->width, (int)image->height, 4, &size);
+    release(lent);
     encoded->count = encoded->capacity = (size_t)size;
     return encoded->items ? ASSAY_OK : assay_fail_memory(error);
 }

@@ -80,9 +80,10 @@ static void screens_and_textures_have_limits(void **state) {
     (void)state;
     assert_refused(test_write("scene.json", "{\"version\": 1, \"size\": [8193, 8], " EMPTY "}"),
                    "8192");
-    assert_scene_refused("\"textures\": {\"a\": {\"pattern\": \"disc\", \"size\": 16385}}, " EMPTY,
+    assert_scene_refused("\"textures\": {\"a\": {\"pattern\": \"disc\", \"colors\": \"#fff\", "
+                         "\"size\": 16385}}, " EMPTY,
                          "16384");
-#define LARGE "{\"pattern\": \"disc\", \"size\": 8192}"
+#define LARGE "{\"pattern\": \"disc\", \"colors\": \"#fff\", \"size\": 8192}"
     assert_scene_refused("\"textures\": {\"a\": " LARGE ", \"b\": " LARGE ", \"c\": " LARGE
                          "}, " EMPTY,
                          "limit of 134217728 texels");
@@ -127,7 +128,7 @@ static void timelines_have_limits(void **state) {
 static void assert_shader_refused(const char *source, const char *words) {
     test_write("vast.frag", test_format("#include <assay/varyings.glsl>\n%s", source));
     assert_scene_refused(
-        "\"textures\": {\"a\": {\"pattern\": \"disc\", \"size\": 4}}, "
+        "\"textures\": {\"a\": {\"pattern\": \"disc\", \"colors\": \"#fff\", \"size\": 4}}, "
         "\"materials\": {\"m\": {\"fragment_file\": \"vast.frag\"}}, "
         "\"root\": {\"type\": \"sprite\", \"texture\": \"a\", \"material\": \"m\"}",
         words);
