@@ -4,8 +4,10 @@
 #include "base/file.h"
 #include "loader.h"
 
-static int append_piece(const char *piece, size_t size, void *text) {
-    return assay_bytes_append(text, piece, size) ? 0 : -1;
+static bool spell(const json_t *scene, assay_bytes *text) {
+    const size_t size = json_dumpb(scene, NULL, 0, 0);
+    char *room = size ? (char *)ASSAY_EXTEND(text, size) : NULL;
+    return room && json_dumpb(scene, room, size, 0) == size;
 }
 
 static assay_status describe(const assay_asset *asset, assay_preview *preview) {
@@ -49,7 +51,7 @@ assay_status assay_preview_text(assay_application *application, const char *path
         scene &&
         (!preview.turned_off || json_object_set_new(json_object_get(scene, "root"),
                                                     preview.turned_off, json_false()) == 0) &&
-        json_dump_callback(scene, append_piece, text, 0) == 0;
+        spell(scene, text);
     json_decref(scene);
     return spelled ? ASSAY_OK : assay_fail_memory(writer.error);
 }
