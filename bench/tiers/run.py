@@ -8,6 +8,7 @@ and the C library counts for whoever called it. Times include the driver, which 
 import argparse
 import json
 import os
+import pathlib
 import re
 import subprocess
 import sys
@@ -30,7 +31,7 @@ def run(words):
     done = subprocess.run(words, env=environment, text=True, capture_output=True)
     if done.returncode:
         sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
-    return done.stdout
+    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def engine_instructions(profile):
@@ -51,50 +52,58 @@ def engine_instructions(profile):
     return total
 
 
-def count(program, workload, sprites, mode):
-    with tempfile.NamedTemporaryFile("r") as profile:
-        result = json.loads(run([
-            "valgrind", "--tool=callgrind", "--instr-atstart=no", "--compress-strings=no",
-            "--compress-pos=no", f"--callgrind-out-file={profile.name}",
-            program, workload, str(sprites), mode, str(COUNTED_FRAMES)]))
-        instructions = engine_instructions(profile) / COUNTED_FRAMES
-    unit, budget = BUDGETS[result["tier"]]
-    divisor = {"frame": 1, "row": result["rows"], "item": result["submitted"],
-               "sprite": max(sprites, result["submitted"])}
-    each = instructions / divisor[unit]
-    return result["tier"], f"{each:,.0f} / {unit}" + (" OVER" if each > budget else "")
+def count(program, sprites, workloads, folder):
+    """Each workload's instructions on the tiers, then by forced Collect, as cells of the table."""
+    stem = pathlib.Path(folder, f"callgrind.{sprites}")
+    results = run(["valgrind", "--tool=callgrind", "--instr-atstart=no", "--compress-strings=no",
+                   "--compress-pos=no", f"--callgrind-out-file={stem}",
+                   program, str(sprites), str(COUNTED_FRAMES), *workloads])
+    cells = []
+    for number, result in enumerate(results, start=1):
+        with open(f"{stem}.{number}") as profile:
+            instructions = engine_instructions(profile) / COUNTED_FRAMES
+        unit, budget = BUDGETS[result["tier"]]
+        divisor = {"frame": 1, "row": result["rows"], "item": result["submitted"],
+                   "sprite": max(sprites, result["submitted"])}
+        each = instructions / divisor[unit]
+        cells.append(f"{each:,.0f} a {unit}".replace("a item", "an item") + over(each, budget))
+    return cells
 
 
-def time(program, workload, sprites, mode):
-    frames = max(5, min(200, 3_000_000 // sprites))
-    return json.loads(run([program, workload, str(sprites), mode, str(frames)]))
+def over(value, budget):
+    return " OVER" if value > budget else ""
 
 
-def measure(program, workload, sprites):
-    tier, cost = count(program, workload, sprites, "auto")
-    _, forced_cost = count(program, workload, sprites, "collect")
-    tiered, forced = (time(program, workload, sprites, mode) for mode in ("auto", "collect"))
-    size = f"{tiered['node_bytes']:.0f}" + (" OVER" if tiered["node_bytes"] > NODE_BYTES_BUDGET else "")
-    return [workload, f"{sprites:,}", tier, cost, f"{tiered['ms']:.3g}", forced_cost,
-            f"{forced['ms']:.3g}", f"{tiered['ms'] / forced['ms']:.2g}", size]
+def measure(program, sprites, workloads, folder):
+    costs = count(program, sprites, workloads, folder)
+    frames = max(5, min(100, 1_000_000 // sprites))
+    times = run([program, str(sprites), str(frames), *workloads])
+    for cost, forced_cost, tiered, forced in zip(costs[::2], costs[1::2], times[::2], times[1::2]):
+        size = tiered["node_bytes"]
+        yield [tiered["workload"], f"{sprites:,}", tiered["tier"], cost, f"{tiered['ms']:.3g}",
+               forced_cost, f"{forced['ms']:.3g}", f"{tiered['ms'] / forced['ms']:.2g}",
+               f"{size:.0f}{over(size, NODE_BYTES_BUDGET)}"]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the bench_tiers of a release build")
     parser.add_argument("--sprites", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
-    parser.add_argument("--workloads", nargs="+", help="default: all")
+    parser.add_argument("--workloads", nargs="+", default=[], help="default: all")
+    parser.add_argument("--profiles", help="a folder to keep callgrind's profiles in")
     options = parser.parse_args()
 
     headings = ["Workload", "Sprites", "Tier", "Instructions", "ms", "Forced Collect", "ms",
                 "Time ratio", "Bytes a node"]
     print("|", " | ".join(headings), "|\n" + "|---" * len(headings) + "|")
     exceeded = False
-    for workload in options.workloads or run([options.program]).split():
+    with tempfile.TemporaryDirectory() as scratch:
         for sprites in options.sprites:
-            row = " | ".join(measure(options.program, workload, sprites))
-            exceeded |= "OVER" in row
-            print("|", row, "|", flush=True)
+            for cells in measure(options.program, sprites, options.workloads,
+                                 options.profiles or scratch):
+                row = " | ".join(cells)
+                exceeded |= "OVER" in row
+                print("|", row, "|", flush=True)
     return 1 if exceeded else 0
 
 
