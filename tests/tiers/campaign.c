@@ -106,6 +106,7 @@ void campaign_assert_thorough(const campaign *run, uint32_t least_edits) {
     assert_reached("entry replay", reached->entry_replays);
     assert_reached("a patched row", reached->rows_patched);
     assert_reached("a cached texture", reached->cache_redraws);
+    assert_reached("a saved copy", reached->copies);
     assert_true(edits >= least_edits);
     assert_true(reached->changed >= reached->compared / 4);
 }

@@ -1,4 +1,4 @@
-// Two players, each on a strict GPU of its own.
+// Players, each on a strict GPU of its own.
 #include "judge.h"
 
 #include "playing.h"
@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 enum {
     /// Enough for the graph to free the targets that it pools.
@@ -46,17 +47,18 @@ ASSAY_PRINTF(3, 4) static bool convict(trial *t, offence found, const char *form
 
 static bool succeeds(trial *t, const side *s, assay_status status) {
     t->verdict.status = status;
-    return status == ASSAY_OK || convict(t, OFFENCE_ERROR, "%s: %s", s->name, s->error.message);
+    return status == ASSAY_OK ||
+           convict(t, OFFENCE_ERROR, "the player %s: %s", s->name, s->error.message);
 }
 
 static fakegl_driver *gpu_of(const side *s) {
     return assay_fake_driver_gpu(&s->driver);
 }
 
-static bool open_side(trial *t, side *s, const char *text) {
+static bool open_side(trial *t, side *s, const char *path, const char *text) {
     const fakegl_driver_desc gpu = {.error = &s->error, .threads = 1, .strict = true};
     assert_ok(assay_fake_driver_open(&gpu, &s->driver), &s->error);
-    const assay_player_desc desc = {"script.json",
+    const assay_player_desc desc = {path,
                                     text,
                                     s->driver,
                                     cli_built_in_extensions,
@@ -68,7 +70,7 @@ static bool open_side(trial *t, side *s, const char *text) {
 static bool has_no_finding(trial *t, const side *s) {
     fakegl_finding finding;
     return !fakegl_driver_finding(gpu_of(s), 0, &finding) ||
-           convict(t, OFFENCE_FINDING, "%s: %s in %s: %s", s->name,
+           convict(t, OFFENCE_FINDING, "the GPU %s: %s in %s: %s", s->name,
                    fakegl_finding_name(finding.kind), finding.function, finding.message);
 }
 
@@ -91,26 +93,17 @@ static bool step(trial *t, side *s, const json_t *entry) {
         return succeeds(t, s, assay_player_pixels(s->player, &s->image));
     return json_object_get(entry, "skip") ||
            json_is_number(json_object_get(entry, "lose_context")) ||
-           convict(t, OFFENCE_SKIP, "%s: the frame was skipped", s->name);
+           convict(t, OFFENCE_SKIP, "the frame %s was skipped", s->name);
 }
 
-static bool pictures_agree(trial *t) {
-    const assay_image *ours = t->tiers.image, *theirs = t->collect.image;
-    if (!ours || !theirs)
-        return true;
-    uint64_t hash = 0;
-    for (uint32_t index = 0; index < ours->width * ours->height; index++) {
-        uint32_t drawn, expected;
-        memcpy(&drawn, ours->pixels + index * sizeof drawn, sizeof drawn);
-        memcpy(&expected, theirs->pixels + index * sizeof expected, sizeof expected);
-        if (drawn != expected)
-            return convict(t, OFFENCE_PICTURE, "pixel (%u, %u) differs from a forced Collect",
-                           index % ours->width, index / ours->width);
-        hash = hash * 31 + drawn;
+static bool pictures_agree(trial *t, const side *other, offence otherwise) {
+    const assay_image *ours = t->tiers.image, *theirs = other->image;
+    const size_t size = sizeof(assay_color);
+    for (uint32_t index = 0; ours && theirs && index < ours->width * ours->height; index++) {
+        if (memcmp(ours->pixels + index * size, theirs->pixels + index * size, size) != 0)
+            return convict(t, otherwise, "pixel (%u, %u) differs from that %s", index % ours->width,
+                           index / ours->width, other->name);
     }
-    t->reached->compared++;
-    t->reached->changed += hash != t->picture;
-    t->picture = hash;
     return true;
 }
 
@@ -120,8 +113,7 @@ static bool counts_each_node_once(trial *t, const side *s) {
         assay_scene_frame_counters(assay_scene_file_scene(assay_player_file(s->player)));
     return (counter(s, "submitted_nodes") <= scene->submitted_nodes &&
             scene->culled_nodes <= ASSAY_SCENE_MAX_NODES) ||
-           convict(t, OFFENCE_COUNT, "%s: the counts of submitted or culled nodes are wrong",
-                   s->name);
+           convict(t, OFFENCE_COUNT, "the counts %s are wrong", s->name);
 }
 
 /// A view that makes a root of a node cuts it out of a source that an earlier view has just used.
@@ -143,6 +135,17 @@ static bool rests_without_edits(trial *t, const json_t *entry, const json_t *pre
            convict(t, OFFENCE_WORK, "nothing changed, but nodes were walked or patched");
 }
 
+static void note_picture(trial *t) {
+    const assay_image *image = t->tiers.image;
+    if (!image || !t->collect.image)
+        return;
+    const uint64_t hash =
+        XXH3_64bits(image->pixels, sizeof(assay_color) * image->width * image->height);
+    t->reached->compared++;
+    t->reached->changed += hash != t->picture;
+    t->picture = hash;
+}
+
 static void note_coverage(coverage *reached, const side *s) {
     for (uint32_t index = 0; index < s->frame->root_count; index++) {
         reached->tiers[s->frame->roots[index].tier]++;
@@ -159,13 +162,31 @@ static bool judge_frames(trial *t, const json_t *entries) {
     for (uint32_t frame = 0; frame < json_array_size(entries); frame++) {
         const json_t *entry = json_array_get(entries, frame);
         t->verdict.frame = frame;
-        if (!step(t, &t->tiers, entry) || !step(t, &t->collect, entry) || !pictures_agree(t) ||
+        if (!step(t, &t->tiers, entry) || !step(t, &t->collect, entry) ||
+            !pictures_agree(t, &t->collect, OFFENCE_PICTURE) ||
             !counts_each_node_once(t, &t->tiers) || !rests_without_edits(t, entry, previous))
             return false;
+        note_picture(t);
         note_coverage(t->reached, &t->tiers);
         previous = entry;
     }
     return true;
+}
+
+/// Both sides have been through the same edits, so they would share stale bounds or a stale order.
+/// A copy that is loaded from a file shares nothing.
+static bool judge_saved_copy(trial *t) {
+    if (!t->tiers.image || t->tiers.frame->time != 0)
+        return true;
+    const char *path = test_path("copy.json");
+    side copy = {"of a saved copy"};
+    const bool agrees =
+        succeeds(t, &t->tiers, assay_scene_file_save(assay_player_file(t->tiers.player), path)) &&
+        open_side(t, &copy, path, NULL) && step(t, &copy, NULL) &&
+        pictures_agree(t, &copy, OFFENCE_COPY);
+    close_side(t, &copy);
+    t->reached->copies++;
+    return agrees;
 }
 
 static void accuse_if_a_node_s(void *user, const fakegl_live_object *object) {
@@ -192,11 +213,12 @@ static void judge_release(trial *t, side *s) {
 }
 
 verdict judge_script(const json_t *script, coverage *reached) {
-    trial t = {.tiers.name = "on the tiers", .collect.name = "by Collect", .reached = reached};
+    trial t = {
+        .tiers.name = "of the tiers", .collect.name = "of a forced Collect", .reached = reached};
     char *text = json_dumps(script, JSON_COMPACT);
     assert_non_null(text);
-    if (open_side(&t, &t.tiers, text) && open_side(&t, &t.collect, text) &&
-        judge_frames(&t, json_object_get(script, "frames")))
+    if (open_side(&t, &t.tiers, "script", text) && open_side(&t, &t.collect, "script", text) &&
+        judge_frames(&t, json_object_get(script, "frames")) && judge_saved_copy(&t))
         judge_release(&t, &t.tiers);
     close_side(&t, &t.tiers);
     close_side(&t, &t.collect);

@@ -9,6 +9,7 @@ typedef enum offence {
     OFFENCE_NONE,
     OFFENCE_ERROR,   ///< a call failed
     OFFENCE_PICTURE, ///< a frame differs from that of a forced Collect
+    OFFENCE_COPY,    ///< the last frame differs from that of a saved copy
     OFFENCE_SKIP,    ///< a frame was skipped for no reason
     OFFENCE_WORK,    ///< a frame without an edit walked or patched
     OFFENCE_COUNT,   ///< a counter of nodes is wrong
@@ -29,6 +30,8 @@ typedef struct verdict {
 typedef struct coverage {
     /// Frames that were compared, and those whose picture was not that of the one before.
     uint32_t compared, changed;
+    /// Scripts whose last frame was held against a saved copy.
+    uint32_t copies;
     uint32_t tiers[ASSAY_TIER_COLLECT + 1];
     /// A bit for each assay_cause.
     uint64_t causes;

@@ -4,7 +4,7 @@
 
 static void every_frame_of_random_edits_equals_a_forced_collect(void **state) {
     (void)state;
-    campaign run = {.first_seed = 0, .seed_count = 14, .frames = 100};
+    campaign run = {.first_seed = 0, .seed_count = 15, .frames = 100};
     campaign_run(&run);
     campaign_assert_thorough(&run, 2000);
 }

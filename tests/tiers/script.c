@@ -251,8 +251,12 @@ static json_t *make_entry(model *m) {
 static void choose_kinds(model *m, uint32_t seed) {
     uint32_t count = 0;
     for (; node_kinds[count].name; count++)
-        m->has_node_kind[count] = one_in(m, 7) || node_kinds[count].always;
+        m->has_node_kind[count] = one_in(m, 8) || node_kinds[count].always;
     m->has_node_kind[seed % count] = true;
+    for (uint32_t index = 0; index < count; index++) {
+        if (m->has_node_kind[index] && node_kinds[index].has_history)
+            m->time = tick_seconds;
+    }
     for (size_t index = 0; edit_kinds[index].name; index++)
         m->has_edit_kind[index] = one_in(m, 2);
 }

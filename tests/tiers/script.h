@@ -8,6 +8,7 @@ typedef struct script_tally {
     uint32_t nodes[MAX_KINDS], edits[MAX_KINDS];
 } script_tally;
 
-/// Writes the script of a seed, and adds to `tally`. Each entry of its timeline is one frame, with
-/// its "time". The scene's nodes are called n0, n1 and so on. The caller releases the script.
+/// Writes the script of a seed, and adds to `tally`. The caller releases it. Its nodes are called
+/// n0, n1 and so on. Each entry of its timeline is one frame, with its "time"; while that is 0, the
+/// picture follows from the keys of the nodes alone.
 json_t *script_write(uint32_t seed, uint32_t frames, script_tally *tally);

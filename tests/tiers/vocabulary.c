@@ -40,6 +40,13 @@ const grammar_rule vocabulary_rules[] = {
                " [0, 1, 0, 0, 0, 0, 0, 1, 0, <0.0 0.3>, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0]})"},
     {"camera", "('center': $place|'zoom': (1|<0.4 2.5>)|'rotation': $angle)"},
     {"viewport", "'viewport': [<-4 30>, <-4 20>, <12 40>, <10 30>]"},
+    {"size", "[<3 30>, <3.0 24>]"},
+    {"tiling", "'(repeat|mirror|stretch)'"},
+    {"vertices", "'vertices': [$vertex, $vertex, $vertex, $vertex], 'indices': [0, 1, 2, 2, 1, 3]"},
+    {"vertex", "{'position': $point, 'uv': [<0.0 1>, <0.0 1>], 'color': '#'}"},
+    {"path", "'path': 'M0 0 L<5 20> <-9 9> Q<0 24> <8 24> <-9 9> <8 20>(Z|)'"},
+    {"words", "'text': '(|Tier <0 999>|Sphinx of quartz|judge my vow)'"},
+    {"assets", "$source/golden/scenes/drawables/assets"},
     {"dyed", "'material': ('dye'|null)"},
     {NULL},
 };
@@ -55,17 +62,38 @@ const node_kind node_kinds[] = {
     {"crowd", "'type': '(container|container|retained)', 'children': [{'type': 'sprite', 'grid':"
               " {'count': [26, 21], 'step': 11, 'centered': true, 'jitter': 3,"
               "  'cycle': {'texture': [$texture, $texture], 'scale': [0.4, 0.5, 0.3]}}}]"},
+    {"nine-slice", "'type': 'nine_slice', 'border': [1, 2, 1, 1], 'size': $size, 'tiled': $flag",
+     "('size': $size|'hollow': $flag|'tiled': $flag|'anchor': <0.0 1>|$dyed)", .textured = true},
+    {"repeating", "'type': 'repeating_sprite', 'size': $size, 'tiling_x': $tiling",
+     "('size': $size|'offset': $point|'tiling_y': $tiling|'tile_scale': <0.5 2>|$dyed)",
+     .textured = true},
+    {"mesh", "'type': 'mesh', $vertices", "($vertices|$dyed)", .textured = true},
+    {"triangles", "'type': 'triangles', $vertices", "($vertices|$dyed)", .textured = true},
+    {"shape", "'type': 'shape', $path, 'fill': '#', 'aliased': $flag",
+     "($path|'stroke': '#', 'stroke_width': <0.5 4>|'join': '(miter|round|bevel)'|"
+     "'fill_gradient': {'to': [20, <0 9>], 'stops': [{'at': 0, 'color': '#'},"
+     " {'at': 1, 'color': '#'}]})"},
+    {"animated",
+     "'type': 'animated_sprite', 'sheet': '$assets/hero.sheet.json', 'animation': 'walk'",
+     "('animation': '(idle|walk)'|'speed': <0.0 2>|'once': $flag|$dyed)"},
+    {"video",
+     "'type': 'video', 'frame_rate': 6, 'images': ['$assets/whirl-0.png', '$assets/whirl-1.png']",
+     "('frame': [0, 0, <4 20>, <4 20>]|'speed': <0.0 2>|'filter': '(linear|nearest)'|$dyed)"},
+    {"text", "'type': 'text', 'font': '$assets/(round.ttf|pixel.fnt)', 'size': <7 14>, $words",
+     "($words|'size': <6 40>|'width': <10 50>, 'align': '(left|center|right)'|'anchor': <0.0 1>)"},
     {"particles",
      "'type': 'particles', 'seed': <0 99>, 'capacity': 12, 'rate': 20, 'speed': [5, 60],"
      " 'direction': [0, 360], 'size': [0.3, 0.6], 'head_start': (0|0.5)",
-     "('rate': <0 40>|'origin': $point|'gravity': $point|$dyed)", .textured = true},
+     "('rate': <0 40>|'origin': $point|'gravity': $point|$dyed)", .textured = true,
+     .has_history = true},
     {"tilemap", "'type': 'tilemap', 'file': '$source/tests/tiers/map.tmj'",
-     "('layers': (null|['ground']|['clouds'])|'layer_parallax': $flag|$dyed)"},
+     "('layers': (null|['ground']|['clouds'])|'layer_parallax': $flag|$dyed)", .has_history = true},
     {"model",
      "'type': 'model', 'file': '$source/golden/scenes/models/sprout.gltf', 'space': '2d',"
      " 'size': <5 9>, 'rest': $flag",
      "('turn': [0, <0 90>, <0 90>]|'rest': $flag|'clips': [{'index': <0 1>}]|"
-     "'springs': [{'bone': 'stem2', 'tail': [0, 0.4, 0]}])"},
+     "'springs': [{'bone': 'stem2', 'tail': [0, 0.4, 0]}])",
+     .has_history = true},
     {NULL},
 };
 

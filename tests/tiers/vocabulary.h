@@ -16,6 +16,8 @@ typedef struct node_kind {
     bool textured;
     /// Whether every script has it.
     bool always;
+    /// Whether its picture depends on more than its keys: on what it has simulated or streamed.
+    bool has_history;
 } node_kind;
 
 /// What an edit asks of the graph, and does to it.
