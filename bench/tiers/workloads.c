@@ -109,7 +109,9 @@ assay_status workload_build(const workload *load, world *w) {
     const assay_node_desc holder = {
         .name = "holder", .parent = w->root, .retained = load->retained};
     ASSAY_TRY(assay_node_create(w->scene, &holder, &w->holder));
-    ASSAY_TRY(load->shape == SHAPE_TREE ? add_tree(load, w, w->holder, 0, w->sprite_count) : add_spine(load, w, load->shape == SHAPE_SPINE ? SPINE_DEPTH : 1));
+    ASSAY_TRY(load->shape == SHAPE_TREE
+                  ? add_tree(load, w, w->holder, 0, w->sprite_count)
+                  : add_spine(load, w, load->shape == SHAPE_SPINE ? SPINE_DEPTH : 1));
 
     w->view_count = load->view_count;
     for (uint32_t index = 0; index < w->view_count; index++) {

@@ -149,23 +149,28 @@ static assay_status link_stages(assay_program *program, const assay_program_desc
 /// The values in one uniform of a type; 0 for those that assay_program_set leaves to raw GL.
 static uint32_t components_of(GLenum type) {
     switch (type) {
-    case GL_FLOAT:
-    case GL_INT:
-    case GL_UNSIGNED_INT:
-    case GL_BOOL:
-    case GL_SAMPLER_2D:
-    case GL_INT_SAMPLER_2D:
-    case GL_UNSIGNED_INT_SAMPLER_2D: return 1;
     case GL_FLOAT_VEC2:
-    case GL_INT_VEC2: return 2;
+    case GL_INT_VEC2:
+    case GL_UNSIGNED_INT_VEC2:
+    case GL_BOOL_VEC2: return 2;
     case GL_FLOAT_VEC3:
-    case GL_INT_VEC3: return 3;
+    case GL_INT_VEC3:
+    case GL_UNSIGNED_INT_VEC3:
+    case GL_BOOL_VEC3: return 3;
     case GL_FLOAT_VEC4:
     case GL_INT_VEC4:
+    case GL_UNSIGNED_INT_VEC4:
+    case GL_BOOL_VEC4:
     case GL_FLOAT_MAT2: return 4;
+    case GL_FLOAT_MAT2x3:
+    case GL_FLOAT_MAT3x2: return 6;
+    case GL_FLOAT_MAT2x4:
+    case GL_FLOAT_MAT4x2: return 8;
     case GL_FLOAT_MAT3: return 9;
+    case GL_FLOAT_MAT3x4:
+    case GL_FLOAT_MAT4x3: return 12;
     case GL_FLOAT_MAT4: return 16;
-    default: return 0;
+    default: return 1; // a scalar or a sampler
     }
 }
 
@@ -182,7 +187,7 @@ static assay_status reflect_uniforms(assay_program *program) {
         uniform found = {0};
         gl->GetActiveUniform(program->name, (GLuint)i, sizeof name, NULL, &size, &found.type, name);
         found.components = components_of(found.type);
-        found.location = found.components ? gl->GetUniformLocation(program->name, name) : -1;
+        found.location = gl->GetUniformLocation(program->name, name);
         if (found.location < 0)
             continue;
         const size_t suffix = assay_has_suffix(name, "[0]") ? strlen("[0]") : 0;
@@ -262,11 +267,14 @@ static void send_integers(const assay_gl *gl, const uniform *target, GLsizei ele
         integers[i] = to_integer(target->values[i]);
     const PFNGLUNIFORM1IVPROC calls[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv,
                                          gl->Uniform4iv};
-    if (target->type == GL_UNSIGNED_INT)
-        gl->Uniform1uiv(target->location, (GLsizei)count, (const GLuint *)integers);
+    const PFNGLUNIFORM1UIVPROC unsigned_calls[] = {gl->Uniform1uiv, gl->Uniform2uiv,
+                                                   gl->Uniform3uiv, gl->Uniform4uiv};
+    const GLenum type = target->type;
+    const GLsizei sent = (GLsizei)(count / target->components);
+    if (type == GL_UNSIGNED_INT || (type >= GL_UNSIGNED_INT_VEC2 && type <= GL_UNSIGNED_INT_VEC4))
+        unsigned_calls[target->components - 1](target->location, sent, (const GLuint *)integers);
     else
-        calls[target->components - 1](target->location, (GLsizei)(count / target->components),
-                                      integers);
+        calls[target->components - 1](target->location, sent, integers);
 }
 
 static void send(const assay_gl *gl, const uniform *target, GLsizei elements) {
@@ -279,22 +287,37 @@ static void send(const assay_gl *gl, const uniform *target, GLsizei elements) {
     case GL_FLOAT_MAT2: gl->UniformMatrix2fv(at, elements, GL_FALSE, target->values); break;
     case GL_FLOAT_MAT3: gl->UniformMatrix3fv(at, elements, GL_FALSE, target->values); break;
     case GL_FLOAT_MAT4: gl->UniformMatrix4fv(at, elements, GL_FALSE, target->values); break;
+    case GL_FLOAT_MAT2x3: gl->UniformMatrix2x3fv(at, elements, GL_FALSE, target->values); break;
+    case GL_FLOAT_MAT2x4: gl->UniformMatrix2x4fv(at, elements, GL_FALSE, target->values); break;
+    case GL_FLOAT_MAT3x2: gl->UniformMatrix3x2fv(at, elements, GL_FALSE, target->values); break;
+    case GL_FLOAT_MAT3x4: gl->UniformMatrix3x4fv(at, elements, GL_FALSE, target->values); break;
+    case GL_FLOAT_MAT4x2: gl->UniformMatrix4x2fv(at, elements, GL_FALSE, target->values); break;
+    case GL_FLOAT_MAT4x3: gl->UniformMatrix4x3fv(at, elements, GL_FALSE, target->values); break;
     default: send_integers(gl, target, elements); break;
     }
 }
 
+assay_uniform_place assay_program_find_uniform(const assay_program *program, const char *name) {
+    for (uint32_t i = 0; i < program->uniform_count; i++)
+        if (strcmp(program->uniforms[i].name, name) == 0)
+            return (assay_uniform_place){i + 1};
+    return (assay_uniform_place){0};
+}
+
+void assay_program_set_found(assay_program *program, assay_uniform_place place, const float *values,
+                             uint32_t count) {
+    if (!place.id)
+        return;
+    const uniform *target = &program->uniforms[place.id - 1];
+    const uint32_t taken = ASSAY_MIN(count, target->capacity);
+    if (memcmp(target->values, values, taken * sizeof *values) == 0)
+        return;
+    memcpy(target->values, values, taken * sizeof *values);
+    send(&program->device->gl, target,
+         (GLsizei)((taken + target->components - 1) / target->components));
+}
+
 void assay_program_set(assay_program *program, const char *name, const float *values,
                        uint32_t count) {
-    for (uint32_t i = 0; i < program->uniform_count; i++) {
-        const uniform *target = &program->uniforms[i];
-        if (strcmp(target->name, name) != 0)
-            continue;
-        const uint32_t taken = ASSAY_MIN(count, target->capacity);
-        if (memcmp(target->values, values, taken * sizeof *values) == 0)
-            return;
-        memcpy(target->values, values, taken * sizeof *values);
-        send(&program->device->gl, target,
-             (GLsizei)((taken + target->components - 1) / target->components));
-        return;
-    }
+    assay_program_set_found(program, assay_program_find_uniform(program, name), values, count);
 }

@@ -13,6 +13,7 @@ typedef struct script {
     assay_material material;
     assay_shader *compute, *points;
     assay_graph_image kept;
+    GLuint buffer;
 } script;
 
 enum {
@@ -318,24 +319,30 @@ static assay_status declare_simulation(script *self, assay_graph *graph) {
     return ASSAY_OK;
 }
 
-static void transform_feedback_passes_compute_through_pooled_buffers(void **state) {
-    (void)state;
+static void create_point_shaders(script *self) {
+    test_engine *engine = self->engine;
     static const char white[] = "out vec4 o_color; void main() { o_color = vec4(1); }";
+    static const char *const varyings[] = {"v_next"};
     const assay_shader_desc compute = {
         "step",
         "layout(location = 1) in vec2 a_at; out vec2 v_next;\n"
         "void main() { v_next = a_at + vec2(gl_VertexID, 2); gl_Position = vec4(0); }",
-        white, .feedback_varyings = (const char *[]){"v_next"}, .feedback_varying_count = 1};
+        white, .feedback_varyings = varyings, .feedback_varying_count = 1};
     const assay_shader_desc points = {
         "points",
         "#include <assay/view.glsl>\nlayout(location = 1) in vec2 a_at;\n"
         "void main() { gl_Position = assay_pixels_to_clip(a_at + 0.5); gl_PointSize = 1.0; }",
         white};
+    OK(assay_shader_create(engine->backend, &compute, &self->compute));
+    OK(assay_shader_create(engine->backend, &points, &self->points));
+}
+
+static void transform_feedback_passes_compute_through_pooled_buffers(void **state) {
+    (void)state;
     for (int system = 0; system < 2; system++) {
         test_engine *engine = test_engine_open(&(test_engine_desc){.system_driver = system});
         script self = {engine, declare_simulation, "simulation"};
-        OK(assay_shader_create(engine->backend, &compute, &self.compute));
-        OK(assay_shader_create(engine->backend, &points, &self.points));
+        create_point_shaders(&self);
         install(&self, ASSAY_PHASE_SCENE, false);
         for (int frame = 0; frame < 2; frame++) {
             begin(engine);
@@ -353,6 +360,48 @@ static void transform_feedback_passes_compute_through_pooled_buffers(void **stat
     }
 }
 
+/// The first frame computes into a buffer of the feature's, and only the second draws from it.
+static assay_status declare_kept_points(script *self, assay_graph *graph) {
+    assay_device *device = self->engine->device;
+    const bool computes = !self->buffer;
+    if (computes) {
+        self->buffer = assay_device_create_object(device, ASSAY_GL_BUFFER, "kept");
+        assay_device_gl(device)->BufferData(GL_ARRAY_BUFFER, 5 * sizeof(assay_vec2), NULL,
+                                            GL_DYNAMIC_COPY);
+    }
+    const assay_graph_buffer kept = assay_graph_import_buffer(graph, "kept", self->buffer);
+    assert_int_equal(assay_graph_import_buffer(graph, "again", self->buffer).id, kept.id);
+    const point_job job = {self, computes ? (assay_graph_buffer){0} : kept, computes};
+    assay_graph_pass pass = {
+        {"points"}, .execute = run_points, .data = &job, .data_size = sizeof job};
+    if (computes) {
+        pass.buffer = kept;
+    } else {
+        pass.image = assay_graph_backbuffer(graph);
+        pass.read_buffers = &kept;
+        pass.read_buffer_count = 1;
+    }
+    return assay_graph_add_pass(graph, &pass);
+}
+
+static void an_imported_buffer_keeps_its_pass_and_outlasts_the_frame(void **state) {
+    (void)state;
+    test_engine *engine = test_engine_open(NULL);
+    script self = {engine, declare_kept_points, "kept"};
+    create_point_shaders(&self);
+    install(&self, ASSAY_PHASE_SCENE, false);
+    for (int frame = 0; frame < 2; frame++) {
+        begin(engine);
+        test_engine_render(engine);
+        for (uint32_t x = 0; x < 8; x++)
+            assert_pixel(engine, x, 3, frame == 1 && x >= 1 && x <= 5 ? WHITE : BLACK);
+    }
+    assay_device_delete_object(engine->device, ASSAY_GL_BUFFER, &self.buffer);
+    assay_shader_destroy(self.compute);
+    assay_shader_destroy(self.points);
+    test_engine_close(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(features_run_by_phase_and_go_in_reverse),
@@ -361,6 +410,7 @@ int main(void) {
         cmocka_unit_test(a_faulty_graph_is_refused_by_name_and_the_next_frame_is_right),
         cmocka_unit_test(a_feature_post_processes_the_frame_with_its_own_shader),
         cmocka_unit_test(transform_feedback_passes_compute_through_pooled_buffers),
+        cmocka_unit_test(an_imported_buffer_keeps_its_pass_and_outlasts_the_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -253,6 +253,25 @@ static void a_material_replaces_a_stage_and_its_values_are_live(void **state) {
     test_engine_close(engine);
 }
 
+static void a_uniform_may_be_a_vector_of_any_type_or_an_oblong_matrix(void **state) {
+    (void)state;
+    test_engine *engine = test_engine_open(NULL);
+    const assay_material_desc desc = {
+        .fragment_source = "#include <assay/varyings.glsl>\n"
+                           "uniform uvec2 u_count; uniform bvec3 u_on; uniform mat2x3 u_oblong;\n"
+                           "void main() { o_color = vec4(u_count.y == 7u, u_on.z,"
+                           "                             u_oblong[1][2] == 6.0, 1.0); }",
+        .uniforms = {{"u_count", {3, 7}}, {"u_on", {0, 0, 1}}, {"u_oblong", {1, 2, 3, 4, 5, 6}}},
+    };
+    assay_sprite sprite = sprite_of((assay_texture){0});
+    OK(assay_material_create(engine->resources, &desc, &sprite.drawable.material));
+    const assay_placement placement = assay_placement_at(0, 0);
+    OK(assay_list_draw(begin(engine), &sprite.drawable, &placement));
+    test_engine_render(engine);
+    assert_pixel(engine, 0, 0, WHITE);
+    test_engine_close(engine);
+}
+
 static void a_shader_that_does_not_compile_is_named_with_its_own_line(void **state) {
     (void)state;
     test_engine *engine = test_engine_open(NULL);
@@ -304,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_target_is_never_sampled_while_it_is_drawn_to),
         cmocka_unit_test(stale_and_foreign_handles_are_named),
         cmocka_unit_test(a_material_replaces_a_stage_and_its_values_are_live),
+        cmocka_unit_test(a_uniform_may_be_a_vector_of_any_type_or_an_oblong_matrix),
         cmocka_unit_test(a_shader_that_does_not_compile_is_named_with_its_own_line),
         cmocka_unit_test(a_surface_can_be_resized_and_one_with_no_area_skips),
     };

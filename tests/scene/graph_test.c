@@ -1,4 +1,5 @@
 // Nodes: their handles, their hierarchy, their properties, and spatial queries on them.
+#include "graph/scene.h"
 #include "stage.h"
 
 #include <math.h>
@@ -267,6 +268,31 @@ static void picking_finds_the_node_on_every_tier(void **state) {
     stage_close(s);
 }
 
+static void a_user_s_pointer_goes_with_its_node_and_not_with_its_slot(void **state) {
+    (void)state;
+    stage *s = stage_open(&(stage_desc){.count_only = true});
+    const assay_node first = stage_container(s, s->root, NULL);
+    must(assay_node_set_user(s->scene, first, s));
+    assert_ptr_equal(assay_node_user(s->scene, first), s);
+    must(assay_node_destroy(s->scene, first));
+    assert_null(assay_node_user(s->scene, stage_container(s, s->root, NULL)));
+    must_fail(assay_node_set_user(s->scene, first, s), ASSAY_ERROR_HANDLE, "was destroyed");
+    stage_close(s);
+}
+
+static void a_sprite_node_takes_at_most_256_bytes(void **state) {
+    (void)state;
+    // The arrays grow by half, so that much of them may be spare. The heap adds two words a block.
+    const size_t arrays = sizeof(scene_node) + sizeof(scene_pose) + LOCAL_COLUMNS * sizeof(float);
+    assert_in_range(arrays * 3 / 2 + sizeof(assay_sprite) + 2 * sizeof(size_t), 1, 256);
+    stage *s = stage_open(&(stage_desc){.count_only = true});
+    const int64_t before = test_live_allocations();
+    assay_free(stage_field(s, s->root, 1000, 100, 1));
+    assert_int_equal(test_live_allocations() - before, 1000);
+    assert_in_range(s->scene->nodes.capacity, 1000, 1000 * 3 / 2);
+    stage_close(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(children_keep_their_order_through_edits),
@@ -280,6 +306,8 @@ int main(void) {
         cmocka_unit_test(a_chain_of_200000_is_built_moved_drawn_and_destroyed),
         cmocka_unit_test(barriers_past_the_depth_limit_are_refused),
         cmocka_unit_test(picking_finds_the_node_on_every_tier),
+        cmocka_unit_test(a_user_s_pointer_goes_with_its_node_and_not_with_its_slot),
+        cmocka_unit_test(a_sprite_node_takes_at_most_256_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -127,6 +127,40 @@ static void every_instruction_set_gives_the_reference_bits(void **state) {
     assay_free(reference.bounds.values);
 }
 
+static void a_vector_may_hold_the_parents_of_its_own_entries(void **state) {
+    (void)state;
+    assay_random random = {2};
+    const scene_columns locals = make_columns(LOCAL_COLUMNS, ROWS);
+    uint32_t slots[ROWS], parents[ROWS] = {0};
+    for (uint32_t row = 0; row < ROWS; row++) {
+        slots[row] = assay_random_below(&random, ROWS);
+        for (int column = 0; column < LOCAL_COLUMNS; column++)
+            *column_at(locals, column, row) = assay_random_range(&random, -1, 1);
+        // Stretches of 64 take turns at being a chain and a tree.
+        if (row >= PARENTS)
+            parents[row] =
+                row % 64 == 0 ? 0 : row - 1 - (row & 64 ? 0 : assay_random_below(&random, 20));
+    }
+    const scene_placing reference = make_placing(slots, parents, locals);
+    for (uint32_t row = PARENTS; row < ROWS; row++)
+        place_entry(&reference, row);
+
+    for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++) {
+        if (!assay_isa_available(isa))
+            continue;
+        const scene_kernels *kernels = ASSAY_KERNELS_FOR(assay_scene_kernels, isa);
+        const scene_placing placing = make_placing(slots, parents, locals);
+        assert_int_equal(kernels->place(&placing, PARENTS, ROWS), ROWS);
+        assert_same_columns(placing.transforms, reference.transforms, TRANSFORM_COLUMNS);
+        assert_same_columns(placing.bounds, reference.bounds, BOUNDS_COLUMNS);
+        assay_free(placing.transforms.values);
+        assay_free(placing.bounds.values);
+    }
+    assay_free(locals.values);
+    assay_free(reference.transforms.values);
+    assay_free(reference.bounds.values);
+}
+
 static assay_bounds any_bounds(assay_random *random) {
     static const float sides[] = {0, 5, 5, 5, 5, 12, 40, 300, 5000, 1e9f};
     const uint32_t kind = assay_random_below(random, 200);
@@ -192,6 +226,7 @@ static void marks_come_back_in_order_and_once(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_gives_the_reference_bits),
+        cmocka_unit_test(a_vector_may_hold_the_parents_of_its_own_entries),
         cmocka_unit_test(the_index_finds_what_a_scan_does_while_rows_move),
         cmocka_unit_test(marks_come_back_in_order_and_once),
     };

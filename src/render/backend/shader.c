@@ -19,11 +19,17 @@ static const assay_shader_include includes[] = {
     {"assay/view.glsl", view_glsl},           {"private/layer.glsl", layer_glsl},
 };
 
+/// A program, with the uniforms that every batch sets.
+typedef struct compiled {
+    assay_program *program;
+    assay_uniform_place view, view_projection, texture_layouts;
+} compiled;
+
 /// The programs for one material. Most batches have one texture, and they get a program with no
 /// choice of sampler to make.
 typedef struct variant {
     assay_material material;
-    assay_program *one_slot, *all_slots;
+    compiled one_slot, all_slots;
 } variant;
 
 struct assay_shader {
@@ -44,8 +50,8 @@ assay_status assay_shader_create(assay_backend *backend, const assay_shader_desc
 }
 
 static void drop_variant(variant *dropped) {
-    assay_program_destroy(dropped->one_slot);
-    assay_program_destroy(dropped->all_slots);
+    assay_program_destroy(dropped->one_slot.program);
+    assay_program_destroy(dropped->all_slots.program);
     *dropped = (variant){0};
 }
 
@@ -88,7 +94,7 @@ static void assign_units(assay_program *program, const assay_material_desc *mate
 }
 
 static assay_status compile(const assay_shader *shader, const assay_material_desc *material,
-                            uint32_t slots, assay_program **program) {
+                            uint32_t slots, compiled *made) {
     const assay_backend *backend = shader->backend;
     const assay_shader_desc *own = &shader->desc;
     char *preamble = assay_format(
@@ -110,10 +116,15 @@ static assay_status compile(const assay_shader *shader, const assay_material_des
         .feedback_varyings = own->feedback_varyings,
         .feedback_varying_count = own->feedback_varying_count,
     };
-    const assay_status status = assay_program_create(backend->device, &desc, program);
+    assay_program *program;
+    const assay_status status = assay_program_create(backend->device, &desc, &program);
     assay_free(preamble);
-    if (status == ASSAY_OK)
-        assign_units(*program, material);
+    if (status == ASSAY_OK) {
+        assign_units(program, material);
+        *made = (compiled){program, assay_program_find_uniform(program, "assay_u_view"),
+                           assay_program_find_uniform(program, "assay_u_view_projection"),
+                           assay_program_find_uniform(program, "assay_u_texture_layouts")};
+    }
     return material ? assay_fail_within(backend->error, status, "material \"%s\"", material->label)
                     : status;
 }
@@ -143,7 +154,7 @@ static assay_status apply_material(assay_resources *resources, const assay_mater
 }
 
 /// The group matrix joins the view here, and nowhere else, so live and replayed draws are equal.
-static void apply_view(const assay_pass *pass, assay_affine group, assay_program *program) {
+static void apply_view(const assay_pass *pass, assay_affine group, const compiled *to) {
     const assay_affine t = assay_affine_multiply(pass->world_to_pixels, group);
     const float view[] = {t.a,
                           t.b,
@@ -157,14 +168,16 @@ static void apply_view(const assay_pass *pass, assay_affine group, assay_program
                           -2 / (float)pass->viewport.height,
                           0,
                           0};
-    assay_program_set(program, "assay_u_view", view, ASSAY_COUNT(view));
+    assay_program_set_found(to->program, to->view, view, ASSAY_COUNT(view));
+    if (!to->view_projection.id)
+        return;
     const assay_mat4 to_world = assay_mat4_from_affine(group);
     const assay_mat4 to_clip = assay_mat4_multiply(&pass->view_projection, &to_world);
-    assay_program_set(program, "assay_u_view_projection", to_clip.m, ASSAY_COUNT(to_clip.m));
+    assay_program_set_found(to->program, to->view_projection, to_clip.m, ASSAY_COUNT(to_clip.m));
 }
 
 static assay_status use(assay_shader *shader, assay_material handle, uint32_t slots,
-                        assay_affine group, assay_program **program) {
+                        assay_affine group, compiled *used) {
     assay_resources *resources = shader->backend->resources;
     const assay_material_entry *entry = handle.id ? assay_material_find(resources, handle) : NULL;
     if (handle.id && !entry)
@@ -173,21 +186,24 @@ static assay_status use(assay_shader *shader, assay_material handle, uint32_t sl
     variant *programs = variant_for(shader, handle);
     if (!programs)
         return assay_fail_memory(resources->error);
-    assay_program **kept = slots == 1 ? &programs->one_slot : &programs->all_slots;
-    if (!*kept)
+    compiled *kept = slots == 1 ? &programs->one_slot : &programs->all_slots;
+    if (!kept->program)
         ASSAY_TRY(compile(shader, material, slots, kept));
-    *program = *kept;
-    assay_program_use(*program);
+    *used = *kept;
+    assay_program_use(kept->program);
     const assay_pass *pass = assay_device_pass(resources->device);
     if (pass)
-        apply_view(pass, group, *program);
-    return material ? apply_material(resources, material, *program) : ASSAY_OK;
+        apply_view(pass, group, kept);
+    return material ? apply_material(resources, material, kept->program) : ASSAY_OK;
 }
 
 assay_status assay_shader_use(assay_shader *shader, assay_material material,
                               assay_program **program) {
-    return use(shader, material, assay_slots_for(shader->desc.texture_slots, material),
-               assay_affine_identity(), program);
+    compiled used;
+    ASSAY_TRY(use(shader, material, assay_slots_for(shader->desc.texture_slots, material),
+                  assay_affine_identity(), &used));
+    *program = used.program;
+    return ASSAY_OK;
 }
 
 assay_status assay_shader_use_batch(assay_shader *shader, const assay_batch *batch,
@@ -195,7 +211,9 @@ assay_status assay_shader_use_batch(assay_shader *shader, const assay_batch *bat
     assay_resources *resources = shader->backend->resources;
     const uint32_t slots =
         batch->texture_count > 1 ? assay_slots_for(shader->desc.texture_slots, batch->material) : 1;
-    ASSAY_TRY(use(shader, batch->material, slots, batch->group, program));
+    compiled used;
+    ASSAY_TRY(use(shader, batch->material, slots, batch->group, &used));
+    *program = used.program;
 
     float layouts[ASSAY_MAX_TEXTURE_SLOTS][4];
     const uint32_t count = ASSAY_MIN(batch->texture_count, slots);
@@ -207,7 +225,7 @@ assay_status assay_shader_use_batch(assay_shader *shader, const assay_batch *bat
                                 flipped ? -1 : 1, flipped ? 1 : 0};
         memcpy(layouts[slot], layout, sizeof layout);
     }
-    assay_program_set(*program, "assay_u_texture_layouts", layouts[0], 4 * count);
+    assay_program_set_found(*program, used.texture_layouts, layouts[0], 4 * count);
     if (batch->storage) {
         assay_row_store_bind(batch->storage->transforms, ASSAY_TRANSFORM_UNIT);
         assay_row_store_bind(batch->storage->tints, ASSAY_TINT_UNIT);

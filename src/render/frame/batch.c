@@ -127,7 +127,8 @@ static void join(assay_storage *storage, assay_merged_draw *batch, assay_draw *d
 }
 
 /// Joins a draw to the last of the merged commands, and to as many new batches as it needs.
-static bool merge_draw(assay_draw_list *list, const assay_command *command, assay_commands *merged) {
+static bool merge_draw(assay_draw_list *list, const assay_command *command,
+                       assay_commands *merged) {
     assay_draw draw = command->draw;
     const assay_command *last = merged->count ? &merged->items[merged->count - 1] : NULL;
     if (last && last->kind == ASSAY_COMMAND_BATCH && last->group == command->group &&
@@ -139,7 +140,8 @@ static bool merge_draw(assay_draw_list *list, const assay_command *command, assa
             return false;
         if (draw.textures)
             draw.item.texture = draw.textures[0];
-        *batch = (assay_merged_draw){{draw.item, draw.renderer, draw.first}, 1, {draw.item.texture}};
+        *batch =
+            (assay_merged_draw){{draw.item, draw.renderer, draw.first}, 1, {draw.item.texture}};
         merged->items[merged->count - 1].kind = ASSAY_COMMAND_BATCH;
         merged->items[merged->count - 1].batch = (uint32_t)list->batches.count - 1;
         join(list->storage, batch, &draw);
@@ -171,9 +173,9 @@ static assay_status check_textures(const assay_draw_list *list) {
         const assay_merged_draw *batch = &list->batches.items[i];
         for (uint32_t slot = 0; slot < batch->texture_count; slot++)
             if (!assay_texture_find(backend->resources, batch->textures[slot]))
-                return assay_fail_within(backend->error, ASSAY_ERROR_HANDLE,
-                                         "view \"%s\": renderer \"%s\"", list->view.label,
-                                         backend->renderers.items[batch->draw.renderer]->type->name);
+                return assay_fail_within(
+                    backend->error, ASSAY_ERROR_HANDLE, "view \"%s\": renderer \"%s\"",
+                    list->view.label, backend->renderers.items[batch->draw.renderer]->type->name);
     }
     return ASSAY_OK;
 }

@@ -36,7 +36,8 @@ static assay_command *continued_by(assay_draw_list *list, const assay_draw *draw
     const bool continues = last->kind == ASSAY_COMMAND_DRAW && last->span == list->span &&
                            last->key >> 32 == list->order && last->group == list->group &&
                            last->draw.renderer == draw->renderer &&
-                           last->draw.first + last->draw.count == draw->first && !last->draw.textures && !draw->textures &&
+                           last->draw.first + last->draw.count == draw->first &&
+                           !last->draw.textures && !draw->textures &&
                            same_item(&last->draw.item, &draw->item);
     return continues ? last : NULL;
 }
@@ -63,7 +64,8 @@ static assay_status add_textured(assay_draw_list *list, assay_draw draw,
         draw.item.texture = textures[0];
         draw.textures =
             assay_arena_copy(&list->frame->arena, textures, draw.count * sizeof *textures);
-        return draw.textures ? add_draw(list, &draw) : assay_fail_memory(list->frame->backend->error);
+        return draw.textures ? add_draw(list, &draw)
+                             : assay_fail_memory(list->frame->backend->error);
     }
     for (uint32_t i = 0; i < draw.count; i++) {
         assay_draw one = {draw.item, draw.renderer, draw.first + i, 1};

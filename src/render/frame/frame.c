@@ -165,10 +165,6 @@ assay_status assay_list_append(assay_draw_list *list, assay_command command) {
     return assay_frame_note(list->frame, assay_fail_memory(list->frame->backend->error));
 }
 
-assay_frame *assay_list_frame(const assay_draw_list *list) {
-    return list->frame;
-}
-
 assay_status assay_list_status(const assay_draw_list *list) {
     return list->frame->failure.status;
 }

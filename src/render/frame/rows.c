@@ -131,8 +131,9 @@ void assay_row_store_patch(assay_row_store *store, uint32_t row, size_t offset, 
     patch(store, row, offset, bytes, size);
 }
 
-void assay_row_stores_patch_shared(assay_row_store *transforms, assay_row_store *tints, uint32_t row,
-                                   const assay_transform_row *transform, assay_color tint) {
+void assay_row_stores_patch_shared(assay_row_store *transforms, assay_row_store *tints,
+                                   uint32_t row, const assay_transform_row *transform,
+                                   assay_color tint) {
     patch(transforms, row, 0, transform, sizeof *transform);
     patch(tints, row, 0, &tint, sizeof tint);
 }
@@ -152,9 +153,9 @@ ASSAY_INLINE void send(sender *to, uint32_t first_row, uint32_t end_row) {
     for (uint32_t texel = first_row * to->texels_per_row; texel < end; to->uploads++) {
         const uint32_t x = texel & (line - 1), width = ASSAY_MIN(end - texel, line - x);
         const uint32_t height = ASSAY_UNLIKELY(width == line) ? (end - texel) >> to->shift : 1;
-        to->gl->TexSubImage2D(GL_TEXTURE_2D, 0, (GLint)x, (GLint)(texel >> to->shift), (GLsizei)width,
-                          (GLsizei)height, to->format.format, to->format.type,
-                          to->texels + (size_t)texel * to->format.size);
+        to->gl->TexSubImage2D(GL_TEXTURE_2D, 0, (GLint)x, (GLint)(texel >> to->shift),
+                              (GLsizei)width, (GLsizei)height, to->format.format, to->format.type,
+                              to->texels + (size_t)texel * to->format.size);
         texel += width * height;
     }
     to->rows += end_row - first_row;
@@ -168,7 +169,8 @@ static uint64_t take_word(uint64_t *word) {
 }
 
 ASSAY_INLINE void send_dirty(assay_row_store *store, sender *to) {
-    uint64_t *const dirty_rows = store->dirty_rows.items, *const dirty_words = store->dirty_words.items;
+    uint64_t *const dirty_rows = store->dirty_rows.items, *const dirty_words =
+                                                              store->dirty_words.items;
     uint32_t first = 0, end = 0;
     for (uint32_t summary = 0; summary < store->dirty_words.count; summary++) {
         for (uint64_t words = take_word(&dirty_words[summary]); words; words &= words - 1) {
@@ -225,8 +227,9 @@ assay_status assay_row_store_upload(assay_row_store *store, bool *grew) {
     if (!store->any_dirty && store->uploaded == store->count)
         return ASSAY_OK;
     assay_device_edit_texture(device, store->texture.name);
-    sender to = {assay_device_gl(device), store->rows.items, *assay_format_info_of(store->desc.format),
-                 store->desc.texels_per_row, assay_row_line_shift(store->backend)};
+    sender to = {assay_device_gl(device), store->rows.items,
+                 *assay_format_info_of(store->desc.format), store->desc.texels_per_row,
+                 assay_row_line_shift(store->backend)};
     if (store->any_dirty)
         send_dirty(store, &to);
     send(&to, store->uploaded, store->count);

@@ -1,11 +1,17 @@
 // Storage: packing rows, and getting them, the instances and renderers' bundles to the GPU.
 #include "frame/storage.h"
 
-ASSAY_INLINE assay_transform_row pack_transform(const assay_placement *placement, bool alternate) {
-    const assay_affine t = placement->transform;
+ASSAY_INLINE void pack_transform(assay_transform_row *row, const assay_placement *placement,
+                                 bool alternate) {
+    const assay_affine *t = &placement->transform;
     const float snap = (float)(int)placement->snap;
-    return alternate ? (assay_transform_row){{0, snap, t.ty, t.tx, t.d, t.c, t.b, t.a}}
-                     : (assay_transform_row){{t.a, t.b, t.c, t.d, t.tx, t.ty, snap, 0}};
+    if (alternate) {
+        *row = (assay_transform_row){{0, snap, t->ty, t->tx, t->d, t->c, t->b, t->a}};
+        return;
+    }
+    memcpy(row->values, t, sizeof *t);
+    row->values[6] = snap;
+    row->values[7] = 0;
 }
 
 ASSAY_INLINE assay_color pack_tint(const assay_placement *placement, bool alternate) {
@@ -89,7 +95,7 @@ ASSAY_INLINE void pack_rows(const assay_placement *restrict placements, uint32_t
                             assay_transform_row *restrict transforms, assay_color *restrict tints,
                             bool alternate) {
     for (uint32_t i = 0; i < count; i++) {
-        transforms[i] = pack_transform(&placements[i], alternate);
+        pack_transform(&transforms[i], &placements[i], alternate);
         tints[i] = pack_tint(&placements[i], alternate);
     }
 }
@@ -97,7 +103,8 @@ ASSAY_INLINE void pack_rows(const assay_placement *restrict placements, uint32_t
 /// Rows that were skipped on the way here are filled with zeros.
 static assay_status add_shared_rows(assay_storage *storage, const assay_nodes *nodes) {
     const uint32_t gap = nodes->first_row - assay_row_store_count(storage->tints);
-    assay_transform_row *transforms = assay_row_store_append(storage->transforms, gap + nodes->count);
+    assay_transform_row *transforms =
+        assay_row_store_append(storage->transforms, gap + nodes->count);
     assay_color *tints =
         transforms ? assay_row_store_append(storage->tints, gap + nodes->count) : NULL;
     if (!tints)
@@ -123,8 +130,10 @@ assay_status assay_storage_add_rows(assay_storage *storage, const assay_renderer
                           ASSAY_MAX_ROWS);
 
     assay_lane *lane = &storage->lanes[renderer->index];
-    if (type->bundle && !lane->own)
+    if (type->bundle && !lane->own) {
         lane->own = assay_allocate(1, type->bundle->size);
+        storage->has_own = true;
+    }
     uint32_t *user_data = ASSAY_EXTEND(&storage->user_data, count);
     uint8_t *renderers = storage->retained ? ASSAY_EXTEND(&storage->row_renderers, count) : NULL;
     if (!user_data || (storage->retained && !renderers) || (type->bundle && !lane->own))
@@ -151,7 +160,8 @@ __attribute__((noinline)) static bool patch_own(assay_storage *storage, assay_re
 
 ASSAY_INLINE void patch_shared(assay_storage *storage, uint32_t row,
                                const assay_placement *placement, bool alternate) {
-    const assay_transform_row transform = pack_transform(placement, alternate);
+    assay_transform_row transform;
+    pack_transform(&transform, placement, alternate);
     assay_row_stores_patch_shared(storage->transforms, storage->tints, row, &transform,
                                   pack_tint(placement, alternate));
 }
@@ -163,6 +173,7 @@ bool assay_storage_patch(assay_storage *storage, uint32_t row, const assay_place
     const bool shared = !renderer->type->skips_shared_transform;
     if ((renderer->type->bundle || !shared) && !patch_own(storage, renderer, row, placement))
         return false;
+    storage->patched = true;
     storage->user_data.items[row] = placement->user_data;
     if (shared && storage->backend->options.alternate_row_packing)
         patch_shared(storage, row, placement, true);
@@ -213,16 +224,19 @@ static assay_status upload_lane(assay_storage *storage, assay_renderer *renderer
 }
 
 assay_status assay_storage_upload(assay_storage *storage) {
+    if (storage->uploaded && !storage->patched)
+        return ASSAY_OK;
     ASSAY_TRY(assay_row_store_upload(storage->transforms, NULL));
     ASSAY_TRY(assay_row_store_upload(storage->tints, NULL));
     for (size_t i = 0; i < lane_count(storage); i++)
         ASSAY_TRY(upload_lane(storage, renderer_of(storage, i)));
     storage->uploaded = true;
+    storage->patched = false;
     return ASSAY_OK;
 }
 
 bool assay_storage_is_current(const assay_storage *storage) {
-    for (size_t i = 0; storage->uploaded && i < lane_count(storage); i++) {
+    for (size_t i = 0; storage->uploaded && storage->has_own && i < lane_count(storage); i++) {
         const assay_lane *lane = &storage->lanes[i];
         if (lane->own && lane->count && lane->own->generation != lane->own_generation)
             return false;

@@ -24,6 +24,8 @@ typedef struct assay_storage {
     const char *label;
     bool retained;
     bool uploaded;     ///< since it was last cleared or released
+    bool patched;      ///< since it was last uploaded
+    bool has_own;      ///< whether any lane has a bundle of its renderer's
     assay_lane *lanes; ///< one for each renderer
     uint32_t node_count;
     /// They end at the last row of a renderer that reads them.
@@ -67,5 +69,6 @@ typedef struct assay_transform_row {
 } assay_transform_row;
 
 /// assay_row_store_patch on both shared stores, where the sizes are constants.
-void assay_row_stores_patch_shared(assay_row_store *transforms, assay_row_store *tints, uint32_t row,
-                                   const assay_transform_row *transform, assay_color tint);
+void assay_row_stores_patch_shared(assay_row_store *transforms, assay_row_store *tints,
+                                   uint32_t row, const assay_transform_row *transform,
+                                   assay_color tint);

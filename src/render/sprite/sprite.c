@@ -83,7 +83,8 @@ static assay_status render_sprites(assay_renderer *renderer, assay_draw_list *li
     for (uint32_t first = 0, count; first < run.count; first += count) {
         bool mixed;
         count = list_textures(&run, first, textures, &mixed);
-        const assay_item item = assay_item_for(run.drawables[first], sprite_at(&run, first)->texture);
+        const assay_item item =
+            assay_item_for(run.drawables[first], sprite_at(&run, first)->texture);
         instance *next = assay_list_emit_textured(list, &item, mixed ? textures : NULL, count);
         if (!next)
             return assay_list_status(list);

@@ -22,7 +22,7 @@ assay_status assay_scene_create(const assay_scene_desc *desc, assay_scene **scen
     made->resources = assay_backend_resources(desc->backend);
     made->error = error;
     made->warn = desc->warn;
-    made->warn_context = desc->warn_context;
+    made->warn_user = desc->user;
     made->kernels = ASSAY_KERNELS_FOR(assay_scene_kernels, isa);
     made->measured_layout = assay_resources_revision(made->resources).layout;
     if (!assay_nodes_init(&made->nodes) || !ASSAY_PUSH(&made->fragments, NULL)) {
@@ -95,7 +95,7 @@ void assay_scene_warn(const assay_scene *scene, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    scene->warn(scene->warn_context, message);
+    scene->warn(scene->warn_user, message);
 }
 
 static bool layout_changed(const assay_scene *scene, const scene_node *node) {

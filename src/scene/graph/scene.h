@@ -27,8 +27,8 @@ struct assay_scene {
     assay_backend *backend;
     assay_resources *resources;
     assay_error *error;
-    void (*warn)(void *context, const char *message);
-    void *warn_context;
+    void (*warn)(void *user, const char *message);
+    void *warn_user;
     const scene_kernels *kernels;
 
     scene_nodes nodes;

@@ -52,11 +52,12 @@ static assay_status refuse(const assay_scene *scene, uint32_t slot, const char *
 }
 
 assay_status assay_node_set_position(assay_scene *scene, assay_node node, assay_vec2 position) {
-    uint32_t slot;
-    ASSAY_TRY(scene_find(scene, node, "move", &slot));
-    if (!is_finite(position))
+    const uint32_t slot = assay_nodes_find(&scene->nodes, node);
+    if (ASSAY_UNLIKELY(!slot))
+        return assay_scene_fail_handle(scene, node, "move");
+    if (ASSAY_UNLIKELY(!is_finite(position)))
         return refuse(scene, slot, "position");
-    if (same(position, position_of(scene, slot)))
+    if (ASSAY_UNLIKELY(same(position, position_of(scene, slot))))
         return ASSAY_OK;
     const scene_columns locals = scene->nodes.locals;
     *column_at(locals, COLUMN_TX, slot) = position.x;

@@ -74,7 +74,8 @@ typedef struct placed {
     vf32 transform[TRANSFORM_COLUMNS], bounds[BOUNDS_COLUMNS];
 } placed;
 
-ASSAY_INLINE void place_lanes(placed *result, const scene_placing *arrays, vi32 slots, vi32 parents) {
+ASSAY_INLINE void place_lanes(placed *result, const scene_placing *arrays, vi32 slots,
+                              vi32 parents) {
     vf32 local[LOCAL_COLUMNS], parent[TRANSFORM_COLUMNS];
     load_locals(local, arrays->locals, slots);
     load_parents(parent, arrays->transforms, parents);
@@ -82,11 +83,51 @@ ASSAY_INLINE void place_lanes(placed *result, const scene_placing *arrays, vi32 
     bound(result->bounds, result->transform, local);
 }
 
+// Each lane takes the value of the lane that `from` names.
+ASSAY_INLINE vf32 permute(vf32 lanes, vi32 from) {
+#if defined(ASSAY_KERNEL_AVX512)
+    return _mm512_permutexvar_ps((__m512i)from, lanes);
+#elif defined(ASSAY_KERNEL_AVX2)
+    return _mm256_permutevar8x32_ps(lanes, (__m256i)from);
+#else
+    vf32 moved;
+    UNROLLED
+    for (int lane = 0; lane < ASSAY_LANES; lane++)
+        moved[lane] = lanes[from[lane] & (ASSAY_LANES - 1)];
+    return moved;
+#endif
+}
+
+// For a vector that holds parents of its own entries, in the lanes `from` where those are not
+// negative. Each round settles one more generation, with the products that the reference takes.
+ASSAY_INLINE void place_family(placed *result, const scene_placing *arrays, vi32 slots,
+                               vi32 parents, vi32 from) {
+    const vi32 inside = from >= 0;
+    vf32 local[LOCAL_COLUMNS], parent[TRANSFORM_COLUMNS];
+    load_locals(local, arrays->locals, slots);
+    load_parents(parent, arrays->transforms, vi32_select(inside, vi32_splat(parents[0]), parents));
+    multiply(result->transform, parent, local);
+    for (vi32 waiting = inside; vi32_mask_bits(waiting);
+         waiting = inside & (vi32)permute((vf32)waiting, from)) {
+        UNROLLED
+        for (int column = 0; column < TRANSFORM_COLUMNS; column++)
+            parent[column] =
+                vf32_select(inside, permute(result->transform[column], from), parent[column]);
+        multiply(result->transform, parent, local);
+    }
+    bound(result->bounds, result->transform, local);
+}
+
 static uint32_t place(const scene_placing *placing, uint32_t begin, uint32_t end) {
     const scene_placing arrays = *placing;
     for (; end - begin >= ASSAY_LANES; begin += ASSAY_LANES) {
+        const vi32 slots = vi32_load(arrays.slots + begin);
+        const vi32 parents = vi32_load(arrays.parents + begin), from = parents - (int32_t)begin;
         placed lanes;
-        place_lanes(&lanes, &arrays, vi32_load(arrays.slots + begin), vi32_load(arrays.parents + begin));
+        if (vi32_mask_bits(from >= 0))
+            place_family(&lanes, &arrays, slots, parents, from);
+        else
+            place_lanes(&lanes, &arrays, slots, parents);
         UNROLLED
         for (int column = 0; column < TRANSFORM_COLUMNS; column++)
             vf32_store(column_at(arrays.transforms, column, begin), lanes.transform[column]);
@@ -103,14 +144,16 @@ ASSAY_INLINE void scatter(float *values, const uint32_t *rows, vf32 lanes) {
         values[rows[lane]] = lanes[lane];
 }
 
-static uint32_t place_listed(const scene_placing *placing, const uint32_t *entries, uint32_t count) {
+static uint32_t place_listed(const scene_placing *placing, const uint32_t *entries,
+                             uint32_t count) {
     const scene_placing arrays = *placing;
     uint32_t done = 0;
     for (; count - done >= ASSAY_LANES; done += ASSAY_LANES) {
         uint32_t rows[ASSAY_LANES];
         memcpy(rows, entries + done, sizeof rows);
         placed lanes;
-        place_lanes(&lanes, &arrays, (vi32)vf32_gather((const float *)arrays.slots, vi32_load(rows)),
+        place_lanes(&lanes, &arrays,
+                    (vi32)vf32_gather((const float *)arrays.slots, vi32_load(rows)),
                     (vi32)vf32_gather((const float *)arrays.parents, vi32_load(rows)));
         UNROLLED
         for (int column = 0; column < TRANSFORM_COLUMNS; column++)
@@ -122,23 +165,47 @@ static uint32_t place_listed(const scene_placing *placing, const uint32_t *entri
     return done;
 }
 
-static uint32_t cull(scene_columns bounds, uint32_t count, assay_bounds rect, uint32_t *rows) {
-    uint32_t kept = 0;
-    for (uint32_t row = 0; row < count; row += ASSAY_LANES) {
-        uint32_t meeting =
-            vi32_mask_bits((vf32_load(column_at(bounds, COLUMN_MIN_X, row)) < rect.max_x) &
-                           (vf32_load(column_at(bounds, COLUMN_MAX_X, row)) > rect.min_x) &
-                           (vf32_load(column_at(bounds, COLUMN_MIN_Y, row)) < rect.max_y) &
-                           (vf32_load(column_at(bounds, COLUMN_MAX_Y, row)) > rect.min_y));
-        if (meeting == all_lanes) {
-            vi32_store(rows + kept, vi32_iota() + (int32_t)row);
-            kept += ASSAY_LANES;
-            continue;
-        }
-        for (; meeting; meeting &= meeting - 1)
-            rows[kept++] = row + (uint32_t)__builtin_ctz(meeting);
+enum {
+    QUARTET = 4
+};
+
+typedef uint32_t quartet __attribute__((vector_size(QUARTET * sizeof(uint32_t))));
+
+// Lists the rows of a mask's bits with no branch, four bits at a time. It may write up to the row
+// that the mask's last bit stands for.
+ASSAY_INLINE uint32_t *list_rows(uint32_t *rows, uint32_t first, uint32_t mask) {
+    static const quartet places[1 << QUARTET] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t counts[1 << QUARTET] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    UNROLLED
+    for (uint32_t lane = 0; lane < ASSAY_LANES; lane += QUARTET) {
+        const uint32_t bits = mask >> lane & ((1 << QUARTET) - 1);
+        const quartet listed = places[bits] + (first + lane);
+        memcpy(rows, &listed, sizeof listed);
+        rows += counts[bits];
     }
-    return kept;
+    return rows;
+}
+
+ASSAY_INLINE uint32_t meeting_lanes(scene_columns bounds, uint32_t row, assay_bounds rect) {
+    return vi32_mask_bits((vf32_load(column_at(bounds, COLUMN_MIN_X, row)) < rect.max_x) &
+                          (vf32_load(column_at(bounds, COLUMN_MAX_X, row)) > rect.min_x) &
+                          (vf32_load(column_at(bounds, COLUMN_MIN_Y, row)) < rect.max_y) &
+                          (vf32_load(column_at(bounds, COLUMN_MAX_Y, row)) > rect.min_y));
+}
+
+static uint32_t cull(scene_columns bounds, uint32_t count, assay_bounds rect, uint32_t *rows) {
+    uint32_t *next = rows, row = 0;
+    for (; count - row >= ASSAY_LANES; row += ASSAY_LANES) {
+        const uint32_t meeting = meeting_lanes(bounds, row, rect);
+        if (meeting)
+            next = list_rows(next, row, meeting);
+    }
+    for (; row < count; row++)
+        if (bounds_meet(bounds_at(bounds, row), rect))
+            *next++ = row;
+    return (uint32_t)(next - rows);
 }
 
 ASSAY_INLINE float block_extreme(const float *values, bool largest) {
@@ -168,5 +235,8 @@ static void unite(scene_columns bounds, size_t first, size_t into) {
                                  block_extreme(column_at(bounds, COLUMN_MAX_Y, first), true)});
 }
 
-const scene_kernels ASSAY_KERNEL(assay_scene_kernels) = {
-    .isa = ASSAY_KERNEL_ISA, .place = place, .place_listed = place_listed, .cull = cull, .unite = unite};
+const scene_kernels ASSAY_KERNEL(assay_scene_kernels) = {.isa = ASSAY_KERNEL_ISA,
+                                                         .place = place,
+                                                         .place_listed = place_listed,
+                                                         .cull = cull,
+                                                         .unite = unite};

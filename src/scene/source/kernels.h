@@ -56,10 +56,11 @@ typedef struct scene_placing {
 /// One instruction set's kernels.
 typedef struct scene_kernels {
     assay_isa isa;
-    /// Does place_entry for as many whole vectors as fit in [begin, end), whose parents have their
-    /// transforms already. Returns the first entry that is left.
+    /// Does place_entry for as many whole vectors as fit in [begin, end). Parents before
+    /// `begin` have their transforms already. Returns the first entry that is left.
     uint32_t (*place)(const scene_placing *placing, uint32_t begin, uint32_t end);
-    /// The same for a list of entries, of which none is another's parent. Returns how many are done.
+    /// The same for a list of entries, of which none is another's parent. Returns how many are
+    /// done.
     uint32_t (*place_listed)(const scene_placing *placing, const uint32_t *entries, uint32_t count);
     /// Lists, in order, the rows below `count` that overlap `rect`, and returns how many.
     uint32_t (*cull)(scene_columns bounds, uint32_t count, assay_bounds rect, uint32_t *rows);

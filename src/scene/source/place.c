@@ -16,14 +16,8 @@ static const uint32_t no_block = UINT32_MAX;
 void assay_source_place(scene_source *source, const assay_scene *scene, uint32_t begin,
                         uint32_t end) {
     const scene_placing placing = source_placing(source, &scene->nodes);
-    if (end - begin >= MIN_KERNEL_RUN) {
-        // A lane cannot wait for its neighbour, so the entries that have children go first.
-        const uint32_t *parents = source->parents;
-        for (uint32_t entry = begin; entry + 1 < end; entry++)
-            if (ASSAY_UNLIKELY(parents[entry + 1] == entry))
-                set_transform_at(placing.transforms, entry, place_transform(&placing, entry));
+    if (end - begin >= MIN_KERNEL_RUN)
         begin = scene->kernels->place(&placing, begin, end);
-    }
     for (; begin < end; begin++)
         place_entry(&placing, begin);
 }

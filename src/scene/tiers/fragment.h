@@ -189,13 +189,18 @@ static inline scene_fragment *fragment_reporter(const assay_scene *scene, scene_
     return fragment_head(scene, fragment)->flags & (NODE_ROOT | NODE_RETAINED) ? fragment : outer;
 }
 
-/// Writes an entry's row. A cached node's tint goes to its texture, and not to its drawable too.
+/// Writes an entry's row.
 ASSAY_INLINE void place_row(assay_placement *row, scene_columns transforms, uint32_t entry,
                             uint32_t slot, const scene_node *node) {
     row->transform = transform_at(transforms, entry);
     row->tint = node->tint;
     row->user_data = slot;
     row->snap = node_snap(node);
+}
+
+/// A cached node's tint goes to its texture, and not to its drawable too. Only the head of a
+/// fragment can be both drawn by it and cached.
+ASSAY_INLINE void untint_if_cached(assay_placement *row, const scene_node *node) {
     if (ASSAY_UNLIKELY(node->flags & NODE_CACHED))
         row->tint = (assay_color){255, 255, 255, 255};
 }

@@ -45,6 +45,7 @@ static void update_capture(const patch_pass *pass, scene_capture *capture) {
             continue; // entry replay reads the source
         assay_placement placement;
         place_row(&placement, arrays.transforms, entry, slot, node);
+        untint_if_cached(&placement, node);
         if (!assay_bundle_patch(scene->backend, capture->bundle, row, &placement))
             give_up_recording(scene->backend, capture);
     }

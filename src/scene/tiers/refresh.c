@@ -6,7 +6,7 @@ enum {
 };
 
 assay_status assay_fragment_refresh_barrier(const scene_refresh *refresh, scene_source *source,
-                                    uint32_t entry, scene_fragment *nested) {
+                                            uint32_t entry, scene_fragment *nested) {
     const assay_affine origin = transform_at(source->transforms, entry);
     ASSAY_TRY(assay_fragment_refresh(refresh, nested, &origin));
     const scene_node *head = fragment_head(refresh->scene, nested);
@@ -75,7 +75,7 @@ static assay_status collect(const scene_refresh *refresh, scene_fragment *fragme
     assay_source_place_all(source, scene, *origin);
     for (size_t index = 0; index < source->barriers.count; index++)
         ASSAY_TRY(assay_fragment_refresh_barrier(refresh, source, source->barriers.items[index],
-                                  nth_barrier(scene, source, index)));
+                                                 nth_barrier(scene, source, index)));
     assay_source_unite_all(source, scene->kernels);
     assay_fragment_summarize(scene, fragment);
     fragment->collected_frame = scene->frame_number;
@@ -110,8 +110,9 @@ assay_status assay_fragment_refresh(const scene_refresh *outer, scene_fragment *
     scene_refresh refresh = *outer;
     refresh.reporter = fragment_reporter(scene, fragment, outer->reporter);
     ASSAY_TRY(assay_fragment_check_depth(scene, fragment, refresh.depth++));
-    const assay_status status = fragment->stale ? collect(&refresh, fragment, &own_origin)
-                                                : assay_fragment_patch(&refresh, fragment, &own_origin);
+    const assay_status status = fragment->stale
+                                    ? collect(&refresh, fragment, &own_origin)
+                                    : assay_fragment_patch(&refresh, fragment, &own_origin);
     fragment->queued = false;
     if (status != ASSAY_OK) {
         assay_scene_changed_within(scene, fragment->head, ASSAY_CAUSE_CONTENT, fragment->head);

@@ -19,6 +19,7 @@ static assay_status draw_chunk(assay_scene *scene, const scene_source *source,
         scene->chunk_drawables[row] = nodes[slot].drawable;
         place_row(&scene->chunk_placements[row], transforms, entry, slot, &nodes[slot]);
     }
+    untint_if_cached(&scene->chunk_placements[0], &nodes[slots[entries[0]]]);
     return assay_list_draw_many(list, scene->chunk_drawables, scene->chunk_placements, count);
 }
 

@@ -120,6 +120,18 @@ assay_status assay_coordinator_guard(assay_coordinator *coordinator, const char 
 /// What both rectangles cover. Its sides are never negative.
 assay_pixel_rect assay_pixel_rect_intersection(assay_pixel_rect a, assay_pixel_rect b);
 
+/// One of a program's uniforms. Zero is one that it does not use.
+typedef struct assay_uniform_place {
+    uint32_t id;
+} assay_uniform_place;
+
+/// Looks a uniform up once, for one that is set at every draw.
+assay_uniform_place assay_program_find_uniform(const assay_program *program, const char *name);
+
+/// assay_program_set for a uniform that has been looked up.
+void assay_program_set_found(assay_program *program, assay_uniform_place place, const float *values,
+                             uint32_t count);
+
 /// The whole pixels that bounds touch, within a range that cannot overflow.
 assay_pixel_rect assay_pixel_rect_around(assay_bounds bounds);
 

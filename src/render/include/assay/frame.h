@@ -56,9 +56,6 @@ typedef struct assay_view_desc {
 ASSAY_API assay_status assay_frame_add_view(assay_frame *frame, const assay_view_desc *desc,
                                             assay_draw_list **list);
 
-/// The frame that a list belongs to.
-ASSAY_API assay_frame *assay_list_frame(const assay_draw_list *list);
-
 /// Draws one node.
 ASSAY_API assay_status assay_list_draw(assay_draw_list *list, const assay_drawable *drawable,
                                        const assay_placement *placement);

@@ -58,7 +58,8 @@ static inline assay_item assay_item_for(const assay_drawable *drawable, assay_te
 ASSAY_API void *assay_list_emit(assay_draw_list *list, const assay_item *item, uint32_t count);
 
 /// assay_list_emit for quads or meshes that differ in their textures alone: instance i takes
-/// `textures[i]` in place of the item's, unless `textures` is NULL. It gives the same batches as one call for each, faster.
+/// `textures[i]` in place of the item's, unless `textures` is NULL. It gives the same batches
+/// as one call for each, faster.
 ASSAY_API void *assay_list_emit_textured(assay_draw_list *list, const assay_item *item,
                                          const assay_texture *textures, uint32_t count);
 

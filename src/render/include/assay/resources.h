@@ -214,7 +214,7 @@ enum {
     ASSAY_MAX_MATERIAL_TEXTURES = 4
 };
 
-/// A value for a `float`, `vecN`, `matN`, `int` or `bool` uniform. A NULL name ends a list of them.
+/// A value for a uniform that is a scalar, a vector or a matrix. A NULL name ends a list of them.
 typedef struct assay_uniform {
     const char *name;
     /// Matrices are column-major.

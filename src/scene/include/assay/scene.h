@@ -33,9 +33,9 @@ typedef struct assay_scene_desc {
     /// use. It outlives the scene, and its device receives the scene's failures.
     assay_backend *backend;
     /// Hears of what is legal but costly, once for each cause. May be NULL.
-    void (*warn)(void *context, const char *message);
+    void (*warn)(void *user, const char *message);
     /// Passed to `warn`.
-    void *warn_context;
+    void *user;
     /// The instruction set of the kernels that transform and cull.
     assay_isa isa;
 } assay_scene_desc;
