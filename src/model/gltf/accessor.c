@@ -62,7 +62,7 @@ assay_status assay_gltf_uri(assay_gltf *file, assay_value uri, assay_gltf_bytes 
     const char *text;
     ASSAY_TRY(ASSAY_READ(uri, STRING, &text));
     const size_t length = strlen(text);
-    char *room;
+    char *room = NULL;
     ASSAY_TRY(assay_gltf_allocate(file, uri, length + 1, 1, &room));
     if (strncmp(text, "data:", strlen("data:")) == 0 && strstr(text, encoding)) {
         const char *digits = strstr(text, encoding) + strlen(encoding);

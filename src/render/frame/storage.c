@@ -14,9 +14,14 @@ ASSAY_INLINE void pack_transform(assay_transform_row *row, const assay_placement
     row->values[7] = 0;
 }
 
-ASSAY_INLINE assay_color pack_tint(const assay_placement *placement, bool alternate) {
-    const assay_color tint = assay_color_premultiply(placement->tint);
-    return alternate ? (assay_color){tint.a, tint.b, tint.g, tint.r} : tint;
+/// An opaque tint, as most are, is copied as one word.
+ASSAY_INLINE void pack_tint(assay_color *row, const assay_placement *placement, bool alternate) {
+    if (ASSAY_LIKELY(placement->tint.a == UINT8_MAX))
+        memcpy(row, &placement->tint, sizeof *row);
+    else
+        *row = assay_color_premultiply(placement->tint);
+    if (alternate)
+        *row = (assay_color){row->a, row->b, row->g, row->r};
 }
 
 assay_status assay_storage_init(assay_storage *storage, assay_backend *backend, const char *label,
@@ -96,7 +101,7 @@ ASSAY_INLINE void pack_rows(const assay_placement *restrict placements, uint32_t
                             bool alternate) {
     for (uint32_t i = 0; i < count; i++) {
         pack_transform(&transforms[i], &placements[i], alternate);
-        tints[i] = pack_tint(&placements[i], alternate);
+        pack_tint(&tints[i], &placements[i], alternate);
     }
 }
 
@@ -162,8 +167,9 @@ ASSAY_INLINE void patch_shared(assay_storage *storage, uint32_t row,
                                const assay_placement *placement, bool alternate) {
     assay_transform_row transform;
     pack_transform(&transform, placement, alternate);
-    assay_row_stores_patch_shared(storage->transforms, storage->tints, row, &transform,
-                                  pack_tint(placement, alternate));
+    assay_color tint;
+    pack_tint(&tint, placement, alternate);
+    assay_row_stores_patch_shared(storage->transforms, storage->tints, row, &transform, tint);
 }
 
 bool assay_storage_patch(assay_storage *storage, uint32_t row, const assay_placement *placement) {
