@@ -140,6 +140,29 @@ static assay_status render(assay_draw_list *list, assay_renderer *renderer,
     return ASSAY_OK;
 }
 
+/// A renderer that is never recorded may cull by the view. A node that it leaves out takes no row,
+/// and so uploads nothing.
+static assay_status render_culling(assay_draw_list *list, assay_renderer *renderer,
+                                   const assay_nodes *nodes) {
+    assay_storage *storage = list->storage;
+    const assay_lane *lane = &storage->lanes[renderer->index];
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        const uint32_t before = lane->count;
+        assay_nodes node = {.drawables = &nodes->drawables[i], .placements = &nodes->placements[i], .count = 1};
+        ASSAY_TRY(renderer->type->render(renderer, list, *node.drawables, node.placements,
+                                         (uint32_t)storage->user_data.count));
+        if (lane->count == before)
+            continue;
+        storage->node_count++;
+        ASSAY_TRY(assay_frame_note(list->frame, assay_storage_add_rows(storage, renderer, &node)));
+    }
+    return ASSAY_OK;
+}
+
+static bool may_cull(const assay_draw_list *list, const assay_renderer_type *type) {
+    return !list->recording && !type->supports_retained_batches && !type->render_many && !type->bundle;
+}
+
 static void check_recordable(assay_draw_list *list, assay_renderer *renderer,
                              const assay_nodes *nodes) {
     const assay_renderer_type *type = renderer->type;
@@ -162,9 +185,11 @@ static assay_status draw_run(assay_draw_list *list, assay_nodes nodes) {
                           type ? type->name : "(none)");
     if (list->recording)
         check_recordable(list, renderer, &nodes);
-    ASSAY_TRY(assay_storage_add_rows(list->storage, renderer, &nodes));
+    const bool culls = may_cull(list, renderer->type);
+    if (!culls)
+        ASSAY_TRY(assay_storage_add_rows(list->storage, renderer, &nodes));
     list->rendering = renderer;
-    const assay_status status = render(list, renderer, &nodes);
+    const assay_status status = (culls ? render_culling : render)(list, renderer, &nodes);
     list->rendering = NULL;
     if (assay_list_status(list) != ASSAY_OK)
         return assay_list_status(list);

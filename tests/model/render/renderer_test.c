@@ -224,8 +224,7 @@ static void two_views_share_one_pose_and_a_culled_instance_costs_only_its_physic
         assert_true(tail.x > previous.x);
         previous = tail;
     }
-    // The culled node still has its row of 36 bytes in each view.
-    assert_in_range(bytes[1], bytes[0], bytes[0] + 2 * 36);
+    assert_int_equal(bytes[1], bytes[0]);
     assert_true(bytes[0] < 512);
 }
 
