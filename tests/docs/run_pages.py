@@ -4,11 +4,13 @@ usage: run_pages.py BUILD LIBDIR PAGE...
 
 A block of code is saved under the name that its lead-in ends with, as in "This is `ring.c`:".
 A console block is run. What it shows below a command must be among that command's lines, but for
-"...". A command with nothing shown below it must succeed.
+"...". A command with nothing shown below it must succeed. A page that says
+"In a checkout:" gets a copy of golden/scenes.
 """
 import os
 import pathlib
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -31,6 +33,8 @@ def follow(page, folder, environment):
     blocks = BLOCK.findall(text)
     if not blocks or 2 * len(blocks) != text.count("```"):
         sys.exit(f"{page}: it has no blocks, or one that would not be run")
+    if "In a checkout:" in text:
+        shutil.copytree(page.resolve().parents[1] / "golden/scenes", folder / "golden/scenes")
     for lead_in, language, body in blocks:
         if language == "console":
             run_session(body, folder, environment)
