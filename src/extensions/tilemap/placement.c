@@ -52,8 +52,13 @@ static uint32_t animate(const tiled_tileset *tileset, uint32_t id, uint64_t now,
         return id;
     const uint64_t within = now % length;
     uint32_t at = 0;
-    while (tile->frames[at].end <= within)
-        at++;
+    for (uint32_t last = tile->frame_count - 1; at < last;) {
+        const uint32_t middle = at + (last - at) / 2;
+        if (tile->frames[middle].end <= within)
+            at = middle + 1;
+        else
+            last = middle;
+    }
     const uint64_t start = now - within + (at ? tile->frames[at - 1].end : 0),
                    end = now - within + tile->frames[at].end;
     lasts->start = start > lasts->start ? start : lasts->start;

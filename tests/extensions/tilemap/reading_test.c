@@ -256,7 +256,7 @@ static void damage_is_reported_with_file_place_and_cause(void **state) {
         assert_refused(tmx("", faults[at][0]), "map.tmx:2:", faults[at][1]);
     assert_refused(tmx("orientation='spherical'", ""), "map.tmx:1:1: <map orientation>",
                    "\"spherical\" is not supported");
-    assert_refused(test_write("empty.tmx", ""), "empty.tmx:1:1", "no element found");
+    assert_refused(test_write("empty.tmx", ""), "empty.tmx", "the file is empty");
     assert_refused(tmj(JSON_SHEET ", 'layers': [{'type': 'tilelayer', 'data': [1, 2, 3, 99]}]"),
                    "map.tmj:2:", "layers[0]: cell (1, 1): tile id 99 is out of range");
     assert_refused(tmj(JSON_SHEET ", 'layers': [{'type': 'tilelayer', 'data': [1, 2, 'x', 4]}]"),

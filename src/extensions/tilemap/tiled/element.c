@@ -29,6 +29,8 @@ assay_status assay_tiled_read_file(const assay_asset_source *source, const char 
                                    void **resource) {
     const char *text = (const char *)source->bytes;
     tiled_element root = {source};
+    if (source->size == 0)
+        return assay_fail(source->error, ASSAY_ERROR_FORMAT, "the file is empty");
     if (text[strcspn(text, "<{")] != '{') {
         ASSAY_TRY(assay_tiled_parse_xml(source, &root.xml));
         if (strcmp(root.xml->name, kind) != 0)
