@@ -1,6 +1,7 @@
 // What tile maps, particles and models cost the engine, on a GPU that only counts.
 //
-// The workloads of a group take turns, and each keeps its best round. Time is the process's CPU time.
+// The workloads of a group take turns, and each keeps its best round. Time is the process's CPU
+// time.
 #include "assay/fake_driver.h"
 #include "assay/model_extension.h"
 #include "assay/model_renderer.h"
@@ -32,28 +33,33 @@ typedef struct figures {
 
 /// The view goes round a rectangle that fits the smaller map, 8 pixels a frame.
 #define PANNING(centre)                                                                            \
-    "\"root\": {\"type\": \"tilemap\", \"file\": \"map.tmx\"}, \"view\": {\"center\": " centre "},"\
-    "\"frames\": [{\"repeat\": 8}, {\"repeat\": 90, \"pan\": [8, 0]}, {\"repeat\": 160, \"pan\": [0, 8]}," \
+    "\"root\": {\"type\": \"tilemap\", \"file\": \"map.tmx\"}, \"view\": {\"center\": " centre     \
+    "},"                                                                                           \
+    "\"frames\": [{\"repeat\": 8}, {\"repeat\": 90, \"pan\": [8, 0]}, {\"repeat\": 160, \"pan\": " \
+    "[0, 8]},"                                                                                     \
     "{\"repeat\": 90, \"pan\": [-8, 0]}, {\"repeat\": 160, \"pan\": [0, -8]}]"
 
 #define EMITTING(rate)                                                                             \
-    "\"root\": {\"type\": \"particles\", \"position\": [640, 360], \"capacity\": 200000, \"rate\": " rate "," \
+    "\"root\": {\"type\": \"particles\", \"position\": [640, 360], \"capacity\": 200000, "         \
+    "\"rate\": " rate ","                                                                          \
     "\"life\": [1.5, 2.5], \"head_start\": 3, \"speed\": [20, 140], \"direction\": [0, 360],"      \
-    "\"spin\": [-90, 90], \"size\": 4, \"drag\": 0.2, \"forces\": [{\"swirl\": 50, \"radius\": 80}]}," \
+    "\"spin\": [-90, 90], \"size\": 4, \"drag\": 0.2, \"forces\": [{\"swirl\": 50, \"radius\": "   \
+    "80}]},"                                                                                       \
     "\"frames\": [{\"repeat\": 28}]"
 
 #define MOVING_SPRITES                                                                             \
-    "\"root\": {\"type\": \"container\", \"id\": \"all\", \"children\": [{\"type\": \"sprite\","    \
+    "\"root\": {\"type\": \"container\", \"id\": \"all\", \"children\": [{\"type\": \"sprite\","   \
     "\"frame\": [0, 0, 4, 4], \"grid\": {\"count\": [400, 250], \"step\": [3, 2.8]}}]},"           \
     "\"frames\": [{\"repeat\": 28, \"scatter\": {\"all\": {\"share\": 1}}}]"
 
 /// Crowds of 100 models, `step` apart. The camera sees the first.
 #define MODELS(count, step)                                                                        \
-    "\"root\": {\"type\": \"container\", \"children\": [{\"type\": \"container\","\
+    "\"root\": {\"type\": \"container\", \"children\": [{\"type\": \"container\","                 \
     "\"grid\": {\"count\": [" count ", 1], \"step\": " step "},"                                   \
     "\"children\": [{\"type\": \"model\", \"file\": \"" SCENES "/models/sprout.gltf\","            \
     "\"grid\": {\"count\": [10, 10], \"step\": 3, \"centered\": true}}]}]},"                       \
-    "\"view\": {\"perspective\": {\"eye\": [0, 0, 40], \"field_of_view\": 50}}, \"frames\": [{\"repeat\": 28}]"
+    "\"view\": {\"perspective\": {\"eye\": [0, 0, 40], \"field_of_view\": 50}}, \"frames\": "      \
+    "[{\"repeat\": 28}]"
 
 static const workload groups[][GROUP_SIZE] = {
     {{"128x128 tiles", PANNING("[660, 380]"), 128},
@@ -81,25 +87,32 @@ static assay_status write_map(uint32_t side, assay_error *error) {
     FILE *file = fopen("map.tmx", "w");
     if (!file)
         return assay_fail(error, ASSAY_ERROR_IO, "map.tmx cannot be written");
-    fprintf(file, "<map width='%u' height='%u' tilewidth='16' tileheight='16'>"
-                  "<tileset firstgid='1' source=\"%s/tilemaps/meadow.tsx\"/>", side, side, SCENES);
+    fprintf(file,
+            "<map width='%u' height='%u' tilewidth='16' tileheight='16'>"
+            "<tileset firstgid='1' source=\"%s/tilemaps/meadow.tsx\"/>",
+            side, side, SCENES);
     assay_random random = {0};
     for (int is_plants = 0; is_plants < 2; is_plants++) {
         fputs("<layer><data encoding='csv'>", file);
         for (uint32_t cell = 0; cell < side * side; cell++) {
             const uint32_t luck = assay_random_below(&random, 32);
-            fprintf(file, "%u,", !is_plants ? FIRST_GRASS + luck % 4 : luck < 4 ? FIRST_PLANT + luck : 0);
+            fprintf(file, "%u,",
+                    !is_plants ? FIRST_GRASS + luck % 4
+                    : luck < 4 ? FIRST_PLANT + luck
+                               : 0);
         }
         fputs("</data></layer>", file);
     }
     fputs("</map>", file);
-    return fclose(file) == 0 ? ASSAY_OK : assay_fail(error, ASSAY_ERROR_IO, "map.tmx cannot be written");
+    return fclose(file) == 0 ? ASSAY_OK
+                             : assay_fail(error, ASSAY_ERROR_IO, "map.tmx cannot be written");
 }
 
 static assay_status play(assay_player *player, figures *found) {
     const assay_scheduler *scheduler =
         assay_backend_scheduler(assay_application_backend(assay_player_application(player)));
-    const double frames = assay_scene_file_query(assay_player_file(player))->frame_count - WARM_UP_FRAMES;
+    const double frames =
+        assay_scene_file_query(assay_player_file(player))->frame_count - WARM_UP_FRAMES;
     for (int frame = 0; frame < WARM_UP_FRAMES; frame++)
         ASSAY_TRY(assay_player_step(player, NULL));
     const double start = cpu_ms();
@@ -122,7 +135,8 @@ static assay_status measure(const workload *load, assay_error *error, figures *f
     if (load->map_side)
         ASSAY_TRY(write_map(load->map_side, error));
     assay_player_desc desc = {"scene.json", text, .extensions = extensions, .error = error};
-    ASSAY_TRY(assay_fake_driver_open(&(fakegl_driver_desc){error, .threads = 1, .count_only = true}, &desc.driver));
+    ASSAY_TRY(assay_fake_driver_open(&(fakegl_driver_desc){error, .threads = 1, .count_only = true},
+                                     &desc.driver));
     assay_player *player;
     const double start = cpu_ms();
     assay_status status = assay_player_open(&desc, &player);
@@ -145,9 +159,9 @@ static assay_status compare(const workload group[GROUP_SIZE], assay_error *error
         }
     }
     for (int at = 0; at < GROUP_SIZE && group[at].name; at++)
-        printf("| %s | %.3f | %.2f | %.1f | %.0f | %.0f | %.0f |\n", group[at].name, best[at].frame_ms,
-               best[at].frame_ms / best[0].frame_ms, best[at].draws, best[at].upload_bytes,
-               best[at].poses, best[at].load_ms);
+        printf("| %s | %.3f | %.2f | %.1f | %.0f | %.0f | %.0f |\n", group[at].name,
+               best[at].frame_ms, best[at].frame_ms / best[0].frame_ms, best[at].draws,
+               best[at].upload_bytes, best[at].poses, best[at].load_ms);
     return ASSAY_OK;
 }
 
@@ -157,7 +171,8 @@ int main(void) {
         perror(folder);
         return 1;
     }
-    puts("| workload | ms a frame | to the group's first | draws | bytes uploaded | poses | ms to load |\n"
+    puts("| workload | ms a frame | to the group's first | draws | bytes uploaded | poses | ms to "
+         "load |\n"
          "|---|--:|--:|--:|--:|--:|--:|");
     assay_error error;
     assay_status status = ASSAY_OK;

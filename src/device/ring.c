@@ -67,10 +67,17 @@ static bool orphans(const assay_ring *ring) {
 }
 
 /// All names are made at once, so that later frames create no object, however the fences fall.
-static void create_slots(assay_ring *ring) {
+static assay_status create_slots(assay_ring *ring) {
     delete_slots(ring);
-    for (int i = 0; i < (orphans(ring) ? 1 : SLOTS); i++)
+    for (int i = 0; i < (orphans(ring) ? 1 : SLOTS); i++) {
         ring->slots[i].buffer = assay_gl_name_create(ring->device, ASSAY_GL_BUFFER, ring->label);
+        if (ring->slots[i].buffer.name)
+            continue;
+        delete_slots(ring);
+        ASSAY_TRY(assay_device_check(ring->device, ring->label));
+        return assay_fail_memory(ring->device->error);
+    }
+    return ASSAY_OK;
 }
 
 static int compare_ranges(const void *left, const void *right) {
@@ -188,7 +195,7 @@ static assay_status check_ranges(const assay_ring *ring, const assay_snapshot *s
 assay_status assay_ring_upload(assay_ring *ring, const assay_snapshot *snapshot) {
     ASSAY_TRY(check_ranges(ring, snapshot));
     if (!assay_gl_name_get(ring->device, ring->slots[0].buffer))
-        create_slots(ring);
+        ASSAY_TRY(create_slots(ring));
     const uint32_t kept = ASSAY_MIN(ring->element_count, snapshot->element_count);
     const assay_element_range added = {kept, snapshot->element_count - kept};
     ring->element_count = snapshot->element_count;

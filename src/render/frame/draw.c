@@ -148,7 +148,8 @@ static assay_status render_culling(assay_draw_list *list, assay_renderer *render
     const assay_lane *lane = &storage->lanes[renderer->index];
     for (uint32_t i = 0; i < nodes->count; i++) {
         const uint32_t before = lane->count;
-        assay_nodes node = {.drawables = &nodes->drawables[i], .placements = &nodes->placements[i], .count = 1};
+        assay_nodes node = {
+            .drawables = &nodes->drawables[i], .placements = &nodes->placements[i], .count = 1};
         ASSAY_TRY(renderer->type->render(renderer, list, *node.drawables, node.placements,
                                          (uint32_t)storage->user_data.count));
         if (lane->count == before)
@@ -160,7 +161,8 @@ static assay_status render_culling(assay_draw_list *list, assay_renderer *render
 }
 
 static bool may_cull(const assay_draw_list *list, const assay_renderer_type *type) {
-    return !list->recording && !type->supports_retained_batches && !type->render_many && !type->bundle;
+    return !list->recording && !type->supports_retained_batches && !type->render_many &&
+           !type->bundle;
 }
 
 static void check_recordable(assay_draw_list *list, assay_renderer *renderer,

@@ -159,7 +159,8 @@ static void every_allocation_of_loading_and_drawing_may_fail(void **state) {
             status = assay_player_step(on.player, NULL);
         has_failed = test_allocation_failed();
         test_fail_allocation(0);
-        assert_true(status == ASSAY_OK || (has_failed && status == ASSAY_ERROR_MEMORY));
+        if (!has_failed || status != ASSAY_ERROR_MEMORY)
+            assert_ok(status, &on.error);
     }
     fakegl_driver_clear_findings(assay_fake_driver_gpu(&on.driver)); // its allocations failed too
     assert_true(nth > 20);
