@@ -107,6 +107,12 @@ static const char *copy_log(assay_arena *arena, const char *log) {
     return copy;
 }
 
+/// glslang finds these only when it links, where other drivers fail the compilation.
+static bool is_compile_error(const char *link_log) {
+    return strstr(link_log, "Recursion detected") ||
+           strstr(link_log, "gl_FragColor and gl_FragData");
+}
+
 static bool generate(assay_arena *arena, glslang_shader_t *shader, glslang_stage_t stage,
                      fakegl_glsl_translation *translation) {
     const char *log = NULL;
@@ -120,9 +126,8 @@ static bool generate(assay_arena *arena, glslang_shader_t *shader, glslang_stage
         if (translation->words)
             glslang_program_SPIRV_get(program, translation->words);
     } else {
-        // Recursion shows only now, but no other shader could make up for it.
         log = copy_log(arena, glslang_program_get_info_log(program));
-        if (log && strstr(log, "Recursion detected"))
+        if (log && is_compile_error(log))
             translation->log = log;
         else
             translation->link_log = log;

@@ -54,7 +54,8 @@ bool fakegl_storage_is_renderable(const fakegl_context *context, const fakegl_st
     const fakegl_format *format = storage->format;
     if (!format || !fakegl_format_is_renderable(context, format))
         return false;
-    return !storage->is_unsized || (format->types[0] != GL_FLOAT && format->name != GL_RGB16F);
+    return !storage->is_unsized ||
+           (format->name != GL_RGBA32F && (format->name != GL_RGB16F || context->version >= 3));
 }
 
 GLint fakegl_storage_samples(const fakegl_storage *storage) {

@@ -33,7 +33,8 @@ const raster_image *fakegl_storage_read(fakegl_gpu *gpu, const fakegl_storage *s
 /// Completes the draws that use the storage, marks it as written, and returns its image.
 const raster_image *fakegl_storage_write(fakegl_gpu *gpu, fakegl_storage *storage);
 
-/// Whether the context can draw to it. Unsized floats and RGB halves are for sampling only.
+/// Whether the context can draw to it. No extension lets it draw to unsized RGBA floats, nor in ES
+/// 2 to unsized RGB halves.
 bool fakegl_storage_is_renderable(const fakegl_context *context, const fakegl_storage *storage);
 
 /// What GL_SAMPLES says of it: 0 unless it is multisampled.

@@ -156,6 +156,7 @@ static void declarations_that_glslang_lets_through_are_refused(void **state) {
         "float f(int a[2]); mediump float f(int b[2]) { return 1.0; } lowp float f(int a[3]);"
         "highp float f(bool a); void main() {}");
     assert_refused(fragment(ES_300 "#pragma STDGL invariant(all)\n"), "vertex shaders only");
+    assert_refused(fragment("void main() { gl_FragColor = gl_FragData[0] = vec4(1); }"), "both");
     assert_refused(fragment("void f() { f(); } void main() { f(); }"), "Recursion");
 }
 

@@ -68,17 +68,30 @@ static void es2_wants_one_size_and_allows_separate_stencil(void **unused) {
     client_close(&opened);
 }
 
-static void of_the_unsized_floats_only_some_halves_are_renderable(void **state) {
-    (void)state;
-    bound_framebuffer(GL_FRAMEBUFFER);
-    glBindTexture(GL_TEXTURE_2D, 1);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 1, 0);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_HALF_FLOAT_OES, NULL);
-    assert_status(GL_FRAMEBUFFER_COMPLETE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 1, 1, 0, GL_RGB, GL_HALF_FLOAT_OES, NULL);
-    assert_status(GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_FLOAT, NULL);
-    assert_status(GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
+static void only_some_unsized_floats_are_renderable(void **unused) {
+    (void)unused;
+    static const struct {
+        GLenum format, type;
+        int first_version;
+    } cases[] = {
+        {GL_RGBA, GL_HALF_FLOAT_OES, 2},
+        {GL_RGB, GL_HALF_FLOAT_OES, 3},
+        {GL_RG, GL_FLOAT, 3},
+        {GL_RGBA, GL_FLOAT, INT32_MAX},
+    };
+    for (int version = 2; version <= 3; version++) {
+        client opened = client_open(version, NULL);
+        bound_framebuffer(GL_FRAMEBUFFER);
+        glBindTexture(GL_TEXTURE_2D, 1);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 1, 0);
+        for (size_t i = 0; i < ASSAY_COUNT(cases); i++) {
+            assert_gl_error(GL_NO_ERROR, glTexImage2D(GL_TEXTURE_2D, 0, (GLint)cases[i].format, 1,
+                                                      1, 0, cases[i].format, cases[i].type, NULL));
+            assert_status(version >= cases[i].first_version ? GL_FRAMEBUFFER_COMPLETE
+                                                            : GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
+        }
+        client_close(&opened);
+    }
 }
 
 static void a_read_leaves_alone_what_lies_outside(void **state) {
@@ -236,7 +249,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         client_test(completeness_follows_the_attachments),
         cmocka_unit_test(es2_wants_one_size_and_allows_separate_stencil),
-        client_test(of_the_unsized_floats_only_some_halves_are_renderable),
+        cmocka_unit_test(only_some_unsized_floats_are_renderable),
         client_test(a_read_leaves_alone_what_lies_outside),
         client_test(draw_buffers_reach_targets_of_different_formats),
         client_test(a_clear_writes_only_the_buffers_that_it_names),
