@@ -12,15 +12,11 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 # Bottom up: each folder sees only the headers of those that it names in DEPENDS.
-set(folders
-    src/base src/formats golden raster fakegl
-    src/device src/render src/scene src/canvas src/ui src/drawables src/model src/app
-    src src/extensions/particles src/extensions/tilemap src/conformance src/cli)
-file(GLOB present CONFIGURE_DEPENDS */CMakeLists.txt src/*/CMakeLists.txt src/*/*/CMakeLists.txt)
-foreach(folder IN LISTS folders)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+foreach(folder
+        src/base src/formats golden raster fakegl
+        src/device src/render src/scene src/canvas src/ui src/drawables src/model src/app
+        src src/extensions/particles src/extensions/tilemap src/conformance src/cli)
+    add_subdirectory(${folder})
 endforeach()
 include(cmake/Package.cmake)
 
