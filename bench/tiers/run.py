@@ -22,7 +22,6 @@ BUDGETS = {
     "collect": ("sprite", 300),
 }
 NODE_BYTES_BUDGET = 256
-COUNTED_FRAMES = 2
 DRIVER, ENGINE = "libassay-fakegl.so", "libassay.so"
 
 
@@ -54,14 +53,15 @@ def engine_instructions(profile):
 
 def count(program, sprites, workloads, folder):
     """Each workload's instructions on the tiers, then by forced Collect, as cells of the table."""
+    frames = 2 if sprites < 100_000 else 1
     stem = pathlib.Path(folder, f"callgrind.{sprites}")
     results = run(["valgrind", "--tool=callgrind", "--instr-atstart=no", "--compress-strings=no",
                    "--compress-pos=no", f"--callgrind-out-file={stem}",
-                   program, str(sprites), str(COUNTED_FRAMES), *workloads])
+                   program, str(sprites), str(frames), *workloads])
     cells = []
     for number, result in enumerate(results, start=1):
         with open(f"{stem}.{number}") as profile:
-            instructions = engine_instructions(profile) / COUNTED_FRAMES
+            instructions = engine_instructions(profile) / frames
         unit, budget = BUDGETS[result["tier"]]
         divisor = {"frame": 1, "row": result["rows"], "item": result["submitted"],
                    "sprite": max(sprites, result["submitted"])}
@@ -76,7 +76,7 @@ def over(value, budget):
 
 def measure(program, sprites, workloads, folder):
     costs = count(program, sprites, workloads, folder)
-    frames = max(5, min(100, 1_000_000 // sprites))
+    frames = max(3, min(100, 1_000_000 // sprites))
     times = run([program, str(sprites), str(frames), *workloads])
     for cost, forced_cost, tiered, forced in zip(costs[::2], costs[1::2], times[::2], times[1::2]):
         size = tiered["node_bytes"]

@@ -1,5 +1,5 @@
 // Every drawable on every tier, under every effect, through a lost context, a save and a lack of
-// memory; and the scenarios of docs/tiers.md that are about them.
+// memory; and the scenarios of the tiers that are about them.
 #include "board.h"
 
 #include "assay/shape.h"

@@ -128,6 +128,24 @@ static void a_blur_is_cut_neither_at_its_source_nor_at_the_screen_s_edge(void **
     stage_close(s);
 }
 
+static void an_effect_s_transparent_clear_does_not_leak_into_the_next_frame(void **state) {
+    (void)state;
+    stage *s = stage_open(NULL);
+    s->views[0].clear_color = test_color(BLUE);
+    const assay_node box = stage_box(s, s->root, (assay_rect){20, 20, 10, 10}, WHITE);
+    const assay_effects effects[] = {blurred, {.cache = true}, {.transparency = 0.5f}};
+    for (size_t index = 0; index < ASSAY_COUNT(effects); index++) {
+        stage_effects(s, box, effects[index]);
+        stage_draw(s, 1);
+        stage_effects(s, box, (assay_effects){0});
+        stage_draw(s, 1);
+        test_engine_read(s->engine);
+        assert_int_equal(stage_count_pixels(s, WHITE), 10 * 10);
+        assert_int_equal(stage_count_pixels(s, BLUE), STAGE_SIZE * STAGE_SIZE - 10 * 10);
+    }
+    stage_close(s);
+}
+
 static void a_blend_and_a_fade_apply_to_the_subtree_as_one_picture(void **state) {
     (void)state;
     stage *s = stage_open(NULL);
@@ -348,6 +366,7 @@ int main(void) {
         cmocka_unit_test(masks_that_would_form_a_cycle_are_refused),
         cmocka_unit_test(masks_that_multiply_are_refused_before_they_take_forever),
         cmocka_unit_test(a_blur_is_cut_neither_at_its_source_nor_at_the_screen_s_edge),
+        cmocka_unit_test(an_effect_s_transparent_clear_does_not_leak_into_the_next_frame),
         cmocka_unit_test(a_blend_and_a_fade_apply_to_the_subtree_as_one_picture),
         cmocka_unit_test(a_direct_child_s_effect_keeps_its_container_engaged),
         cmocka_unit_test(a_deeper_effect_makes_the_container_a_plain_one_with_one_warning),

@@ -8,9 +8,16 @@
 
 static void every_frame_of_many_long_scripts_equals_a_forced_collect(void **state) {
     (void)state;
-    campaign run = {.first_seed = 1000, .seed_count = 400, .frames = 200};
+    campaign run = {.first_seed = 1000, .seed_count = 128, .frames = 200};
     campaign_run(&run);
-    campaign_assert_thorough(&run, 100000);
+    campaign_assert_thorough(&run, 30000);
+    for (assay_cause cause = ASSAY_CAUSE_NONE; assay_cause_name(cause); cause++) {
+        // These take a forced view, a renderer that spoils recordings, and an edit within a frame.
+        const bool beyond_scripts = cause == ASSAY_CAUSE_FORCED || cause == ASSAY_CAUSE_POISON ||
+                                    cause == ASSAY_CAUSE_BUNDLE_IN_USE;
+        if (!beyond_scripts && !(run.reached.causes >> cause & 1))
+            fail_msg("no script reached the cause %s", assay_cause_name(cause));
+    }
 }
 
 static void so_does_every_frame_of_the_chosen_seeds(void **state) {

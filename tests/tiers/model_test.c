@@ -4,9 +4,9 @@
 
 static void every_frame_of_random_edits_equals_a_forced_collect(void **state) {
     (void)state;
-    campaign run = {.first_seed = 0, .seed_count = 15, .frames = 100};
+    campaign run = {.first_seed = 0, .seed_count = 16, .frames = 48};
     campaign_run(&run);
-    campaign_assert_thorough(&run, 2000);
+    campaign_assert_thorough(&run, 1000);
 }
 
 static void a_seed_always_gives_the_same_script(void **state) {

@@ -94,6 +94,9 @@ const node_kind node_kinds[] = {
      "('turn': [0, <0 90>, <0 90>]|'rest': $flag|'clips': [{'index': <0 1>}]|"
      "'springs': [{'bone': 'stem2', 'tail': [0, 0.4, 0]}])",
      .has_history = true},
+    {"model-3d",
+     "'type': 'model', 'file': '$source/golden/scenes/models/sprout.gltf', 'size': 8, 'rest': true",
+     "('offset': [0, 0, <-20 20>]|'max_distance': (0|<30 70>))", .has_history = true},
     {NULL},
 };
 
@@ -145,6 +148,8 @@ const edit_kind edit_kinds[] = {
 
     {"pan", 12, EDIT_VIEW, "{'pan': {'$view': ([<-2.0 2>, <-2 2>]|[<-12 12>, <-9 9>])}}"},
     {"zoom", 4, EDIT_VIEW, VIEW("$camera")},
+    {"perspective", 2, EDIT_VIEW,
+     VIEW("'perspective': {'eye': [<0 30>, <0 30>, <30 60>], 'target': [10, 10, 0]}")},
     {"viewport", 1, EDIT_VIEW, VIEW("($viewport|'viewport': null)")},
     {"second-view", 3, EDIT_OPEN, VIEW("$viewport, $camera, 'depth': true")},
     {"other-root", 2, EDIT_OPEN, VIEW("$viewport, 'root': '$node', 'depth': true")},
