@@ -214,14 +214,14 @@ static void a_text_becomes_empty_and_comes_back(void **state) {
 static void a_glyph_of_odd_width_does_not_disturb_the_next_upload(void **state) {
     (void)state;
     const char *nodes =
-        "{'type': 'text', 'id': 'a', 'font': 'round.ttf', 'size': 20, 'text': '%s'},"
+        "{'type': 'text', 'id': 'a', 'font': 'round.ttf', 'size': 14, 'text': '%s'},"
         "{'type': 'video', 'id': 'b', 'images': ['whirl-0.png', 'whirl-1.png'], 'speed': 0, "
         "'time': %s, 'position': 30}";
-    board_open("", test_format(nodes, "lI", "0.05"));
+    board_open("", test_format(nodes, "I", "0.05"));
     const assay_color *expected = board_snapshot();
     stage_close(&board);
     board_open("", test_format(nodes, "l", "0"));
-    board_edit("{'set': {'a': {'text': 'lI'}}}");
+    board_edit("{'set': {'a': {'text': 'I'}}}");
     board_edit("{'set': {'b': {'time': 0.05}}}");
     board_assert_same(expected);
 
@@ -229,10 +229,10 @@ static void a_glyph_of_odd_width_does_not_disturb_the_next_upload(void **state) 
         stage_step(&board);
     assert_int_equal(board_counter("upload_bytes"), 0);
     assay_text_metrics metrics;
-    must(assay_text_block_measure(&(assay_text_block){.font = board_font("round.ttf"), "I", 20},
+    must(assay_text_block_measure(&(assay_text_block){.font = board_font("round.ttf"), "l", 15},
                                   &metrics, &board.error));
     stage_step(&board);
-    assert_int_equal(board_counter("upload_bytes"), 6 * 17); // of one channel
+    assert_int_equal(board_counter("upload_bytes"), 5 * 14); // of one channel
     board_assert_same(expected);
     stage_close(&board);
 }
