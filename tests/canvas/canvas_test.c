@@ -207,8 +207,8 @@ static void a_scene_file_draws_the_same_with_steps_as_with_nodes(void **state) {
         render_file("bad.png", "\"view\": {\"canvas\": [{\"type\": \"restore\"}]}");
     assert_exit(result, 2);
     assert_contains(result.err, "canvas[0]: nothing has been saved");
-    result = render_file(
-        "bad.png", "\"view\": {\"canvas\": [{\"type\": \"triangles\", \"indices\": [0, 0, 0]}]}");
+    result = render_file("bad.png", "\"view\": {\"canvas\": [{\"type\": \"triangles\", "
+                                    "\"vertices\": [], \"indices\": [0, 0, 0]}]}");
     assert_exit(result, 2);
     assert_contains(result.err, "indices[0]: there are only 0 vertices");
 }
