@@ -66,7 +66,7 @@ static assay_status expand_include(expansion *out, const char *operand, uint32_t
 static assay_status expand(expansion *out, const char *source, uint32_t source_number) {
     assay_text_format(&out->text, "#line 1 %u\n", source_number);
     for (uint32_t line = 1; *source; line++) {
-        const size_t length = strcspn(source, "\n");
+        const size_t length = strcspn(source, "\r\n");
         const char *include = directive(source, "include"), *version = directive(source, "version");
         if (include) {
             ASSAY_TRY(expand_include(out, include, line));
@@ -78,7 +78,8 @@ static assay_status expand(expansion *out, const char *source, uint32_t source_n
             assay_text_append(&out->text, source, length);
         }
         assay_text_add(&out->text, "\n");
-        source += length + (source[length] == '\n');
+        source += length + (source[length] == '\r');
+        source += *source == '\n';
     }
     return ASSAY_OK;
 }

@@ -95,6 +95,18 @@ static void textures_are_flipped_resized_replaced_and_made_anew(void **state) {
         "'colors': '#ff0'}}, 'set': {'a': {'texture': 't'}}}], 'expect': {'fragments': 4}}]");
 }
 
+static void a_shader_file_may_have_any_line_ends_and_a_byte_order_mark(void **state) {
+    (void)state;
+    const char *const ends[] = {"\n", "\r\n", "\r"};
+    for (size_t i = 0; i < ASSAY_COUNT(ends); i++) {
+        test_write("my shader.FRAG", test_format("\xef\xbb\xbf#include <assay/varyings.glsl>%s// swaps%s"
+                                            "void main() { o_color = v_color.bgra; }", ends[i], ends[i]));
+        play("'materials': {'m': {'fragment_file': 'my shader.FRAG'}},"
+             "'root': {'type': 'sprite', 'tint': '#f00', 'material': 'm'},"
+             "'frames': [{'expect': {'pixels': [{'at': 0, 'color': '#00f'}]}}]");
+    }
+}
+
 static void views_come_change_and_go_and_the_screen_resizes(void **state) {
     (void)state;
     play("'clear': '#000', 'root': {'type': 'sprite', 'scale': 2}, 'frames': ["
@@ -263,6 +275,7 @@ int main(void) {
         cmocka_unit_test(set_changes_only_the_keys_that_it_names_and_null_is_the_default),
         cmocka_unit_test(a_blend_on_a_container_blends_its_subtree),
         cmocka_unit_test(textures_are_flipped_resized_replaced_and_made_anew),
+        cmocka_unit_test(a_shader_file_may_have_any_line_ends_and_a_byte_order_mark),
         cmocka_unit_test(views_come_change_and_go_and_the_screen_resizes),
         cmocka_unit_test(scatter_moves_exactly_its_share_and_is_seeded),
         cmocka_unit_test(a_backend_without_row_patches_can_be_asked_for),
