@@ -135,6 +135,14 @@ static void textures_are_checked(void **state) {
         {"{'pixels': '.', 'filter': 'nearset'}", "did you mean 'nearest'?"});
 }
 
+static void too_many_texels_are_refused_before_any_texture_is_made(void **state) {
+    (void)state;
+    // Had the first been begun, it would have been refused for its lack of colours.
+    assert_contains(refusal_of(small_scene("'textures': {'a': {'pattern': 'disc', 'size': 8192},"
+                                           "'b': {'size': 8192}, 'c': {'size': 1}}")),
+                    "textures.c: the scene's textures pass their limit");
+}
+
 static void materials_and_views_are_checked(void **state) {
     REQUIRE_REFUSALS(
         "{'version': 1, 'size': 8, 'textures': {'t': {'pixels': '.'}}, %s}",
@@ -177,6 +185,7 @@ static void timelines_are_checked(void **state) {
         {"{'lose_context': 'yes'}", "expected true or false"},
         {"{'skip': true, 'check': true}", "has no picture to check"},
         {"{'expect': {'draw_call': 1}}", "did you mean 'draw_calls'?"},
+        {"{'expect': {'draw_calls': {'min': 2, 'max': 1}}}", "'min' is above 'max'"},
         {"{'expect': {'draw_calls': '1'}}", "bounds such as"},
         {"{'expect': {'draw_calls': {'most': 1}}}", "unknown key 'most'"},
         {"{'expect': {'tiers': {'root': 'Replay'}}}",
@@ -225,6 +234,7 @@ int main(void) {
         cmocka_unit_test(nodes_are_checked),
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(textures_are_checked),
+        cmocka_unit_test(too_many_texels_are_refused_before_any_texture_is_made),
         cmocka_unit_test(materials_and_views_are_checked),
         cmocka_unit_test(timelines_are_checked),
         cmocka_unit_test(each_failed_allocation_is_an_error_and_leaks_no_gl_object),

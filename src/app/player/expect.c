@@ -62,6 +62,8 @@ static assay_status read_range(assay_value value, range *allowed) {
 static assay_status hold_counter(const judge *court, assay_value value) {
     range allowed;
     ASSAY_TRY(read_range(value, &allowed));
+    if (allowed.min > allowed.max)
+        return assay_value_fail(value, ASSAY_ERROR_FORMAT, "\"min\" is above \"max\"");
     const uint64_t count =
         court->frame ? assay_played_counter(court->frame, value.key) : UINT64_MAX;
     const bool is_over = (double)count > allowed.max;
