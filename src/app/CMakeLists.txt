@@ -1,8 +1,3 @@
-set(clients assay_scene)
-foreach(layer canvas ui drawables model)
-    if(TARGET assay_${layer})
-        list(APPEND clients assay_${layer})
-    endif()
-endforeach()
-assay_add_layer(assay_app DEPENDS ${clients} assay_formats LIBRARIES ${CMAKE_DL_LIBS})
+assay_add_layer(assay_app DEPENDS assay_scene assay_canvas assay_ui assay_drawables assay_model assay_formats
+                LIBRARIES ${CMAKE_DL_LIBS})
 assay_embed(assay_app scene_file/shapes.json)

@@ -82,7 +82,8 @@ typedef struct assay_subscription {
     uint64_t id;
 } assay_subscription;
 
-/// Adds a copy of a system. One added during a frame takes part from the next.
+/// Adds a copy of a system. One added during a frame takes part from the next. `subscription`
+/// may be NULL, for a system that lasts as long as the application.
 ASSAY_API assay_status assay_application_add_system(assay_application *application,
                                                     const assay_system *system,
                                                     assay_subscription *subscription);

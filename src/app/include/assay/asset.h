@@ -81,7 +81,7 @@ typedef struct assay_asset_request {
     const char *beside;
     /// The id of a type, whatever the suffix. NULL goes by the suffix.
     const char *type;
-    /// The type's options. May be NULL.
+    /// The type's options, which are told apart byte for byte: zero any padding. May be NULL.
     const void *options;
 } assay_asset_request;
 

@@ -64,7 +64,7 @@ ASSAY_API void assay_certificate_destroy(assay_certificate *certificate);
 /// Whether no check failed. False for NULL.
 ASSAY_API bool assay_certificate_passed(const assay_certificate *certificate);
 
-/// A result, in the order of the rules, or NULL past the last.
+/// A result, in the order of the rules, or NULL past the last. Accepts NULL.
 ASSAY_API const assay_check *assay_certificate_check(const assay_certificate *certificate,
                                                      uint32_t index);
 
