@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Times `assay certify` on each renderer, as a whole process. Exits with 1 if one is over budget."""
 import argparse
+import resource
 import statistics
 import subprocess
 import sys
@@ -18,10 +19,15 @@ def renderers(assay, modules):
     return [line.split(maxsplit=1)[1].removesuffix("/draws") for line in lines if line.endswith("/draws")]
 
 
+def processor_seconds():
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
 def measure(assay, words):
-    start = time.perf_counter()
+    start, used = time.perf_counter(), processor_seconds()
     totals = certify(assay, words).splitlines()[-1]
-    return time.perf_counter() - start, totals
+    return time.perf_counter() - start, processor_seconds() - used, totals
 
 
 def main():
@@ -34,9 +40,9 @@ def main():
     for modules in [[], *([module] for module in given.modules)]:
         for name in renderers(given.assay, modules):
             runs = [measure(given.assay, [*modules, "--renderer", name]) for _ in range(given.runs)]
-            seconds = statistics.median(seconds for seconds, _ in runs)
+            seconds, used = (statistics.median(run[column] for run in runs) for column in (0, 1))
             slowest = max(slowest, seconds)
-            print(f"{name:16} {seconds:5.2f} s  {runs[0][1]}", flush=True)
+            print(f"{name:16} {seconds:5.2f} s, {used:5.2f} s of processor time  {runs[0][2]}", flush=True)
     sys.exit(slowest >= BUDGET_SECONDS)
 
 
