@@ -168,7 +168,8 @@ bool assay_certificate_passed(const assay_certificate *certificate) {
 }
 
 const assay_check *assay_certificate_check(const assay_certificate *certificate, uint32_t index) {
-    return certificate && index < certificate->checks.count ? &certificate->checks.items[index] : NULL;
+    return certificate && index < certificate->checks.count ? &certificate->checks.items[index]
+                                                            : NULL;
 }
 
 const char *assay_certificate_text(const assay_certificate *certificate) {

@@ -99,8 +99,10 @@ static void a_shader_file_may_have_any_line_ends_and_a_byte_order_mark(void **st
     (void)state;
     const char *const ends[] = {"\n", "\r\n", "\r"};
     for (size_t i = 0; i < ASSAY_COUNT(ends); i++) {
-        test_write("my shader.FRAG", test_format("\xef\xbb\xbf#include <assay/varyings.glsl>%s// swaps%s"
-                                            "void main() { o_color = v_color.bgra; }", ends[i], ends[i]));
+        test_write("my shader.FRAG",
+                   test_format("\xef\xbb\xbf#include <assay/varyings.glsl>%s// swaps%s"
+                               "void main() { o_color = v_color.bgra; }",
+                               ends[i], ends[i]));
         play("'materials': {'m': {'fragment_file': 'my shader.FRAG'}},"
              "'root': {'type': 'sprite', 'tint': '#f00', 'material': 'm'},"
              "'frames': [{'expect': {'pixels': [{'at': 0, 'color': '#00f'}]}}]");
