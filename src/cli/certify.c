@@ -45,7 +45,7 @@ static void report_check(session *run, const char *renderer, const assay_check *
     if (check->expected.pixels && check->actual.pixels) {
         const golden_image expected = golden_image_of(&check->expected);
         const golden_image actual = golden_image_of(&check->actual);
-        golden_case_compare(test, "picture", &expected, &actual, NULL);
+        golden_case_compare(test, "shown on black", &expected, &actual, NULL);
     }
     cli_print_verdict(name, golden_case_end(test));
 }

@@ -35,7 +35,7 @@ typedef struct assay_check {
     assay_check_outcome outcome;
     /// The calls, objects or pixels that failed it, or why it does not apply. May be empty.
     const char *evidence;
-    /// The two pictures that should have been equal, or two with no pixels.
+    /// The two pictures that should have been equal, each put on black; or two with no pixels.
     assay_image expected, actual;
 } assay_check;
 
