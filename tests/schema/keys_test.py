@@ -84,11 +84,10 @@ class SchemaTest(unittest.TestCase):
         self.assertFalse(unused, "add these keys to a scene in tests/fixtures/scene-1")
 
     def test_the_manual_has_every_key(self):
-        manual = (SOURCE / "docs/scene-files.md").read_text()
+        manual = "".join(path.read_text() for path in SOURCE.glob("docs/*.md"))
         words = {word for quoted in re.findall(r"`([^`\n]+)`", manual) for word in re.findall(r"[$\w]+", quoted)}
-        elsewhere = set(SCHEMA.root["definitions"]["node"]["properties"]["type"]["enum"]) - {"sprite"}
-        self.assertFalse([f"{name}.{key}" for name, table in SCHEMA.tables() for key in table["properties"]
-                          if key not in words and name.split(".")[0] not in elsewhere])
+        self.assertFalse([f"{name}.{key}" for name, table in SCHEMA.tables()
+                          for key in table["properties"] if key not in words])
 
 
 unittest.main()
