@@ -53,6 +53,8 @@ static void a_renderer_that_opts_out_passes_and_is_drawn_live(void **state) {
         assert_int_equal(assay_played_counter(frame, "replayed_batches"), 0);
         assert_int_equal(assay_played_counter(frame, "submitted_nodes"), 1);
         assert_int_equal(assay_played_counter(frame, "recordings"), 0);
+        // The scene may spare itself the walk, but `render` runs in every frame, as under Collect.
+        assert_int_equal(frame->roots->cause, i ? ASSAY_CAUSE_VETO : ASSAY_CAUSE_FIRST_FRAME);
     }
     assay_player_close(player);
     assay_fake_driver_close(&desc.driver);
