@@ -7,7 +7,7 @@ enum {
 
 static void many_random_draws_have_one_hash(void **state) {
     (void)state;
-    assert_int_equal(hash_random_draws(1, SEEDS), 0);
+    assert_int_equal(hash_random_draws(1, SEEDS), 0x34dabc9b639c1e8a);
 }
 
 static void many_random_draws_agree_with_llvmpipe(void **state) {
