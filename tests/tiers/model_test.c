@@ -9,6 +9,20 @@ static void every_frame_of_random_edits_equals_a_forced_collect(void **state) {
     campaign_assert_thorough(&run, 1000);
 }
 
+static void views_of_a_destroyed_root_can_be_saved(void **state) {
+    (void)state;
+    grammar speaker = {.rules = vocabulary_rules, .variables = (const grammar_rule[]){{NULL}}};
+    json_t *script = grammar_spell(
+        &speaker,
+        "{'version': 1, 'size': 8, 'root': {'type': 'sprite'},"
+        " 'detached': [{'type': 'sprite', 'id': 'gone', 'position': 2}],"
+        " 'views': [{}, {'root': 'gone'}, {'root': 'gone'}], 'frames': [{'destroy': 'gone'}]}");
+    coverage reached = {0};
+    assert_string_equal(judge_script(script, &reached).message, "");
+    assert_int_equal(reached.copies, 1);
+    json_decref(script);
+}
+
 static void a_seed_always_gives_the_same_script(void **state) {
     (void)state;
     script_tally tally = {0};
@@ -57,6 +71,7 @@ static void a_failure_gives_its_seed_and_a_scene_file_that_reproduces_it(void **
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_frame_of_random_edits_equals_a_forced_collect),
+        cmocka_unit_test(views_of_a_destroyed_root_can_be_saved),
         cmocka_unit_test(a_seed_always_gives_the_same_script),
         cmocka_unit_test(a_failure_gives_its_seed_and_a_scene_file_that_reproduces_it),
     };

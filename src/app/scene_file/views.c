@@ -310,12 +310,31 @@ assay_status assay_file_pick(const assay_scene_file *file, int32_t x, int32_t y,
     return ASSAY_OK;
 }
 
+/// A view whose root has been destroyed shows nothing, and so does one of an empty container.
+static assay_status write_lost_root(const assay_writer *writer, const assay_file_view *view,
+                                    json_t *top) {
+    const assay_scene_file *file = writer->scene;
+    if (!view->root || assay_scene_file_node(file, view->root).id)
+        return ASSAY_OK;
+    for (const assay_file_view *before = file->views.items; before < view; before++) {
+        if (before->root && !strcmp(before->root, view->root))
+            return ASSAY_OK;
+    }
+    if (!json_object_get(top, "detached"))
+        ASSAY_TRY(assay_write_member(writer, top, "detached", json_array()));
+    json_t *empty = json_pack("{ss ss}", "type", "container", "id", view->root);
+    return json_array_append_new(json_object_get(top, "detached"), empty) == 0
+               ? ASSAY_OK
+               : assay_fail_memory(writer->error);
+}
+
 assay_status assay_file_write_views(const assay_writer *writer, json_t *object) {
     static const assay_field item = {.type = ASSAY_FIELD_OBJECT, .schema = &assay_view_schema};
     const assay_scene_file *file = writer->scene;
     json_t *list = json_array();
     ASSAY_TRY(assay_write_member(writer, object, "views", list));
     for (uint32_t i = 0; i < file->views.count; i++) {
+        ASSAY_TRY(write_lost_root(writer, &file->views.items[i], object));
         assay_file_view view = file->views.items[i];
         // The root may have been put below another node, and then is not saved as "root".
         if (!view.root && !json_object_get(object, "root"))
