@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 FLAT = ["field", "swarm", "particles", "tiles", "ui"]
@@ -77,24 +78,34 @@ def heading(*cells):
     row(*["---"] * len(cells))
 
 
+def geometric_means(rows):
+    """That of each column."""
+    return [statistics.geometric_mean(column) for column in zip(*rows)]
+
+
 def speed(bench):
-    """Frame time and peak memory, beside llvmpipe's."""
-    heading("workload", "style", "llvmpipe ms", "Assay ms", "ratio", "llvmpipe MiB", "Assay MiB")
+    """Frame time and peak memory, beside llvmpipe's. With AVX-512, also the ratio on AVX2."""
+    isas = [isa for isa in reversed(native_isas()) if isa != "portable"] or ["portable"]
+    ratio_names = [f"ratio, {isa}" for isa in isas]
+    heading("workload", "style", "llvmpipe ms", "Assay ms", *ratio_names, "llvmpipe MiB",
+            "Assay MiB")
     means = {}
     for workload, styles in bench.cases():
         ratios = []
         for style in styles:
-            theirs, ours = bench.best(lambda: bench.run("llvmpipe", workload, "--style", style),
-                                      lambda: bench.run("Assay", workload, "--style", style))
-            ratios.append(theirs["frame_ms"] / ours["frame_ms"])
+            words = workload, "--style", style
+            theirs, *ours = bench.best(
+                partial(bench.run, "llvmpipe", *words),
+                *(partial(bench.run, "Assay", *words, ASSAY_ISA=isa) for isa in isas))
+            ratios.append([theirs["frame_ms"] / figures["frame_ms"] for figures in ours])
             row(workload, style if workload in FLAT else "", f"{theirs['frame_ms']:.1f}",
-                f"{ours['frame_ms']:.1f}", f"{ratios[-1]:.2f}", f"{theirs['peak_mib']:.0f}",
-                f"{ours['peak_mib']:.0f}")
-        means[workload] = statistics.geometric_mean(ratios)
-    heading("geometric mean", "ratio")
+                f"{ours[0]['frame_ms']:.1f}", *(f"{ratio:.2f}" for ratio in ratios[-1]),
+                f"{theirs['peak_mib']:.0f}", f"{ours[0]['peak_mib']:.0f}")
+        means[workload] = geometric_means(ratios)
+    heading("geometric mean", *ratio_names)
     for group in [[name] for name in FLAT] + [FLAT, HEAVY]:
         if all(name in means for name in group):
-            row(", ".join(group), f"{statistics.geometric_mean(means[n] for n in group):.2f}")
+            row(", ".join(group), *(f"{mean:.2f}" for mean in geometric_means(map(means.get, group))))
 
 
 def threads(bench):
