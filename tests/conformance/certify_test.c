@@ -26,7 +26,7 @@ static void without_a_fault_it_passes_every_check_that_applies(void **state) {
     assert_certified(&renderer.specimen);
 }
 
-static void a_renderer_that_opts_out_passes_and_is_drawn_live(void **state) {
+static void a_renderer_that_opts_out_passes_and_is_collected_in_every_frame(void **state) {
     (void)state;
     require_pass(GEM_OPTS_OUT_OF_EVERYTHING, 9);
 
@@ -53,8 +53,9 @@ static void a_renderer_that_opts_out_passes_and_is_drawn_live(void **state) {
         assert_int_equal(assay_played_counter(frame, "replayed_batches"), 0);
         assert_int_equal(assay_played_counter(frame, "submitted_nodes"), 1);
         assert_int_equal(assay_played_counter(frame, "recordings"), 0);
-        // The scene may spare itself the walk, but `render` runs in every frame, as under Collect.
-        assert_int_equal(frame->roots->cause, i ? ASSAY_CAUSE_VETO : ASSAY_CAUSE_FIRST_FRAME);
+        assert_int_equal(assay_played_counter(frame, "nodes_visited"), 2);
+        assert_int_equal(frame->roots->tier, ASSAY_TIER_COLLECT);
+        assert_int_equal(frame->roots->cause, i ? ASSAY_CAUSE_OPTED_OUT : ASSAY_CAUSE_FIRST_FRAME);
     }
     assay_player_close(player);
     assay_fake_driver_close(&desc.driver);
@@ -119,7 +120,7 @@ static void bad_requests_are_errors(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_a_fault_it_passes_every_check_that_applies),
-        cmocka_unit_test(a_renderer_that_opts_out_passes_and_is_drawn_live),
+        cmocka_unit_test(a_renderer_that_opts_out_passes_and_is_collected_in_every_frame),
         cmocka_unit_test(a_crash_fails_its_check_and_the_rest_still_run),
         cmocka_unit_test(a_hang_and_an_exit_are_failures),
         cmocka_unit_test(evidence_names_calls_objects_and_pictures),

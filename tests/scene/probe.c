@@ -84,6 +84,14 @@ stage *probe_stage(void) {
     return stage_open(&(stage_desc){.binding = &binding});
 }
 
+stage *probe_stage_that_opts_out(void) {
+    static const assay_renderer_type type = {
+        .name = "shy", .instance_size = sizeof(quarter), .batched = &base, .render = render};
+    static const assay_drawable_class *const classes[] = {&probe_class};
+    static const assay_renderer_binding binding = {classes, 1, &type};
+    return stage_open(&(stage_desc){.binding = &binding});
+}
+
 assay_node probe_add(stage *s, assay_node parent, probe_habit habit) {
     const probe drawable = {.drawable.type = &probe_class, .habit = habit};
     const assay_node_desc desc = {

@@ -14,5 +14,8 @@ typedef enum probe_habit {
 /// A stage whose backend draws probes.
 stage *probe_stage(void);
 
+/// One whose probes have a renderer called "shy", which declares no recording.
+stage *probe_stage_that_opts_out(void);
+
 /// Adds a white probe of SPRITE_SIZE, called "probe", which takes four instances to draw.
 assay_node probe_add(stage *s, assay_node parent, probe_habit habit);

@@ -343,6 +343,34 @@ static void a_veto_prevents_the_recording_and_poison_spoils_it(void **state) {
     stage_close(s);
 }
 
+static void a_renderer_that_opts_out_has_its_root_collected_in_every_frame(void **state) {
+    (void)state;
+    stage *s = probe_stage_that_opts_out();
+    const assay_node group = stage_retained(s, s->root, "group");
+    const assay_node other = stage_retained(s, s->root, "other");
+    stage_sprite(s, other, 20, 0);
+    const assay_node shy = probe_add(s, group, PROBE_VETOES);
+    stage_draw(s, 2);
+    for (int frame = 0; frame < 3; frame++) {
+        stage_check(s);
+        assert_tier(group, "collect", "opted-out");
+        assert_string_equal(stage_reason(s, group),
+                            "'probe' has a renderer that declares no recording: shy");
+        assert_int_equal(s->counters.nodes_visited, 2);
+        assert_true(stage_report(s, other)->batches);
+    }
+    stage_effects(s, group, (assay_effects){.cache = true});
+    stage_draw(s, 2);
+    assert_int_equal(s->counters.nodes_visited + s->counters.cache_redraws, 0);
+    stage_effects(s, group, (assay_effects){0});
+    stage_draw(s, 2);
+    assert_tier(group, "collect", "opted-out");
+    must(assay_node_set_drawable(s->scene, shy, NULL));
+    stage_draw(s, 2);
+    assert_int_equal(s->counters.nodes_visited, 0);
+    stage_close(s);
+}
+
 static void only_a_container_that_opts_in_is_sorted_by_material(void **state) {
     (void)state;
     stage *s = stage_open(NULL);
@@ -405,6 +433,7 @@ int main(void) {
         cmocka_unit_test(an_edit_between_two_views_of_a_frame_shows_in_the_second_alone),
         cmocka_unit_test(a_root_inside_another_root_serves_both),
         cmocka_unit_test(a_veto_prevents_the_recording_and_poison_spoils_it),
+        cmocka_unit_test(a_renderer_that_opts_out_has_its_root_collected_in_every_frame),
         cmocka_unit_test(only_a_container_that_opts_in_is_sorted_by_material),
         cmocka_unit_test(parallax_shifts_a_layer_and_keeps_its_recording),
         cmocka_unit_test(every_cause_has_its_own_name_and_words),

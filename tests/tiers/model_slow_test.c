@@ -12,8 +12,9 @@ static void every_frame_of_many_long_scripts_equals_a_forced_collect(void **stat
     campaign_run(&run);
     campaign_assert_thorough(&run, 30000);
     for (assay_cause cause = ASSAY_CAUSE_NONE; assay_cause_name(cause); cause++) {
-        // These take a forced view, a renderer that spoils recordings, and an edit within a frame.
-        const bool beyond_scripts = cause == ASSAY_CAUSE_FORCED || cause == ASSAY_CAUSE_POISON ||
+        // These take a forced view, an edit within a frame, or a renderer that is not built in.
+        const bool beyond_scripts = cause == ASSAY_CAUSE_OPTED_OUT || cause == ASSAY_CAUSE_FORCED ||
+                                    cause == ASSAY_CAUSE_POISON ||
                                     cause == ASSAY_CAUSE_BUNDLE_IN_USE;
         if (!beyond_scripts && !(run.reached.causes >> cause & 1))
             fail_msg("no script reached the cause %s", assay_cause_name(cause));

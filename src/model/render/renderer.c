@@ -369,6 +369,12 @@ static void destroy(assay_renderer *renderer) {
     *state = (renderer_state){0};
 }
 
+/// A recording would hold one pose and one verdict of the gates. Entries can be replayed.
+static bool admits_none(assay_renderer *renderer, const assay_drawable *drawable) {
+    (void)renderer, (void)drawable;
+    return false;
+}
+
 static const assay_renderer_type model_renderer = {
     .name = "model",
     .state_size = sizeof(renderer_state),
@@ -381,6 +387,8 @@ static const assay_renderer_type model_renderer = {
     .destroy = destroy,
     .render = render,
     .flush = flush,
+    .supports_retained_batches = true,
+    .admits_retained_recording = admits_none,
 };
 
 static const assay_drawable_class *const classes[] = {&assay_model_class};

@@ -201,6 +201,11 @@ bool assay_backend_can_record(assay_backend *backend, const assay_drawable *draw
     return renderer && assay_renderer_can_record(renderer, drawable);
 }
 
+const char *assay_backend_opted_out(assay_backend *backend, const assay_drawable_class *type) {
+    const assay_renderer *renderer = assay_backend_find_renderer(backend, type);
+    return renderer && !renderer->type->supports_retained_batches ? renderer->type->name : NULL;
+}
+
 bool assay_record_any_material(assay_renderer *renderer, const assay_drawable *drawable) {
     (void)renderer;
     (void)drawable;

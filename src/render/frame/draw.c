@@ -161,8 +161,8 @@ static assay_status render_culling(assay_draw_list *list, assay_renderer *render
 }
 
 static bool may_cull(const assay_draw_list *list, const assay_renderer_type *type) {
-    return !list->recording && !type->supports_retained_batches && !type->render_many &&
-           !type->bundle;
+    const bool draws_live = !type->supports_retained_batches || type->admits_retained_recording;
+    return !list->recording && draws_live && !type->render_many && !type->bundle;
 }
 
 static void check_recordable(assay_draw_list *list, assay_renderer *renderer,

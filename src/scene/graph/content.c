@@ -53,6 +53,8 @@ assay_status assay_scene_store_drawable(assay_scene *scene, uint32_t slot,
     if (status != ASSAY_OK)
         return assay_fail_within(scene->error, status, "node '%s'",
                                  assay_scene_label(scene, slot).text);
+    node_set_flags(node, NODE_OPTS_OUT,
+                   node->drawable && assay_backend_opted_out(scene->backend, node->drawable->type));
     const assay_float_state callers = assay_float_state_enter();
     assay_nodes_measure(&scene->nodes, slot, scene->resources);
     assay_float_state_leave(callers);

@@ -23,9 +23,10 @@ enum {
     NODE_MARKED = 1 << 13,     ///< a search has reached it; clear between searches
     NODE_BACKDROP = 1 << 14,   ///< its drawable's blend reads the backdrop
     NODE_SHOWS = 1 << 15,      ///< its drawable covers something
+    NODE_OPTS_OUT = 1 << 16,   ///< its drawable's renderer declares no recording
 
     /// The highest bits hold its assay_snap.
-    NODE_SNAP_SHIFT = 16,
+    NODE_SNAP_SHIFT = 17,
     NODE_SNAP = 3 << NODE_SNAP_SHIFT,
 
     /// The reasons for which a node heads a fragment of its own.

@@ -44,6 +44,8 @@ struct assay_scene {
     uint32_t effect_count, disengaged_count;
     /// Whether the graph has changed in a way that may engage or disengage a container.
     bool engagement_stale;
+    /// Whether some source may hold a node with NODE_OPTS_OUT.
+    bool any_opted_out;
 
     /// The serial of the frame that was last extracted into, and how many frames there have been.
     uint64_t frame_serial, frame_number;

@@ -90,6 +90,7 @@ static void enter_frame(assay_scene *scene, const assay_frame *frame) {
     scene->frame_serial = serial;
     scene->frame_number++;
     scene->counters = (assay_scene_counters){0};
+    assay_scene_void_opted_out(scene);
 }
 
 // A node that was an ordinary part of another root's fragment is cut out of that.

@@ -90,6 +90,37 @@ void assay_scene_changed_role(assay_scene *scene, uint32_t slot, assay_cause cau
     assay_scene_changed_within(scene, slot, cause, slot);
 }
 
+// A cached texture was asked for, and is not drawn again until something in it changes.
+static bool is_in_a_cache(const assay_scene *scene, uint32_t slot) {
+    while (slot && !(scene->nodes.records[slot].flags & NODE_CACHED))
+        slot = scene->nodes.records[slot].parent;
+    return slot != 0;
+}
+
+static void void_opted_out(assay_scene *scene, scene_fragment *fragment) {
+    const scene_node *nodes = scene->nodes.records;
+    const uint32_t *slot = fragment->source.slots;
+    while (!(nodes[*slot].flags & NODE_OPTS_OUT) ||
+           (*slot != fragment->head && (nodes[*slot].flags & NODE_BOUNDARY)))
+        slot++;
+    assay_scene_changed_within(scene, fragment->head, ASSAY_CAUSE_OPTED_OUT, *slot);
+    fragment->why_stale.detail =
+        assay_backend_opted_out(scene->backend, nodes[*slot].drawable->type);
+}
+
+void assay_scene_void_opted_out(assay_scene *scene) {
+    const size_t count = scene->any_opted_out ? scene->fragments.count : 0;
+    scene->any_opted_out = false;
+    for (size_t index = 0; index < count; index++) {
+        scene_fragment *fragment = scene->fragments.items[index];
+        if (!fragment || fragment->stale || !(fragment->source.flags & NODE_OPTS_OUT))
+            continue;
+        scene->any_opted_out = true;
+        if (!is_in_a_cache(scene, fragment->head))
+            void_opted_out(scene, fragment);
+    }
+}
+
 void assay_scene_tinted(assay_scene *scene, uint32_t slot) {
     const scene_node *node = &scene->nodes.records[slot];
     scene->edits++;

@@ -108,6 +108,9 @@ void assay_scene_changed_within(assay_scene *scene, uint32_t slot, assay_cause c
 /// Voids the fragments on both sides of a node whose roles or effects have changed.
 void assay_scene_changed_role(assay_scene *scene, uint32_t slot, assay_cause cause);
 
+/// Voids, for a new frame, each fragment that holds a node with NODE_OPTS_OUT.
+void assay_scene_void_opted_out(assay_scene *scene);
+
 /// Marks the way to a fragment that has work to do, through every fragment above it.
 void assay_fragment_queue(assay_scene *scene, scene_fragment *fragment);
 

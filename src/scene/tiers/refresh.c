@@ -78,6 +78,7 @@ static assay_status collect(const scene_refresh *refresh, scene_fragment *fragme
                                                  nth_barrier(scene, source, index)));
     assay_source_unite_all(source, scene->kernels);
     assay_fragment_summarize(scene, fragment);
+    scene->any_opted_out |= (source->flags & NODE_OPTS_OUT) != 0;
     fragment->collected_frame = scene->frame_number;
     return ASSAY_OK;
 }

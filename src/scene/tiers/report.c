@@ -24,6 +24,7 @@ static const struct {
                               "destroyed",
                               true},
     [ASSAY_CAUSE_BUNDLE_LOST] = {"bundle-lost", "the recording is gone, as after a lost context"},
+    [ASSAY_CAUSE_OPTED_OUT] = {"opted-out", "has a renderer that declares no recording", true},
     [ASSAY_CAUSE_DISENGAGED] = {"disengaged", "bears an effect too deep inside", true},
     [ASSAY_CAUSE_MOVED] = {"moved", "moved", true},
     [ASSAY_CAUSE_TINTED] = {"tinted", "was tinted", true},
@@ -55,6 +56,9 @@ void assay_tier_report_reason(const assay_tier_report *report, char *text, size_
     const assay_cause cause = assay_cause_name(report->cause) ? report->cause : ASSAY_CAUSE_NONE;
     if (cause == ASSAY_CAUSE_NONE && report->culled)
         snprintf(text, size, "nothing of it is in view");
+    else if (causes[cause].of_culprit && report->culprit_name && report->detail)
+        snprintf(text, size, "'%s' %s: %s", report->culprit_name, causes[cause].words,
+                 report->detail);
     else if (causes[cause].of_culprit && report->culprit_name)
         snprintf(text, size, "'%s' %s", report->culprit_name, causes[cause].words);
     else if (report->detail)

@@ -22,6 +22,11 @@ ASSAY_API void assay_bundle_destroy(assay_backend *backend, assay_bundle bundle)
 /// recording, so asking first saves the attempt.
 ASSAY_API bool assay_backend_can_record(assay_backend *backend, const assay_drawable *drawable);
 
+/// The name of the class's renderer if that declares no recording at all, or else NULL. Nothing is
+/// known of what such a renderer depends on, so its drawables are collected in every frame.
+ASSAY_API const char *assay_backend_opted_out(assay_backend *backend,
+                                              const assay_drawable_class *type);
+
 /// Whether the frame already replays the bundle, which then cannot be recorded until its reset.
 ASSAY_API bool assay_frame_names_bundle(const assay_frame *frame, assay_bundle bundle);
 

@@ -257,7 +257,8 @@ struct assay_renderer_type {
     /// restoring all state after each.
     bool keeps_state_cache;
 
-    /// Whether drawables without a material may be recorded.
+    /// Whether drawables without a material may be recorded. Without it, a scene collects the root
+    /// around them in every frame.
     bool supports_retained_batches;
     /// Vetoes a drawable that would poison a recording, whatever its material.
     bool (*admits_retained_recording)(assay_renderer *renderer, const assay_drawable *drawable);

@@ -27,6 +27,7 @@ typedef enum assay_cause {
     ASSAY_CAUSE_ANCESTRY,      ///< The root's world transform or its space changed.
     ASSAY_CAUSE_RESOURCE,      ///< A texture was resized, flipped or destroyed.
     ASSAY_CAUSE_BUNDLE_LOST,   ///< The recording's generation passed, as on a lost context.
+    ASSAY_CAUSE_OPTED_OUT,     ///< A node's renderer declares no recording at all.
     ASSAY_CAUSE_DISENGAGED,    ///< An effect lies too deep in a retained container.
     ASSAY_CAUSE_MOVED,         ///< A node's transform changed.
     ASSAY_CAUSE_TINTED,        ///< A node's tint changed.
@@ -37,7 +38,7 @@ typedef enum assay_cause {
     ASSAY_CAUSE_THRASH,        ///< Captures kept dying unreplayed, so none was taken.
     ASSAY_CAUSE_BARRIER,       ///< An effect or a retained container is dispatched live.
     ASSAY_CAUSE_RECORDING,     ///< This frame recorded the batches that later ones replay.
-    ASSAY_CAUSE_VETO,          ///< A node's renderer does not record it.
+    ASSAY_CAUSE_VETO,          ///< A node's renderer does not record that drawable.
     ASSAY_CAUSE_POISON,        ///< A node's draw spoiled the recording.
     ASSAY_CAUSE_CANNOT_PATCH,  ///< Rows changed on a backend that cannot patch them.
     ASSAY_CAUSE_BUNDLE_IN_USE, ///< The frame already names the bundle, so it was left alone.
@@ -57,7 +58,8 @@ typedef struct assay_tier_report {
     assay_node culprit;
     /// The culprit's name, or NULL if there is no culprit.
     const char *culprit_name;
-    /// For ASSAY_CAUSE_POISON, what spoiled the recording; otherwise NULL.
+    /// For ASSAY_CAUSE_POISON, what spoiled the recording; for ASSAY_CAUSE_OPTED_OUT, the
+    /// renderer's name; otherwise NULL.
     const char *detail;
     /// Whether recorded batches were replayed, and no entry.
     bool batches;
