@@ -21,7 +21,12 @@ static void maps_run_out_of_memory(void **state) {
 
 static void a_model_runs_out_of_memory(void **state) {
     (void)state;
-    starve_file(SEEDS "flag.glb", 1);
+    // Its preview is large, and would take seconds to paint so many times.
+    starve_file(test_write("flag.json",
+                           "{\"version\": 1, \"size\": [32, 32], "
+                           "\"view\": {\"perspective\": {\"eye\": [0, 0, 6]}}, "
+                           "\"root\": {\"type\": \"model\", \"file\": \"" SEEDS "flag.glb\"}}"),
+                1);
 }
 
 /// Where a suite keeps its files.
