@@ -11,7 +11,9 @@ typedef enum fakegl_value_type {
 } fakegl_value_type;
 
 /// The longest value is the list of compressed formats.
-enum { FAKEGL_VALUE_CAPACITY = 16 };
+enum {
+    FAKEGL_VALUE_CAPACITY = 16
+};
 
 /// Up to FAKEGL_VALUE_CAPACITY numbers of one type.
 typedef struct fakegl_value {

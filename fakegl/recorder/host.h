@@ -13,5 +13,6 @@ fakegl_context *fakegl_current_context(void);
 void fakegl_context_flush(fakegl_context *context);
 /// A display apart from the standard ones, not yet initialized. NULL if memory ran out.
 fakegl_display *fakegl_display_create(fakegl_recorder *recorder);
-/// Destroys it, with its contexts and surfaces, releasing the calling thread's if it is one of them.
+/// Destroys it, with its contexts and surfaces, releasing the calling thread's if it is one of
+/// them.
 void fakegl_display_destroy(fakegl_display *display);

@@ -110,10 +110,15 @@ typedef enum raster_format_kind {
 } raster_format_kind;
 
 /// Where depth and stencil formats put their two values among the four channels.
-enum { RASTER_CHANNEL_DEPTH = 0, RASTER_CHANNEL_STENCIL = 1 };
+enum {
+    RASTER_CHANNEL_DEPTH = 0,
+    RASTER_CHANNEL_STENCIL = 1
+};
 
 /// The size of the largest texel, in bytes.
-enum { RASTER_MAX_TEXEL_SIZE = 16 };
+enum {
+    RASTER_MAX_TEXEL_SIZE = 16
+};
 
 /// A normalized byte decodes by multiplying with this, which takes 255 to exactly 1.
 #define RASTER_BYTE_TO_UNIT (1.0f / 255.0f)
@@ -140,8 +145,7 @@ typedef struct raster_format_info {
 const raster_format_info *raster_format_describe(raster_format format);
 
 /// Whether texels decode to integers rather than to floats.
-static inline bool raster_format_is_integer(const raster_format_info *info)
-{
+static inline bool raster_format_is_integer(const raster_format_info *info) {
     return info->kind == RASTER_KIND_UINT || info->kind == RASTER_KIND_SINT;
 }
 

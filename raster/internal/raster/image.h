@@ -84,17 +84,19 @@ void raster_image_downsample(const raster_image *to, const raster_image *from);
 /// The ETC2 and EAC encodings, all in blocks of 4x4 texels.
 typedef enum raster_compression {
     RASTER_COMPRESSION_NONE,
-    RASTER_COMPRESSION_ETC2_RGB,       ///< Decodes to four bytes a texel, as the next two do.
-    RASTER_COMPRESSION_ETC2_RGB_A1,    ///< Punch-through alpha.
-    RASTER_COMPRESSION_ETC2_RGBA,      ///< An EAC block of alpha, then an ETC2 block.
-    RASTER_COMPRESSION_EAC_R,          ///< Decodes to R16.
-    RASTER_COMPRESSION_EAC_R_SIGNED,   ///< Decodes to R16_SNORM.
-    RASTER_COMPRESSION_EAC_RG,         ///< Decodes to RG16.
-    RASTER_COMPRESSION_EAC_RG_SIGNED,  ///< Decodes to RG16_SNORM.
+    RASTER_COMPRESSION_ETC2_RGB,      ///< Decodes to four bytes a texel, as the next two do.
+    RASTER_COMPRESSION_ETC2_RGB_A1,   ///< Punch-through alpha.
+    RASTER_COMPRESSION_ETC2_RGBA,     ///< An EAC block of alpha, then an ETC2 block.
+    RASTER_COMPRESSION_EAC_R,         ///< Decodes to R16.
+    RASTER_COMPRESSION_EAC_R_SIGNED,  ///< Decodes to R16_SNORM.
+    RASTER_COMPRESSION_EAC_RG,        ///< Decodes to RG16.
+    RASTER_COMPRESSION_EAC_RG_SIGNED, ///< Decodes to RG16_SNORM.
 } raster_compression;
 
 /// The side of a compressed block, in texels.
-enum { RASTER_BLOCK_SIDE = 4 };
+enum {
+    RASTER_BLOCK_SIDE = 4
+};
 
 /// The bytes that an image of this size takes when compressed.
 uint64_t raster_compressed_size(raster_compression compression, int32_t width, int32_t height,

@@ -20,16 +20,21 @@
 typedef uint32_t raster_value;
 
 /// Instruction 0 is RASTER_OP_NONE: an absent operand, or an output that is never written.
-enum { RASTER_NO_VALUE = 0 };
+enum {
+    RASTER_NO_VALUE = 0
+};
 
 /// Where a shader runs.
-typedef enum raster_stage { RASTER_STAGE_VERTEX, RASTER_STAGE_FRAGMENT } raster_stage;
+typedef enum raster_stage {
+    RASTER_STAGE_VERTEX,
+    RASTER_STAGE_FRAGMENT
+} raster_stage;
 
 /// How much a shader can address.
 enum {
-    RASTER_MAX_VARYINGS = 64,  ///< Scalars that pass from one stage to the next.
-    RASTER_MAX_SAMPLERS = 32,  ///< Both stages share one numbering.
-    RASTER_MAX_BLOCKS = 25,    ///< Likewise: the default block, then the uniform blocks.
+    RASTER_MAX_VARYINGS = 64, ///< Scalars that pass from one stage to the next.
+    RASTER_MAX_SAMPLERS = 32, ///< Both stages share one numbering.
+    RASTER_MAX_BLOCKS = 25,   ///< Likewise: the default block, then the uniform blocks.
     RASTER_MAX_OPERANDS = 13,
 };
 
@@ -158,7 +163,7 @@ typedef enum raster_lookup_operand {
     RASTER_LOOKUP_R,
     RASTER_LOOKUP_REFERENCE,
     RASTER_LOOKUP_LOD,
-    RASTER_LOOKUP_GRADIENT_X,                                 ///< And the next two.
+    RASTER_LOOKUP_GRADIENT_X,                                ///< And the next two.
     RASTER_LOOKUP_GRADIENT_Y = RASTER_LOOKUP_GRADIENT_X + 3, ///< And the next two.
 } raster_lookup_operand;
 
@@ -191,13 +196,11 @@ typedef struct raster_ir {
 } raster_ir;
 
 /// Whether `op` takes the operands of raster_lookup_operand.
-static inline bool raster_op_is_lookup(raster_op op)
-{
+static inline bool raster_op_is_lookup(raster_op op) {
     return op >= RASTER_OP_SAMPLE && op <= RASTER_OP_TEXTURE_SIZE;
 }
 
 /// A lookup's texel offset along `axis`: the immediate holds one signed byte an axis.
-static inline int32_t raster_lookup_offset(uint32_t immediate, uint32_t axis)
-{
+static inline int32_t raster_lookup_offset(uint32_t immediate, uint32_t axis) {
     return (int32_t)(((immediate >> (8 * axis)) & 0xff) ^ 0x80) - 0x80;
 }

@@ -14,13 +14,15 @@
 
 /// The shape of a batch.
 enum {
-    RASTER_LANES = 256,            ///< The most lanes in one.
-    RASTER_LANE_GROUP = 16,        ///< Lanes run in whole groups; what pads the last may be any bits.
+    RASTER_LANES = 256,     ///< The most lanes in one.
+    RASTER_LANE_GROUP = 16, ///< Lanes run in whole groups; what pads the last may be any bits.
     RASTER_SCRATCH_ALIGNMENT = 64, ///< Bytes.
 };
 
 /// The most rounds of loops, all told, that one vertex or fragment may take.
-enum { RASTER_STEP_LIMIT = 1 << 20 };
+enum {
+    RASTER_STEP_LIMIT = 1 << 20
+};
 
 /// An immutable stage, which any number of threads may run at once.
 typedef struct raster_shader raster_shader;
@@ -33,8 +35,9 @@ typedef struct raster_block {
 
 /// Where an input or an output is found.
 typedef struct raster_port {
-    uint32_t slot;   ///< A raster_input or a raster_output.
-    uint32_t offset; ///< Of its RASTER_LANES lanes, in scalars from the start of the scratch memory.
+    uint32_t slot; ///< A raster_input or a raster_output.
+    uint32_t
+        offset; ///< Of its RASTER_LANES lanes, in scalars from the start of the scratch memory.
 } raster_port;
 
 /// What the pipeline needs to know of a shader.
@@ -42,17 +45,17 @@ typedef struct raster_shader_info {
     const raster_ir *ir;
     uint32_t input_count;
     uint32_t output_count;
-    raster_port inputs[RASTER_INPUT_COUNT];   ///< Those that are read, by rising slot.
-    raster_port outputs[RASTER_OUTPUT_COUNT]; ///< Those that are written, by rising slot.
-    uint64_t inputs_read;                     ///< A bit for each slot below the named ones.
-    uint64_t flat_inputs;                     ///< Those of them that are not interpolated.
-    uint32_t samplers;                        ///< A bit for each slot that may be looked up.
-    uint32_t blocks;                          ///< A bit for each block that is read at all.
-    uint32_t lane_blocks;                     ///< Those of them that a run still reads.
+    raster_port inputs[RASTER_INPUT_COUNT];       ///< Those that are read, by rising slot.
+    raster_port outputs[RASTER_OUTPUT_COUNT];     ///< Those that are written, by rising slot.
+    uint64_t inputs_read;                         ///< A bit for each slot below the named ones.
+    uint64_t flat_inputs;                         ///< Those of them that are not interpolated.
+    uint32_t samplers;                            ///< A bit for each slot that may be looked up.
+    uint32_t blocks;                              ///< A bit for each block that is read at all.
+    uint32_t lane_blocks;                         ///< Those of them that a run still reads.
     uint32_t lane_block_sizes[RASTER_MAX_BLOCKS]; ///< A run reads no byte of a block past this.
-    uint32_t prepared_size;                   ///< Bytes, a multiple of 4.
-    uint32_t scratch_size;                    ///< Bytes, a multiple of the alignment.
-    bool uses_quads;                          ///< Helper lanes matter.
+    uint32_t prepared_size;                       ///< Bytes, a multiple of 4.
+    uint32_t scratch_size;                        ///< Bytes, a multiple of the alignment.
+    bool uses_quads;                              ///< Helper lanes matter.
     bool discards;
     bool writes_depth;
     bool has_loops;
