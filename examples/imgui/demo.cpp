@@ -77,6 +77,10 @@ assay_status run(Engine &engine, const char *path, const std::string &mode) {
     ASSAY_TRY(engine.open(mode == "system"));
     AssayImGui imgui;
     ASSAY_TRY(imgui.open(engine.backend));
+    // ImGui places its smooth fringes with the processor's estimate of a square root, which
+    // differs between makers. Without them the picture is the same everywhere.
+    ImGui::GetStyle().AntiAliasedLines = false;
+    ImGui::GetStyle().AntiAliasedFill = false;
     for (int frame = 0; frame < frames; frame++) {
         fakegl_faults faults = {};
         faults.fail_acquires = frame == 2;
