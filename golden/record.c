@@ -157,7 +157,8 @@ void golden_record_frame(golden_case *test, const golden_frame *frame) {
     for (size_t at = 0; at < frame->counter_count; at++)
         stored_all &= store_counter(measured, &frame->counters[at]);
     if (json_array_append_new(test->frames, measured) != 0 || !stored_all) {
-        golden_case_report(test, GOLDEN_BROKEN, "frame %u: its counters cannot be stored",
+        golden_case_report(test, GOLDEN_BROKEN,
+                           "frame %u: cannot store counters: out of memory, or a name is not UTF-8",
                            frame->index);
         return;
     }
