@@ -134,13 +134,11 @@ ASSAY_INLINE vu32 lanes_uint_divide(vu32 a, vu32 b) {
     return __builtin_convertvector(quotient, vu32) | by_zero;
 }
 
+/// Divides the magnitudes, so that the lowest integer over -1 wraps to itself.
 ASSAY_INLINE vu32 lanes_int_divide(vi32 a, vi32 b) {
-    const vi32 by_zero = b == 0, by_minus_one = b == -1; // The latter may overflow.
-    const vi32 divisor = vi32_select(by_zero | by_minus_one, vi32_splat(1), b);
-    const wide_lanes quotient =
-        __builtin_convertvector(a, wide_lanes) / __builtin_convertvector(divisor, wide_lanes);
-    const vu32 whole = (vu32) __builtin_convertvector(quotient, vi32);
-    return vu32_select(by_minus_one, 0 - whole, whole) | (vu32)by_zero;
+    const vu32 sign_a = (vu32)(a >> 31), sign_b = (vu32)(b >> 31), sign = sign_a ^ sign_b;
+    const vu32 whole = lanes_uint_divide(((vu32)a ^ sign_a) - sign_a, ((vu32)b ^ sign_b) - sign_b);
+    return ((whole ^ sign) - sign) | (vu32)(b == 0);
 }
 
 ASSAY_INLINE vu32 lanes_to_half(vf32 x) {

@@ -33,8 +33,8 @@ COMPILERS = {
     "arm64": [f"-DCMAKE_TOOLCHAIN_FILE={HERE}/arm64.cmake"],
 }
 BUILDS = [f"{compiler}-{level}" for compiler in COMPILERS for level in ("O0", "O3")]
-# With the main build, which is gcc -O3, these have every compiler, level and processor.
-USUAL_BUILDS = ["clang-O0", "arm64-O3"]
+# With the main build, which is gcc -O3, these have both compilers at both levels, and NEON.
+USUAL_BUILDS = ["gcc-O0", "clang-O0", "clang-O3", "arm64-O3"]
 THREAD_COUNTS = [2, 5, 8, 1, 3, 6, 4, 7]
 
 # The workloads shrink, so that an emulator gets through them: in size, and some in primitives.
