@@ -150,8 +150,11 @@ EGLBoolean fakegl_egl_initialize(EGLDisplay handle, EGLint *major, EGLint *minor
     FAKEGL_HELD fakegl_display *display = hold_any(handle);
     if (!display)
         return EGL_FALSE;
-    if (!display->gpu && fakegl_gpu_create(display->recorder, &display->gpu) != ASSAY_OK)
-        return fakegl_egl_result(EGL_NOT_INITIALIZED);
+    const assay_status status =
+        display->gpu ? ASSAY_OK : fakegl_gpu_create(display->recorder, &display->gpu);
+    if (status != ASSAY_OK)
+        return fakegl_egl_result(status == ASSAY_ERROR_MEMORY ? EGL_BAD_ALLOC
+                                                              : EGL_NOT_INITIALIZED);
     display->is_initialized = true;
     if (major)
         *major = 1;
