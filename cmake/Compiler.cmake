@@ -2,6 +2,9 @@
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+    # The type is the other project's to choose, but an unoptimised GPU is many times slower.
+    add_compile_options(-O2)
 endif()
 
 set(CMAKE_C_STANDARD 17)
