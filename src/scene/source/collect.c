@@ -108,11 +108,15 @@ static assay_status walk(scene_source *source, assay_scene *scene, uint32_t hold
         node->entry = count;
         slots[count] = slot;
         parents[count] = parent;
-        ends[count] = count + 1;
         flags |= own;
         shows += own & NODE_SHOWS ? 1 : 0;
-        parent = child ? count : parent;
-        slot = child ? child : node->next_painted;
+        if (child) {
+            parent = count;
+            slot = child;
+        } else {
+            ends[count] = count + 1;
+            slot = node->next_painted;
+        }
         count++;
     }
 }
