@@ -18,9 +18,9 @@ ATLAS = Path(__file__).resolve().parents[2] / "golden/scenes/atlas.png"
 
 def seconds(command, status=0, **options):
     started = time.perf_counter()
-    done = subprocess.run(command, stdout=subprocess.DEVNULL, check=False, **options)
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     if done.returncode != status:
-        sys.exit(f"{command} exited with {done.returncode}")
+        sys.exit(f"{command} exited with {done.returncode}\n{done.stderr}")
     return time.perf_counter() - started
 
 

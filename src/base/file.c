@@ -30,6 +30,7 @@ static assay_status read_all(int file, const char *path, size_t limit, assay_byt
     for (size_t expected = (size_t)status.st_size; expected <= limit;) {
         if (!ASSAY_RESERVE(bytes, expected + 1))
             return assay_fail_memory(error);
+        assay_expect_to_fill(bytes->items + bytes->count, expected - bytes->count);
         const ssize_t got = read(file, bytes->items + bytes->count, bytes->capacity - bytes->count);
         if (got < 0 && errno != EINTR)
             return fail_errno(error, path, "read");

@@ -1,6 +1,8 @@
 // Overflow-checked allocation, and the growth of arrays.
 #include "base/memory.h"
 
+#include <sys/mman.h>
+
 /// The size to ask the heap for: never zero, so that NULL always means failure.
 static bool total_size(size_t count, size_t element_size, size_t *size) {
     if (__builtin_mul_overflow(count, element_size, size) || *size > PTRDIFF_MAX)
@@ -26,6 +28,13 @@ void *assay_allocate_aligned(size_t count, size_t element_size) {
 void *assay_reallocate(void *block, size_t count, size_t element_size) {
     size_t size;
     return total_size(count, element_size, &size) ? assay_heap_resize(block, size, false) : NULL;
+}
+
+void assay_expect_to_fill(void *block, size_t size) {
+    const size_t large_page = 2 << 20;
+    const size_t lead = assay_align_up((uintptr_t)block, large_page) - (uintptr_t)block;
+    if (size >= lead + large_page)
+        madvise((char *)block + lead, (size - lead) / large_page * large_page, MADV_HUGEPAGE);
 }
 
 void *assay_copy_bytes(const void *bytes, size_t size) {

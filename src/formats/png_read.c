@@ -39,6 +39,7 @@ static assay_status decode(spng_ctx *decoder, bool keep_depth, assay_png *png, a
     png->samples = assay_reallocate(NULL, size, 1);
     if (!png->samples)
         return assay_fail_memory(error);
+    assay_expect_to_fill(png->samples, size);
     const int format = png->depth == 16 ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8;
     ASSAY_TRY(
         check(spng_decode_image(decoder, png->samples, size, format, SPNG_DECODE_TRNS), error));

@@ -19,6 +19,10 @@ void *assay_allocate_aligned(size_t count, size_t element_size);
 /// Resizes a block, or makes one from NULL; new room is not zeroed. On NULL the old block stays.
 void *assay_reallocate(void *block, size_t count, size_t element_size);
 
+/// Says that all of a new block is about to be written. A large one then gets large pages, which
+/// spares most of its page faults.
+void assay_expect_to_fill(void *block, size_t size);
+
 /// Frees what any function here allocated. Accepts NULL.
 void assay_free(void *block);
 
