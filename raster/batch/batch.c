@@ -19,6 +19,38 @@ static size_t block_size(const raster_draw_desc *draw, int number) {
                      draw->pipeline->fragment_info->lane_block_sizes[number]);
 }
 
+/// The items follow the memory, in one block. It is not cleared: most of it may never be touched.
+static bool reserve(raster_batch *batch, size_t capacity) {
+    if (capacity <= batch->capacity)
+        return true;
+    capacity = assay_align_up(capacity, ASSAY_CACHE_LINE);
+    const size_t item_capacity = capacity / RASTER_BATCH_BYTES_PER_ITEM;
+    const size_t size = capacity + item_capacity * sizeof(raster_item);
+    uint8_t *memory = assay_heap_aligned(ASSAY_CACHE_LINE, assay_align_up(size, ASSAY_CACHE_LINE));
+    if (!memory)
+        return false;
+    assay_free(batch->memory);
+    batch->memory = memory;
+    batch->capacity = capacity;
+    batch->items = (raster_item *)(memory + capacity);
+    batch->item_capacity = (uint32_t)item_capacity;
+    return true;
+}
+
+bool raster_batch_init(raster_batch *batch) {
+    memset(batch, 0, offsetof(raster_batch, commands));
+    return reserve(batch, RASTER_BATCH_LEAST_BYTES);
+}
+
+void raster_batch_free(raster_batch *batch) {
+    assay_free(batch->memory);
+}
+
+void raster_batch_aim(raster_batch *batch, const raster_target *target) {
+    raster_layout_init(&batch->layout, target);
+    reserve(batch, (size_t)target->width * target->height * RASTER_BATCH_BYTES_PER_PIXEL);
+}
+
 void raster_batch_forget(raster_batch *batch) {
     batch->item_count = 0;
     atomic_store_explicit(&batch->used, 0, memory_order_relaxed);
@@ -27,13 +59,13 @@ void raster_batch_forget(raster_batch *batch) {
 
 size_t raster_batch_room(const raster_batch *batch) {
     const size_t used = atomic_load_explicit(&batch->used, memory_order_relaxed);
-    return RASTER_BATCH_BYTES - ASSAY_MIN(used, (size_t)RASTER_BATCH_BYTES);
+    return batch->capacity - ASSAY_MIN(used, batch->capacity);
 }
 
 void *raster_batch_take(raster_batch *batch, size_t size) {
     const size_t start =
         atomic_fetch_add_explicit(&batch->used, aligned(size), memory_order_relaxed);
-    return start + size <= RASTER_BATCH_BYTES ? batch->memory + start : NULL;
+    return start + size <= batch->capacity ? batch->memory + start : NULL;
 }
 
 size_t raster_batch_binding_size(const raster_draw_desc *draw) {

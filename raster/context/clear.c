@@ -5,7 +5,7 @@
 void raster_context_add_clear(raster_context *context, const raster_clear_desc *clear,
                               raster_area area) {
     raster_batch *batch = context->batch;
-    if (batch->item_count == RASTER_BATCH_ITEMS ||
+    if (batch->item_count == batch->item_capacity ||
         raster_batch_room(batch) < sizeof(raster_primitive))
         raster_context_render(context);
     const uint16_t command = (uint16_t)batch->command_count++;

@@ -48,11 +48,10 @@ static uint32_t choose_thread_count(uint32_t wanted) {
 static raster_storage *create_storage(uint32_t thread_count) {
     const size_t size = sizeof(raster_storage) + thread_count * sizeof(raster_thread);
     raster_storage *storage = assay_heap_aligned(ASSAY_CACHE_LINE, size);
-    if (!storage)
+    if (!storage || !raster_batch_init(&storage->batch)) {
+        assay_free(storage);
         return NULL;
-    storage->batch.layout = (raster_layout){0};
-    storage->batch.command_count = 0;
-    raster_batch_forget(&storage->batch);
+    }
     for (raster_thread *thread = storage->threads; thread < storage->threads + thread_count;
          thread++) {
         memset(&thread->geometry.plan, 0, sizeof thread->geometry.plan);
@@ -93,6 +92,7 @@ void raster_context_destroy(raster_context *context) {
     ASSAY_ARRAY_FREE(&context->prepared);
     ASSAY_ARRAY_FREE(&context->indices);
     assay_free(context->scratch);
+    raster_batch_free(context->batch);
     assay_free(context->storage);
     assay_free(context);
 }

@@ -41,7 +41,7 @@ void raster_context_render(raster_context *context) {
     raster_batch *batch = context->batch;
     raster_statistics *statistics = &context->statistics;
     if (batch->item_count > 0) {
-        const uint64_t bytes = RASTER_BATCH_BYTES - raster_batch_room(batch);
+        const uint64_t bytes = batch->capacity - raster_batch_room(batch);
         statistics->peak_batch_bytes = ASSAY_MAX(statistics->peak_batch_bytes, bytes);
         statistics->batches++;
         draw_items(context);
@@ -72,7 +72,7 @@ void raster_context_open(raster_context *context, const raster_target *target) {
         raster_layout_matches(&batch->layout, target))
         return;
     raster_finish(context);
-    raster_layout_init(&batch->layout, target);
+    raster_batch_aim(batch, target);
 }
 
 void raster_prepare_read(raster_context *context, const void *memory, size_t size) {

@@ -47,7 +47,7 @@ static void bind(raster_context *context, raster_submission *submission) {
 static uint32_t room_in_jobs(const raster_batch *batch, const raster_geometry *geometry) {
     const size_t job_size = (size_t)RASTER_JOB_PRIMITIVES * geometry->primitive_size;
     const size_t jobs = ASSAY_MIN(raster_batch_room(batch) / job_size,
-                                  (RASTER_BATCH_ITEMS - batch->item_count) / RASTER_JOB_ITEMS);
+                                  (batch->item_capacity - batch->item_count) / RASTER_JOB_ITEMS);
     return (uint32_t)ASSAY_MIN(jobs, (size_t)RASTER_ROUND_JOBS);
 }
 

@@ -136,7 +136,6 @@ static void load_plane(const raster_tile *tile, const raster_layer *layer, uint3
     for (int32_t y = area.y0; y < area.y1; y += 2, quads += RASTER_QUAD_ROW_WORDS) {
         const uint8_t *texels = texel_at(layer, sample, area.x0, y);
         if (moves_directly(tile, layer, y)) {
-
             rows_to_quads(texels, texels + pitch, place, quads);
             continue;
         }
@@ -155,7 +154,6 @@ static void store_plane(const raster_tile *tile, const raster_layer *layer, uint
     for (int32_t y = area.y0; y < area.y1; y += 2, quads += RASTER_QUAD_ROW_WORDS) {
         uint8_t *texels = texel_at(layer, sample, area.x0, y);
         if (moves_directly(tile, layer, y)) {
-
             if (place.mask == UINT32_MAX)
                 quads_to_rows(quads, whole_word, texels, texels + pitch);
             else

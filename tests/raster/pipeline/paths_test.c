@@ -164,11 +164,29 @@ static void a_draw_larger_than_a_batch_keeps_its_order_in_bounded_memory(void **
         hashes[whole] = rig_hash(self);
         const raster_statistics statistics = raster_get_statistics(self->context);
         assert_true(statistics.batches > 1);
-        assert_true(statistics.peak_batch_bytes <= RASTER_BATCH_BYTES);
+        assert_true(statistics.peak_batch_bytes <= RASTER_BATCH_LEAST_BYTES);
         test_free(vertices);
         rig_close(self);
     }
     assert_int_equal(hashes[0], hashes[1]);
+}
+
+static void a_large_target_is_drawn_in_fewer_batches(void **unused) {
+    (void)unused;
+    enum {
+        TRIANGLES = 60000,
+        SIDE = 4096
+    };
+    rig *self = rig_open((rig_desc){.width = SIDE, .height = SIDE, .colors = {RASTER_FORMAT_R8}});
+    rig_vertex *vertices = make_crowd(self, TRIANGLES);
+    rig_draw(self, RIG_COLOR, RASTER_TOPOLOGY_TRIANGLES, vertices, 3 * TRIANGLES);
+    raster_finish(self->context);
+    const raster_statistics statistics = raster_get_statistics(self->context);
+    assert_int_equal(statistics.batches, 1);
+    assert_in_range(statistics.peak_batch_bytes, RASTER_BATCH_LEAST_BYTES + 1,
+                    SIDE * SIDE * RASTER_BATCH_BYTES_PER_PIXEL);
+    test_free(vertices);
+    rig_close(self);
 }
 
 static void more_pairs_of_primitive_and_tile_than_the_bins_hold_are_all_drawn(void **unused) {
@@ -207,6 +225,7 @@ int main(void) {
         cmocka_unit_test(a_primitive_that_no_form_fits_goes_the_general_way_in_its_turn),
         cmocka_unit_test(the_callers_floating_point_mode_changes_nothing_and_is_kept),
         cmocka_unit_test(a_draw_larger_than_a_batch_keeps_its_order_in_bounded_memory),
+        cmocka_unit_test(a_large_target_is_drawn_in_fewer_batches),
         cmocka_unit_test(more_pairs_of_primitive_and_tile_than_the_bins_hold_are_all_drawn),
         cmocka_unit_test(more_draws_than_a_batch_has_commands_are_all_drawn),
     };
