@@ -12,12 +12,15 @@ enum {
     POLLS_BEFORE_SLEEP = 256
 };
 
+/// A thread does its own share first, and then helps with the others. So it meets the same tiles
+/// round after round, and finds them in its own cache.
 static void take_jobs(raster_workers *workers, uint32_t thread) {
-    for (;;) {
-        const uint32_t job = atomic_fetch_add_explicit(&workers->next_job, 1, memory_order_relaxed);
-        if (job >= workers->job_count)
-            return;
-        workers->function(workers->user, job, thread);
+    for (uint32_t turn = 0; turn < workers->share_count; turn++) {
+        raster_job_share *share = &workers->shares[(thread + turn) % workers->share_count];
+        uint32_t job;
+        while ((job = atomic_fetch_add_explicit(&share->next, 1, memory_order_relaxed)) <
+               share->end)
+            workers->function(workers->user, job, thread);
     }
 }
 
@@ -98,8 +101,11 @@ void raster_workers_run(raster_workers *workers, uint32_t job_count, raster_job_
     pthread_mutex_lock(&workers->lock);
     workers->function = function;
     workers->user = user;
-    workers->job_count = job_count;
-    workers->next_job = 0;
+    workers->share_count = useful;
+    for (uint32_t i = 0; i < useful; i++) {
+        workers->shares[i].next = job_count * i / useful;
+        workers->shares[i].end = job_count * (i + 1) / useful;
+    }
     workers->open = true;
     workers->round++;
     pthread_mutex_unlock(&workers->lock);

@@ -13,6 +13,13 @@ enum {
 /// Runs one job. `thread` is 0 on the calling thread, and no two jobs run on one at the same time.
 typedef void raster_job_function(void *user, uint32_t job, uint32_t thread);
 
+/// The run of jobs that one thread starts on. It fills a cache line.
+typedef struct raster_job_share {
+    atomic_uint next;
+    uint32_t end;
+    uint32_t padding[14];
+} raster_job_share;
+
 /// The pool. It must not move.
 typedef struct raster_workers {
     uint32_t thread_count; ///< The caller's included.
@@ -25,9 +32,9 @@ typedef struct raster_workers {
     bool quitting;
     raster_job_function *function;
     void *user;
-    uint32_t job_count;
+    uint32_t share_count;
     atomic_uint round, active;
-    atomic_uint next_job;
+    raster_job_share shares[RASTER_MAX_THREADS];
 } raster_workers;
 
 /// Starts no thread yet.
@@ -36,7 +43,7 @@ void raster_workers_init(raster_workers *workers, uint32_t thread_count);
 /// Stops the threads.
 void raster_workers_finish(raster_workers *workers);
 
-/// Runs jobs 0 to `job_count - 1`, handing them out in order, and returns when all are done. If
-/// the system refuses a thread, the others do its share.
+/// Runs jobs 0 to `job_count - 1`, and returns when all are done. If the system refuses a thread,
+/// the others do its share.
 void raster_workers_run(raster_workers *workers, uint32_t job_count, raster_job_function *function,
                         void *user);
