@@ -168,11 +168,6 @@ static assay_status call_flush(void *user) {
         type->name);
 }
 
-assay_status assay_renderer_flush(assay_renderer *renderer, const assay_batch *batch) {
-    ASSAY_TRY(assay_device_enter(renderer->backend->device));
-    return call_flush(&(flush_call){renderer, batch});
-}
-
 assay_status assay_renderer_submit(assay_renderer *renderer, const assay_batch *batch) {
     assay_backend *backend = renderer->backend;
     const assay_renderer_type *type = renderer->type;

@@ -139,7 +139,7 @@ ASSAY_API void assay_program_destroy(assay_program *program);
 /// Makes it the current program.
 ASSAY_API void assay_program_use(assay_program *program);
 
-/// Its GL name.
+/// Its GL name, for calls of your own such as glUniformBlockBinding.
 ASSAY_API GLuint assay_program_name(const assay_program *program);
 
 /// Sets a uniform of the current program, or the start of an array, from up to `count` values,

@@ -291,6 +291,3 @@ ASSAY_API assay_status assay_renderer_connect(assay_renderer *renderer);
 
 /// Calls `disconnect` likewise.
 ASSAY_API void assay_renderer_disconnect(assay_renderer *renderer);
-
-/// Calls `flush` likewise.
-ASSAY_API assay_status assay_renderer_flush(assay_renderer *renderer, const assay_batch *batch);
