@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy in parallel: tidy.py BUILD [--checks=...] [FILE...]; no FILE means all."""
+"""Runs clang-tidy in parallel: tidy.py BUILD [FILE...]; no FILE means all."""
 
 import concurrent.futures
 import json
@@ -23,8 +23,7 @@ def written_source(compiled: pathlib.Path, build: pathlib.Path) -> pathlib.Path 
 
 def main() -> int:
     build = pathlib.Path(sys.argv[1]).resolve()
-    options = [word for word in sys.argv[2:] if word.startswith("--")]
-    wanted = {pathlib.Path(word).resolve() for word in sys.argv[2:] if word not in options}
+    wanted = {pathlib.Path(word).resolve() for word in sys.argv[2:]}
 
     # One command per file: a source that several targets build is checked once.
     entries = {}
@@ -38,7 +37,7 @@ def main() -> int:
 
     def check(file: str) -> subprocess.CompletedProcess[str]:
         command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}",
-                   "--extra-arg=-Wno-unknown-warning-option", "-p", database, *options, file]
+                   "--extra-arg=-Wno-unknown-warning-option", "-p", database, file]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:

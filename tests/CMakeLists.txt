@@ -3,8 +3,8 @@ set(ASSAY_THREADED_TESTS
     raster_pipeline_context_test fakegl_egl_egl_test fakegl_recorder_record_test
     fakegl_sequences_any_calls_test app_application_test review_check_test)
 
-# The tests that play scenes hundreds of times over. They are labelled `sweep`: CI runs them plain,
-# and `./dev test --full` under AddressSanitizer too, where they take a third of the suite's time.
+# The tests that play many scenes in turn, which is slow under AddressSanitizer. They are labelled
+# `sweep`: CI runs them plain, and `./dev test --full` under the sanitizer too.
 set(ASSAY_SWEEP_TESTS
     scenes_determinism_test scenes_faults_test scenes_agreement_test tiers_model_test
     extensions_tilemap_agreement_test)
