@@ -32,7 +32,7 @@ static void unload_image(const assay_asset_source *source, void *image) {
 
 const assay_asset_type assay_image_asset = {
     .id = ASSAY_IMAGE_ASSET,
-    .suffixes = (const char *const[]){".png", ".jpg", ".jpeg", NULL},
+    .suffixes = (const char *const[]){".png", ".jpg", ".jpeg", ".gif", ".bmp", NULL},
     .load = load_image,
     .unload = unload_image,
 };

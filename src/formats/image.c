@@ -1,21 +1,7 @@
-// 8-bit images and their files. JPEG is decoded by stb_image.
+// 8-bit images and their files.
 #include "formats/image.h"
 
 #include "base/file.h"
-
-#include <limits.h>
-
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_STATIC
-#define STBI_ONLY_JPEG
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#define STBI_MALLOC(size) assay_reallocate(NULL, size, 1)
-#define STBI_REALLOC(block, size) assay_reallocate(block, size, 1)
-#define STBI_FREE assay_free
-#define STBI_NO_SIMD // one decoder for every machine: a JPEG texture's pixels end up in goldens
-#pragma GCC diagnostic ignored "-Wunused-function"
-#include <stb/stb_image.h>
 
 assay_status assay_image_check_size(uint32_t width, uint32_t height, assay_error *error) {
     if (width == 0 || height == 0)
@@ -39,24 +25,11 @@ assay_status assay_image_create(uint32_t width, uint32_t height, assay_image *im
     return ASSAY_OK;
 }
 
-static assay_status decode_jpeg(const uint8_t *bytes, size_t size, assay_image *image,
-                                assay_error *error) {
-    int width, height, channels;
-    if (size > INT_MAX || !stbi_info_from_memory(bytes, (int)size, &width, &height, &channels))
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "not a PNG or JPEG file");
-    ASSAY_TRY(assay_image_check_size((uint32_t)width, (uint32_t)height, error));
-    uint8_t *pixels = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
-    if (!pixels)
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "corrupt JPEG: %s", stbi_failure_reason());
-    *image = (assay_image){(uint32_t)width, (uint32_t)height, pixels};
-    return ASSAY_OK;
-}
-
 assay_status assay_image_decode(const void *bytes, size_t size, assay_image *image,
                                 assay_error *error) {
     *image = (assay_image){0};
     if (!assay_is_png(bytes, size))
-        return decode_jpeg(bytes, size, image, error);
+        return assay_stb_decode(bytes, size, image, error);
     assay_png png;
     ASSAY_TRY(assay_png_decode(bytes, size, false, &png, error));
     *image = (assay_image){png.width, png.height, png.samples};

@@ -2,7 +2,7 @@
 #include "formats/json_file.h"
 
 #include "base/file.h"
-#include "base/text.h"
+#include "json_mend.h"
 
 /// Jansson names the token that it stumbled on. This names the usual slip behind it, or is "".
 static const char *advice_for(const json_error_t *cause) {
@@ -10,6 +10,7 @@ static const char *advice_for(const json_error_t *cause) {
     case json_error_invalid_utf8: return " (save the file as UTF-8)";
     case json_error_null_character: return " (a string cannot hold a NUL)";
     case json_error_premature_end_of_input: return " (the file is cut short)";
+    case json_error_duplicate_key: return " (its values differ)";
     default: break;
     }
     if (assay_has_suffix(cause->text, "near '/'"))
@@ -22,20 +23,54 @@ static const char *advice_for(const json_error_t *cause) {
     return "";
 }
 
-assay_status assay_json_parse(const char *name, const void *bytes, size_t size, json_t **value,
-                              assay_error *error) {
+static bool can_be_mended(const json_error_t *cause) {
+    return json_error_code(cause) == json_error_duplicate_key ||
+           json_error_code(cause) == json_error_numeric_overflow;
+}
+
+static assay_status parse(const char *name, const char *text, size_t size, bool marks_ambiguous,
+                          assay_text *mended, json_t **value, assay_error *error) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     const size_t mark_size = sizeof byte_order_mark - 1;
-    const size_t skip =
-        size >= mark_size && !memcmp(bytes, byte_order_mark, mark_size) ? mark_size : 0;
+    if (size >= mark_size && !memcmp(text, byte_order_mark, mark_size)) {
+        text += mark_size;
+        size -= mark_size;
+    }
     json_error_t cause;
-    *value = json_loadb((const char *)bytes + skip, size - skip, JSON_REJECT_DUPLICATES, &cause);
+    *value = json_loadb(text, size, JSON_REJECT_DUPLICATES, &cause);
+    json_t *otherwise_valid = !*value && can_be_mended(&cause)
+                                  ? json_loadb(text, size, JSON_DECODE_INT_AS_REAL, &cause)
+                                  : NULL;
+    if (otherwise_valid) {
+        json_decref(otherwise_valid);
+        assay_json_mend(text, size, marks_ambiguous, mended);
+        if (mended->failed)
+            return assay_fail_memory(error);
+        *value = json_loads(mended->data, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &cause);
+    }
     if (*value)
         return ASSAY_OK;
-    if (size == skip)
+    if (size == 0)
         return assay_fail(error, ASSAY_ERROR_FORMAT, "%s:1:1: the file is empty", name);
     return assay_fail(error, ASSAY_ERROR_FORMAT, "%s:%d:%d: %s%s", name, cause.line, cause.column,
                       cause.text, advice_for(&cause));
+}
+
+assay_status assay_json_parse(const char *name, const void *bytes, size_t size, json_t **value,
+                              assay_error *error) {
+    assay_text mended = {0};
+    const assay_status status = parse(name, bytes, size, false, &mended, value, error);
+    assay_text_free(&mended);
+    return status;
+}
+
+assay_status assay_json_parse_marking(const char *name, const void *bytes, size_t size,
+                                      assay_text *mended, json_t **value, assay_error *error) {
+    return parse(name, bytes, size, true, mended, value, error);
+}
+
+bool assay_json_is_ambiguous(const json_t *value) {
+    return json_string_length(value) == 1 && !*json_string_value(value);
 }
 
 assay_status assay_json_load(const char *path, json_t **value, assay_error *error) {

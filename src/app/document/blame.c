@@ -123,6 +123,9 @@ assay_status assay_value_fail_expected(assay_value value, const char *wanted) {
     const assay_value_kind kind = assay_value_kind_of(value);
     if (kind == ASSAY_VALUE_MISSING)
         return assay_value_fail(value, ASSAY_ERROR_FORMAT, "missing; expected %s", wanted);
+    if (kind == ASSAY_VALUE_AMBIGUOUS)
+        return assay_value_fail(value, ASSAY_ERROR_FORMAT,
+                                "duplicate object key (its values differ)");
     char shown[60] = "";
     const size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(9);
     const size_t size = json_dumpb(value.json, shown, sizeof shown - 1, flags);

@@ -1,6 +1,21 @@
 // Documents, and moving about in them.
 #include "document/document.h"
 
+static assay_status parse_text(assay_document *document, const char *path, const void *bytes,
+                               size_t size) {
+    assay_text mended = {0};
+    assay_status status =
+        assay_json_parse_marking(path, bytes, size, &mended, &document->root, document->error);
+    if (status == ASSAY_OK) {
+        document->path = assay_arena_string(&document->arena, path);
+        document->text = mended.data ? assay_arena_string(&document->arena, mended.data)
+                                     : assay_arena_copy(&document->arena, bytes, size);
+        status = document->path && document->text ? ASSAY_OK : assay_fail_memory(document->error);
+    }
+    assay_text_free(&mended);
+    return status;
+}
+
 assay_status assay_document_parse(assay_application *application, const char *path,
                                   const void *bytes, size_t size, assay_document **document) {
     assay_error *error = assay_application_error(application);
@@ -9,11 +24,7 @@ assay_status assay_document_parse(assay_application *application, const char *pa
     if (!made)
         return assay_fail_memory(error);
     *made = (assay_document){.application = application, .error = error};
-    made->path = assay_arena_string(&made->arena, path);
-    made->text = assay_arena_copy(&made->arena, bytes, size);
-    const assay_status status = made->path && made->text
-                                    ? assay_json_parse(path, made->text, size, &made->root, error)
-                                    : assay_fail_memory(error);
+    const assay_status status = parse_text(made, path, bytes, size);
     if (status == ASSAY_OK)
         *document = made;
     else
@@ -39,7 +50,8 @@ assay_value_kind assay_value_kind_of(assay_value value) {
     switch (json_typeof((json_t *)value.json)) {
     case JSON_OBJECT: return ASSAY_VALUE_OBJECT;
     case JSON_ARRAY: return ASSAY_VALUE_LIST;
-    case JSON_STRING: return ASSAY_VALUE_STRING;
+    case JSON_STRING:
+        return assay_json_is_ambiguous(value.json) ? ASSAY_VALUE_AMBIGUOUS : ASSAY_VALUE_STRING;
     case JSON_INTEGER:
     case JSON_REAL: return ASSAY_VALUE_NUMBER;
     case JSON_TRUE:

@@ -180,7 +180,9 @@ static assay_status read_item(assay_value value, const assay_field *field, void 
     case ASSAY_FIELD_OBJECT: return assay_value_read_object(value, field->schema, item);
     case ASSAY_FIELD_VALUE:
         *(assay_value *)item = value;
-        return assay_value_exists(value) ? ASSAY_OK : assay_value_fail_expected(value, "a value");
+        if (!assay_value_exists(value) || assay_value_kind_of(value) == ASSAY_VALUE_AMBIGUOUS)
+            return assay_value_fail_expected(value, "a value");
+        return ASSAY_OK;
     default: return read_word(value, field, item);
     }
 }

@@ -21,7 +21,7 @@ typedef struct playback {
 
 static const assay_field fields[] = {
     {ASSAY_LIST_FIELD(properties, images, image_count, ASSET), .asset_type = ASSAY_IMAGE_ASSET,
-     .required = true, .help = "Its pictures, as PNG or JPEG files."},
+     .required = true, .help = "Its pictures, as image files."},
     {ASSAY_FIELD(properties, frame_rate, DOUBLE), .minimum = 1e-3, .maximum = 1e3,
      .help = "Pictures a second."},
     {ASSAY_FIELD(properties, time, DOUBLE), .minimum = -1e9, .maximum = 1e9,

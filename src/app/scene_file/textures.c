@@ -28,7 +28,7 @@ typedef struct definition {
 
 static const assay_field fields[] = {
     {ASSAY_FIELD(definition, file, ASSET), .asset_type = ASSAY_IMAGE_ASSET,
-     .help = "A PNG or JPEG image."},
+     .help = "A PNG, JPEG, GIF or BMP image."},
     {ASSAY_LIST_FIELD(definition, pixels, row_count, STRING),
      .help = "Rows of characters, each one a texel in a colour of the palette."},
     {ASSAY_FIELD(definition, palette, VALUE), .json_schema = ASSAY_SHAPE("palette"),

@@ -3,7 +3,7 @@
 
 #include "assay/document.h"
 
-/// The id of the core's type for .png, .jpg and .jpeg files. Its resource is an assay_image.
+/// The id of the core's type for PNG, JPEG, GIF and BMP files. Its resource is an assay_image.
 #define ASSAY_IMAGE_ASSET "image"
 
 /// The id of the core's type for any other file that an asset needs, such as a buffer. It claims no

@@ -39,6 +39,8 @@ typedef enum assay_value_kind {
     ASSAY_VALUE_STRING,
     ASSAY_VALUE_LIST,
     ASSAY_VALUE_OBJECT,
+    /// Its key stands twice in the object, with different values. Reading it is an error.
+    ASSAY_VALUE_AMBIGUOUS,
 } assay_value_kind;
 
 /// The kind of a value.

@@ -1,4 +1,4 @@
-/// Images in memory, read from PNG or JPEG and written as PNG.
+/// Images in memory, read from PNG, JPEG, GIF or BMP and written as PNG.
 #pragma once
 
 #include "assay/error.h"
@@ -19,7 +19,8 @@ typedef struct assay_image {
 ASSAY_API assay_status assay_image_create(uint32_t width, uint32_t height, assay_image *image,
                                           assay_error *error);
 
-/// Decodes a PNG of any colour type and depth, or a JPEG. Colour profiles are not applied.
+/// Decodes a PNG of any colour type and depth, a JPEG, a BMP or the first picture of a GIF. Colour
+/// profiles are not applied.
 ASSAY_API assay_status assay_image_decode(const void *bytes, size_t size, assay_image *image,
                                           assay_error *error);
 

@@ -33,5 +33,9 @@ bool assay_is_png(const void *bytes, size_t size);
 assay_status assay_png_decode(const void *bytes, size_t size, bool keep_depth, assay_png *png,
                               assay_error *error);
 
+/// Decodes a JPEG, a BMP or the first picture of a GIF.
+assay_status assay_stb_decode(const void *bytes, size_t size, assay_image *image,
+                              assay_error *error);
+
 /// Encodes an image as PNG, into an array that the caller frees.
 assay_status assay_png_encode(const assay_image *image, assay_bytes *encoded, assay_error *error);
