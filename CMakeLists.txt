@@ -15,7 +15,8 @@ include(cmake/Layers.cmake)
 foreach(folder
         src/base src/formats golden raster fakegl
         src/device src/render src/scene src/canvas src/ui src/drawables src/model src/app
-        src src/extensions/particles src/extensions/tilemap src/conformance src/cli)
+        src/extensions/gltf src src/extensions/particles src/extensions/tilemap
+        src/conformance src/cli)
     add_subdirectory(${folder})
 endforeach()
 include(cmake/Package.cmake)

@@ -1,3 +1,2 @@
 add_subdirectory(core)
 add_subdirectory(render)
-add_subdirectory(gltf)

@@ -1,1 +1,0 @@
-assay_add_layer(assay_gltf DEPENDS assay_model_render assay_app)
