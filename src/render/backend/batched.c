@@ -34,6 +34,9 @@ void assay_batched_disconnect(assay_renderer *renderer) {
 /// `streams` has the instances' two, and room for the mesh's.
 static assay_status draw_mesh(assay_backend *backend, const assay_batch *batch,
                               assay_vertex_stream streams[3]) {
+    static const GLenum modes[] = {[ASSAY_TOPOLOGY_TRIANGLES] = GL_TRIANGLES,
+                                   [ASSAY_TOPOLOGY_LINES] = GL_LINES,
+                                   [ASSAY_TOPOLOGY_POINTS] = GL_POINTS};
     assay_mesh_entry *mesh = assay_mesh_find(backend->resources, batch->mesh);
     if (!mesh)
         return ASSAY_ERROR_HANDLE;
@@ -46,10 +49,10 @@ static assay_status draw_mesh(assay_backend *backend, const assay_batch *batch,
     assay_device_set_vertex_input(backend->device, streams, 3,
                                   desc->indices ? mesh->indices.name : 0);
     if (desc->indices)
-        gl->DrawElementsInstanced(GL_TRIANGLES, (GLsizei)desc->index_count, GL_UNSIGNED_INT, NULL,
-                                  instances);
+        gl->DrawElementsInstanced(modes[desc->topology], (GLsizei)desc->index_count,
+                                  GL_UNSIGNED_INT, NULL, instances);
     else
-        gl->DrawArraysInstanced(GL_TRIANGLES, 0, (GLsizei)desc->vertex_count, instances);
+        gl->DrawArraysInstanced(modes[desc->topology], 0, (GLsizei)desc->vertex_count, instances);
     return ASSAY_OK;
 }
 
@@ -74,10 +77,15 @@ static assay_status draw(assay_renderer *renderer, const assay_batch *batch) {
 }
 
 assay_status assay_batched_flush(assay_renderer *renderer, const assay_batch *batch) {
-    if (!renderer->shader || batch->instance_count == 0)
+    return assay_batched_flush_with(renderer, renderer->shader, batch);
+}
+
+assay_status assay_batched_flush_with(assay_renderer *renderer, assay_shader *shader,
+                                      const assay_batch *batch) {
+    if (!shader || batch->instance_count == 0)
         return ASSAY_OK;
     assay_program *program;
-    ASSAY_TRY(assay_shader_use_batch(renderer->shader, batch, &program));
+    ASSAY_TRY(assay_shader_use_batch(shader, batch, &program));
     assay_draw_state state = {.blend = (assay_blend_function)batch->blend};
     if (renderer->type->batched->prepare)
         ASSAY_TRY(renderer->type->batched->prepare(renderer, batch, program, &state));

@@ -22,6 +22,8 @@ static assay_status check(const assay_mesh_desc *desc, assay_error *error) {
     if (desc->vertex_size == 0 || desc->vertex_size > MAX_VERTEX_SIZE)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "a vertex has 1 to %d bytes, not %u",
                           MAX_VERTEX_SIZE, desc->vertex_size);
+    if ((size_t)desc->topology > ASSAY_TOPOLOGY_POINTS)
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "unknown topology");
     if ((desc->vertex_count && !desc->vertices) || (desc->index_count && !desc->indices))
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "it has a count without its data");
     for (uint32_t i = 0; i < desc->index_count; i++)

@@ -8,6 +8,7 @@ static const assay_format_info formats[] = {
     [ASSAY_FORMAT_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 8, true},
     [ASSAY_FORMAT_R32F] = {GL_R32F, GL_RED, GL_FLOAT, 4, false},
     [ASSAY_FORMAT_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16, false},
+    [ASSAY_FORMAT_SRGBA8] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4, true},
 };
 
 static const GLint wraps[] = {
@@ -71,7 +72,9 @@ static assay_status check(const assay_resources *resources, const assay_texture_
     const char *label = desc->label ? desc->label : "";
     if ((size_t)desc->format >= ASSAY_COUNT(formats) ||
         (size_t)desc->wrap_x >= ASSAY_COUNT(wraps) || (size_t)desc->wrap_y >= ASSAY_COUNT(wraps) ||
-        (size_t)desc->filter > ASSAY_FILTER_NEAREST)
+        (size_t)desc->filter > ASSAY_FILTER_NEAREST ||
+        (size_t)desc->min_filter > ASSAY_MINIFY_NEAREST ||
+        (size_t)desc->mipmap_filter > ASSAY_MINIFY_NEAREST)
         return assay_fail(resources->error, ASSAY_ERROR_ARGUMENT,
                           "texture \"%s\": unknown format, filter or wrap mode", label);
     if (desc->mipmaps && formats[desc->format].type != GL_UNSIGNED_BYTE)
@@ -244,12 +247,25 @@ void assay_texture_destroy(assay_resources *resources, assay_texture texture) {
         assay_texture_remove(resources, texture.id);
 }
 
+static bool is_linear(const assay_texture_desc *desc, assay_minify choice) {
+    return formats[desc->format].filterable &&
+           (choice == ASSAY_MINIFY_AS_FILTER ? desc->filter == ASSAY_FILTER_LINEAR
+                                             : choice == ASSAY_MINIFY_LINEAR);
+}
+
+static GLint min_filter_of(const assay_texture_desc *desc) {
+    const bool in_level = is_linear(desc, desc->min_filter);
+    if (!desc->mipmaps)
+        return in_level ? GL_LINEAR : GL_NEAREST;
+    if (is_linear(desc, desc->mipmap_filter))
+        return in_level ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_LINEAR;
+    return in_level ? GL_LINEAR_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_NEAREST;
+}
+
 static void set_sampling(const assay_gl *gl, const assay_texture_desc *desc) {
-    const bool linear = desc->filter == ASSAY_FILTER_LINEAR && formats[desc->format].filterable;
-    const GLint magnify = linear ? GL_LINEAR : GL_NEAREST;
-    const GLint mipmapped = linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_NEAREST;
+    const GLint magnify = is_linear(desc, ASSAY_MINIFY_AS_FILTER) ? GL_LINEAR : GL_NEAREST;
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, magnify);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, desc->mipmaps ? mipmapped : magnify);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, min_filter_of(desc));
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[desc->wrap_x]);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[desc->wrap_y]);
     if (desc->format == ASSAY_FORMAT_ALPHA8)

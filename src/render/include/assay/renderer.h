@@ -219,6 +219,10 @@ ASSAY_API void assay_batched_disconnect(assay_renderer *renderer);
 /// The base's `flush`, likewise.
 ASSAY_API assay_status assay_batched_flush(assay_renderer *renderer, const assay_batch *batch);
 
+/// The same with another shader than the base's, for a renderer that has several.
+ASSAY_API assay_status assay_batched_flush_with(assay_renderer *renderer, assay_shader *shader,
+                                                const assay_batch *batch);
+
 // Renderers
 
 /// A static descriptor. A member that is absent always means the conservative answer.

@@ -58,6 +58,7 @@ typedef enum assay_texel_format {
     ASSAY_FORMAT_RGBA16F, ///< As a target, needs EXT_color_buffer_half_float.
     ASSAY_FORMAT_R32F,    ///< Data: always sampled nearest.
     ASSAY_FORMAT_RGBA32F, ///< Data: always sampled nearest.
+    ASSAY_FORMAT_SRGBA8,  ///< sRGB colour, decoded to linear light before it is filtered.
 } assay_texel_format;
 
 /// How a texture is sampled between its texels.
@@ -65,6 +66,13 @@ typedef enum assay_texture_filter {
     ASSAY_FILTER_LINEAR,
     ASSAY_FILTER_NEAREST,
 } assay_texture_filter;
+
+/// How a texture is sampled where it is drawn smaller than it is.
+typedef enum assay_minify {
+    ASSAY_MINIFY_AS_FILTER, ///< as its `filter` says
+    ASSAY_MINIFY_LINEAR,
+    ASSAY_MINIFY_NEAREST,
+} assay_minify;
 
 /// How a texture is sampled beyond its edges.
 typedef enum assay_wrap {
@@ -93,6 +101,8 @@ typedef struct assay_texture_desc {
     bool mipmaps;
     /// Shows the texture upside down.
     bool flip_y;
+    /// Between the texels of one level, and between two levels of its mipmaps.
+    assay_minify min_filter, mipmap_filter;
 } assay_texture_desc;
 
 /// Creates a texture.
@@ -171,7 +181,14 @@ ASSAY_API assay_status assay_target_read_pixels(assay_resources *resources, assa
 
 // Meshes
 
-/// Describes a list of triangles. The data is copied.
+/// What a mesh's vertices make.
+typedef enum assay_topology {
+    ASSAY_TOPOLOGY_TRIANGLES, ///< one of every three
+    ASSAY_TOPOLOGY_LINES,     ///< one of every two, a pixel wide
+    ASSAY_TOPOLOGY_POINTS,    ///< one of each; the vertex stage must set gl_PointSize
+} assay_topology;
+
+/// Describes a list of triangles, lines or points. The data is copied.
 typedef struct assay_mesh_desc {
     const char *label;
     const void *vertices;
@@ -182,6 +199,7 @@ typedef struct assay_mesh_desc {
     /// NULL takes the vertices in order.
     const uint32_t *indices;
     uint32_t index_count;
+    assay_topology topology;
 } assay_mesh_desc;
 
 /// Creates a mesh. An index out of range is refused.
