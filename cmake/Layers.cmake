@@ -49,19 +49,16 @@ function(assay_add_kernels target)
     endforeach()
 endfunction()
 
-# assay_add_layer(NAME [DEPENDS layer...] [LIBRARIES library...] [EXCLUDE regex])
+# assay_add_layer(NAME [DEPENDS layer...] [LIBRARIES library...])
 # A static library of the C files below the current folder, with its kernels and embedded text.
 #   include/   seen by the layers above, and installed
 #   internal/  seen by the layers above
 #   the rest   private, included by its path from the folder
 function(assay_add_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "DEPENDS;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;LIBRARIES")
     set(here ${CMAKE_CURRENT_SOURCE_DIR})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
     file(GLOB_RECURSE texts CONFIGURE_DEPENDS *.glsl *.vert *.frag *.html *.css *.js)
-    if(arg_EXCLUDE)
-        list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
-    endif()
     set(kernels ${sources})
     list(FILTER kernels INCLUDE REGEX "\\.kernel\\.c$")
     list(FILTER sources EXCLUDE REGEX "\\.kernel\\.c$")

@@ -5,24 +5,60 @@ find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 
 # The call table. The generator leaves unchanged files alone, so a stamp stands for them all.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set(generated_files call_ids.h call_through.h gl_functions.h egl_functions.h call_table.c
-                    entry_points.c drop_in_egl.c drop_in_gl.c drop_in_gles.c)
+set(generated_files
+    registry/call_ids.h registry/call_table.c gl/gl_functions.h dispatch/entry_points.c
+    window/egl_functions.h replay/call_through.h driver/egl_procs.c
+    drop_in_egl.c drop_in_gl.c drop_in_gles.c)
 list(TRANSFORM generated_files PREPEND ${generated}/)
 add_custom_command(OUTPUT ${generated}/stamp BYPRODUCTS ${generated_files} VERBATIM
-    DEPENDS calls/generate.py calls/registry.py ${KHRONOS_GL_XML}
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/calls/generate.py
+    DEPENDS registry/generate.py registry/registry.py ${KHRONOS_GL_XML}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/registry/generate.py
             ${KHRONOS_GL_XML} ${EGL_INCLUDE_DIR}/EGL ${generated}
     COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp)
 
-assay_add_layer(fakegl EXCLUDE "/fakegl/clock/" DEPENDS raster assay_formats
-    LIBRARIES glslang::SPIRV glslang::glslang stdc++ m Threads::Threads ${CMAKE_DL_LIBS}
-              PkgConfig::xxhash PkgConfig::zstd PkgConfig::dw)
-assay_generate(fakegl ${generated}/stamp)
-target_sources(fakegl PRIVATE
-    ${generated}/call_table.c ${generated}/entry_points.c)
-target_include_directories(fakegl PRIVATE ${generated})
+# add_driver_layer(NAME [DEPENDS library...] [LIBRARIES library...])
+# The C files below the folder NAME, and those generated for it, as a target on top of the layer
+# that was added last. The layers above see DEPENDS too. No layer has this folder on its include
+# path: each has a folder with one link, NAME, so "gl/context.h" is found only from gl upwards.
+set(layers)
+function(add_driver_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;LIBRARIES")
+    set(target fakegl_layer_${name})
+    set(view ${CMAKE_CURRENT_BINARY_DIR}/layers/${name})
+    file(MAKE_DIRECTORY ${view} ${generated}/${name})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${view}/${name} SYMBOLIC)
 
-assay_add_shared(fakegl_shared FILE assay-fakegl EXPORTS fakegl_ LAYERS fakegl)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+    file(GLOB_RECURSE texts CONFIGURE_DEPENDS ${name}/*.glsl)
+    list(FILTER generated_files INCLUDE REGEX "/generated/${name}/[^/]+$")
+    add_library(${target} OBJECT ${sources} ${generated_files})
+    target_include_directories(${target} PUBLIC ${view} ${generated}/${name} include)
+    target_link_libraries(${target} PUBLIC ${layers} ${arg_DEPENDS} PRIVATE ${arg_LIBRARIES})
+    assay_embed(${target} ${texts})
+    set(layers ${layers} ${target} PARENT_SCOPE)
+endfunction()
+
+# Bottom up; docs/driver-internals.md says what each is for.
+add_driver_layer(registry DEPENDS assay_base LIBRARIES PkgConfig::xxhash)
+add_driver_layer(record LIBRARIES Threads::Threads PkgConfig::xxhash PkgConfig::dw)
+add_driver_layer(profile DEPENDS raster)
+add_driver_layer(glsl LIBRARIES glslang::SPIRV glslang::glslang stdc++ m PkgConfig::xxhash)
+add_driver_layer(gl)
+add_driver_layer(observe DEPENDS assay_formats LIBRARIES PkgConfig::xxhash PkgConfig::zstd)
+add_driver_layer(dispatch)
+add_driver_layer(window LIBRARIES ${CMAKE_DL_LIBS})
+add_driver_layer(replay LIBRARIES PkgConfig::xxhash PkgConfig::zstd)
+add_driver_layer(driver LIBRARIES ${CMAKE_DL_LIBS})
+assay_generate(fakegl_layer_registry ${generated}/stamp)
+
+# The whole driver: static for tests and benchmarks, and shared for everyone else.
+add_library(fakegl STATIC)
+target_link_libraries(fakegl PUBLIC raster assay_formats PRIVATE ${layers})
+target_include_directories(fakegl PUBLIC include)
+set_target_properties(fakegl PROPERTIES LINKER_LANGUAGE C LAYERS "${layers}")
+install(DIRECTORY include/ TYPE INCLUDE)
+
+assay_add_shared(fakegl_shared FILE assay-fakegl EXPORTS fakegl_ LAYERS ${layers})
 # Programs unload their GL libraries, but the default driver's threads and exit handler live on.
 target_link_options(fakegl_shared PRIVATE LINKER:-z,nodelete)
 

@@ -1,6 +1,6 @@
 # The tests in which threads share state. They are labelled `threaded`, for ThreadSanitizer.
 set(ASSAY_THREADED_TESTS
-    raster_pipeline_context_test fakegl_egl_egl_test fakegl_recorder_record_test
+    raster_pipeline_context_test fakegl_window_egl_test fakegl_record_record_test
     fakegl_sequences_any_calls_test app_application_test review_check_test)
 
 # The tests that play many scenes in turn, which is slow under AddressSanitizer. They are labelled

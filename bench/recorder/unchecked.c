@@ -1,9 +1,9 @@
 // The product has no switch for its checks, so the linker routes them through here.
 #include "unchecked.h"
 
-#include "calls/entry.h"
-#include "gl/vertex_array.h"
-#include "recorder/host.h"
+#include "dispatch/entry.h"
+#include "gl/objects/vertex_array.h"
+#include "record/recorder.h"
 
 bool checks_are_cut;
 

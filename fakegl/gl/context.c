@@ -1,13 +1,16 @@
 // Making and destroying contexts, and the checks and errors that all calls share.
 #include "gl/context.h"
 
-#include "calls/table.h"
-#include "gl/feedback.h"
+#include "gl/debug/debug.h"
+#include "gl/objects/feedback.h"
+#include "gl/objects/vertex_array.h"
 #include "gl/texture/textures.h"
-#include "gl/vertex_array.h"
+#include "registry/table.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+static const fakegl_context_class context_class = {fakegl_context_flush, fakegl_debug_report};
 
 static bool create_objects(fakegl_context *context, const fakegl_context *share) {
     context->shared_names = share ? fakegl_names_share(share->shared_names) : fakegl_names_create();
@@ -37,6 +40,7 @@ static void release(fakegl_context *context) {
         fakegl_object_release(bound[i]);
     fakegl_names_release(context->own_names);
     fakegl_names_release(context->shared_names);
+    fakegl_debug_destroy(context->debug);
     assay_free(context);
 }
 
@@ -55,16 +59,18 @@ fakegl_context *fakegl_context_create(fakegl_gpu *gpu, const fakegl_context_desc
     for (size_t i = 0; i < ASSAY_COUNT(context->attributes); i++)
         context->attributes[i] = (fakegl_current_attribute){GL_FLOAT, .floats = {0, 0, 0, 1}};
 
+    context->debug = fakegl_debug_create(desc->is_debug);
+    if (!context->debug || !create_objects(context, desc->share)) {
+        release(context);
+        return NULL;
+    }
     const fakegl_context_facts facts = {
         .major_version = (uint8_t)context->version,
         .debug = desc->is_debug,
         .notify_reset = desc->notifies_resets,
     };
-    if (create_objects(context, desc->share) &&
-        fakegl_record_context_created(gpu->recorder, context, desc->share, &facts))
-        return context;
-    release(context);
-    return NULL;
+    fakegl_record_context_created(gpu->recorder, context, &context_class, desc->share, &facts);
+    return context;
 }
 
 void fakegl_context_destroy(fakegl_context *context) {

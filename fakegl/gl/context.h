@@ -3,12 +3,13 @@
 // The call table holds the driver's lock around every call, so nothing here locks.
 #pragma once
 
-#include "gl/buffer.h"
 #include "gl/gpu.h"
-#include "gl/object.h"
-#include "gl/state.h"
-#include "recorder/host.h"
+#include "gl/objects/buffer.h"
+#include "gl/objects/object.h"
+#include "gl/state/state.h"
+#include "record/recorder.h"
 
+typedef struct fakegl_debug fakegl_debug;
 typedef struct fakegl_feedback fakegl_feedback;
 typedef struct fakegl_program fakegl_program;
 typedef struct fakegl_query fakegl_query;
@@ -44,6 +45,9 @@ struct fakegl_context {
     bool notifies_resets;
     bool was_current; ///< With a surface, whose size the viewport and the scissor box then took.
 
+    fakegl_debug *debug;
+    bool had_debug_callback; ///< Until then, no message waits to be delivered.
+
     fakegl_names *shared_names; ///< Of the share group.
     fakegl_names *own_names;    ///< Framebuffers, vertex arrays, queries, transform feedbacks.
 
@@ -66,6 +70,10 @@ fakegl_context *fakegl_context_create(fakegl_gpu *gpu, const fakegl_context_desc
 
 /// Destroys a context, and the objects of its share group if it is the last member.
 void fakegl_context_destroy(fakegl_context *context);
+
+/// Runs the context's deferred work, so that its counters and findings are whole. The timeline does
+/// not move. Any thread that holds the recorder's lock may call it.
+void fakegl_context_flush(fakegl_context *context);
 
 /// Binds the context's viewport and scissor box to its first surface, as EGL asks.
 void fakegl_context_fit_surface(fakegl_context *context, GLsizei width, GLsizei height);

@@ -1,10 +1,10 @@
 // What the contexts of one display share: a rasterizer, and the draws that it has yet to finish.
 #pragma once
 
-#include "gl/limits.h"
 #include "glsl/glsl.h"
+#include "profile/limits.h"
 #include "raster/raster.h"
-#include "recorder/recorder.h"
+#include "record/recorder.h"
 
 typedef struct fakegl_object fakegl_object;
 typedef struct fakegl_pending fakegl_pending;

@@ -1,5 +1,5 @@
 // Starting a program under `assay run`: its environment leads it to the drop-in libraries, and
-// tells them what to do (see fakegl/recorder/session.c).
+// tells them what to do (see fakegl/driver/session.c).
 #include "run.h"
 
 #include "base/file.h"

@@ -1,5 +1,5 @@
 assay_add_fuzzer(calls_fuzz LIBRARIES fakegl fakegl_sequences_helpers)
-assay_add_fuzzer(trace_fuzz LIBRARIES fakegl fakegl_trace_helpers fakegl_sequences_helpers)
+assay_add_fuzzer(trace_fuzz LIBRARIES fakegl fakegl_replay_helpers fakegl_sequences_helpers)
 
 # What the fuzzers of files share. These are object files, since libFuzzer refers to them weakly.
 add_library(fuzz_files OBJECT confine.c mutate.c)

@@ -1,8 +1,8 @@
 // Fuzzes the records of a trace, through both the dump and the replay.
 #include "base/file.h"
+#include "fakegl/replay/forgery.h"
 #include "fakegl/sequences/player.h"
 #include "fakegl/trace.h"
-#include "fakegl/trace/forgery.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -18,7 +18,7 @@ static void read_originals(assay_bytes originals[2]) {
     player_play(NULL, 0);
     eglSwapBuffers(opened.display, opened.surface);
     client_close(&opened);
-    const char *paths[] = {TEST_SOURCE_DIR "/tests/fakegl/trace/version-1.trace", tour};
+    const char *paths[] = {TEST_SOURCE_DIR "/tests/fakegl/replay/version-1.trace", tour};
     for (size_t i = 0; i < ASSAY_COUNT(paths); i++)
         assert_int_equal(assay_file_read(paths[i], 1 << 16, &originals[i], NULL), ASSAY_OK);
 }

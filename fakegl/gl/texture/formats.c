@@ -2,7 +2,7 @@
 #include "gl/texture/formats.h"
 
 #include "base/common.h"
-#include "calls/table.h"
+#include "registry/table.h"
 
 // Sets of uses. Every format that is not an integer can be filtered.
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gl/context.h"
-#include "gl/value.h"
+#include "gl/state/value.h"
 
 /// The colour, depth and stencil buffers of an EGL surface.
 typedef struct fakegl_surface_buffers fakegl_surface_buffers;

@@ -12,7 +12,7 @@ static void drawing_and_tracing_run_out_of_memory(void **state) {
 
 static void replay_runs_out_of_memory(void **state) {
     (void)state;
-    const char *path = TEST_SOURCE_DIR "/tests/fakegl/trace/version-1.trace";
+    const char *path = TEST_SOURCE_DIR "/tests/fakegl/replay/version-1.trace";
     assert_true(test_exhaust(job_replay, path, STRIDE) > 200 / STRIDE);
 }
 

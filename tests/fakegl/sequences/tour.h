@@ -1,7 +1,7 @@
 // A correct program, as data, that visits every kind of GL object and draws with it.
 #pragma once
 
-#include "calls/table.h"
+#include "registry/table.h"
 
 /// One call. A number stands for each argument: for a name, the name, as a new driver counts them;
 /// for an array of names, its one element; for text or a uniform, an index into `tour_texts`; for a
