@@ -24,6 +24,9 @@ static bool varies(const raster_instruction *instruction, const raster_variable 
     case RASTER_OP_INPUT:
     case RASTER_OP_FLAT_INPUT:
     case RASTER_OP_SAMPLE:
+    case RASTER_OP_SCRATCH_LOAD:
+    case RASTER_OP_SCRATCH_STORE:
+    case RASTER_OP_SCRATCH_CLEAR:
     case RASTER_OP_LOOP:
     case RASTER_OP_RESULT: return true;
     case RASTER_OP_PHI: return variables[instruction->operands[1]].is_wide;
@@ -79,15 +82,14 @@ static raster_guard with_condition(const raster_ir *ir, raster_guard guard, rast
     return guard;
 }
 
-/// The conditions for entering a loop: `a && b && c` arrives as AND(AND(a, b), c).
-static raster_guard entry_guard(const raster_ir *ir, raster_value loop) {
-    raster_value entering = ir->instructions[loop].operands[0];
-    raster_guard guard = with_condition(ir, (raster_guard){0}, entering, true);
-    while (ir->instructions[entering].op == RASTER_OP_AND && guard.count < RASTER_GUARD_CAPACITY) {
-        const raster_value *conjuncts = ir->instructions[entering].operands;
+/// The conditions for a mask to be true: `a && b && c` arrives as AND(AND(a, b), c).
+static raster_guard guard_of_mask(const raster_ir *ir, raster_value mask) {
+    raster_guard guard = with_condition(ir, (raster_guard){0}, mask, true);
+    while (ir->instructions[mask].op == RASTER_OP_AND && guard.count < RASTER_GUARD_CAPACITY) {
+        const raster_value *conjuncts = ir->instructions[mask].operands;
         guard = with_condition(ir, guard, conjuncts[1], true);
         guard = with_condition(ir, guard, conjuncts[0], true);
-        entering = conjuncts[0];
+        mask = conjuncts[0];
     }
     return guard;
 }
@@ -113,8 +115,12 @@ static raster_guard guard_of_use(const raster_ir *ir, const raster_variable *var
     if (loop > operand) {
         while (variables[loop].loop > operand)
             loop = variables[loop].loop;
-        return entry_guard(ir, loop);
+        return guard_of_mask(ir, ir->instructions[loop].operands[0]);
     }
+
+    // A write need not be skipped where it could be, so its mask has to be right in any case.
+    if (raster_op_has(instruction->op, RASTER_WRITES) && index == RASTER_MEMORY_MASK)
+        return (raster_guard){0};
 
     const raster_guard guard = variables[user].guard;
     if (instruction->op == RASTER_OP_SELECT && index > 0)
@@ -124,6 +130,13 @@ static raster_guard guard_of_use(const raster_ir *ir, const raster_variable *var
         return with_condition(ir, guard, instruction->operands[1 - index],
                               instruction->op == RASTER_OP_AND);
     return guard;
+}
+
+/// A write is needed if its mask is true in some lane.
+static raster_guard guard_of_write(const raster_ir *ir, const raster_instruction *write) {
+    const raster_value mask = write->operands[RASTER_MEMORY_MASK];
+    return ir->instructions[mask].op == RASTER_OP_CONSTANT ? (raster_guard){0}
+                                                           : guard_of_mask(ir, mask);
 }
 
 static void find_guards(const raster_ir *ir, raster_variable *variables) {
@@ -136,6 +149,8 @@ static void find_guards(const raster_ir *ir, raster_variable *variables) {
         const raster_instruction *instruction = &ir->instructions[user];
         if (raster_op_has(instruction->op, RASTER_STRUCTURAL))
             variables[user].guard.count = 0;
+        else if (raster_op_has(instruction->op, RASTER_WRITES))
+            variables[user].guard = guard_of_write(ir, instruction);
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
             if (instruction->operands[i] == RASTER_NO_VALUE)
                 continue;

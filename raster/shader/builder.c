@@ -5,6 +5,7 @@
 enum {
     FIRST_BUCKET_COUNT = 256,
     MAX_REWRITE_DEPTH = 48,
+    MAX_LOOKBACK = 64, ///< Instructions, for a load that can be used again.
 };
 
 raster_builder *raster_builder_create(raster_stage stage) {
@@ -35,6 +36,9 @@ uint32_t raster_builder_count(const raster_builder *builder) {
 }
 
 void raster_builder_rewind(raster_builder *builder, uint32_t count) {
+    for (size_t value = count; value < builder->code.count; value++)
+        if (builder->code.items[value].op == RASTER_OP_SCRATCH)
+            builder->scratch_words -= builder->code.items[value].immediate;
     builder->code.count = count;
 }
 
@@ -64,6 +68,11 @@ void raster_builder_output(raster_builder *builder, uint32_t slot, raster_value 
 
 assay_status raster_builder_finish(raster_builder *builder, raster_shader **shader,
                                    assay_error *error) {
+    if (builder->scratch_words > RASTER_MAX_SCRATCH_WORDS)
+        return assay_fail(
+            error, ASSAY_ERROR_LIMIT,
+            "the arrays that the shader indexes at run time have more than %d scalars",
+            RASTER_MAX_SCRATCH_WORDS);
     if (builder->status == ASSAY_ERROR_LIMIT)
         return assay_fail(error, ASSAY_ERROR_LIMIT, "the shader has more than %d instructions",
                           RASTER_MAX_INSTRUCTIONS);
@@ -199,12 +208,51 @@ static raster_value fold(raster_builder *builder, const raster_instruction *inst
     return raster_emit_bits(builder, raster_evaluate(instruction->op, bits));
 }
 
+/// An equal of `load` with no write to its memory since, and no start or end of a loop.
+static raster_value find_earlier_load(const raster_builder *builder,
+                                      const raster_instruction *load) {
+    const raster_value count = (raster_value)builder->code.count;
+    for (raster_value value = count - 1; value > 0 && count - value <= MAX_LOOKBACK; value--) {
+        const raster_instruction *earlier = &builder->code.items[value];
+        if (are_equal(earlier, load))
+            return value;
+        if (earlier->op == RASTER_OP_LOOP || earlier->op == RASTER_OP_REPEAT ||
+            (raster_op_has(earlier->op, RASTER_WRITES) &&
+             earlier->operands[RASTER_MEMORY_OBJECT] == load->operands[RASTER_MEMORY_OBJECT]))
+            break;
+    }
+    return RASTER_NO_VALUE;
+}
+
+static raster_value access_memory(raster_builder *builder, const raster_instruction *access) {
+    if (raster_is_constant(builder, access->operands[RASTER_MEMORY_MASK], 0))
+        return RASTER_NO_VALUE;
+    const raster_value earlier = raster_op_has(access->op, RASTER_WRITES)
+                                     ? RASTER_NO_VALUE
+                                     : find_earlier_load(builder, access);
+    return earlier ? earlier : append(builder, *access);
+}
+
+raster_scratch raster_builder_scratch(raster_builder *builder, uint32_t words) {
+    if (builder->status != ASSAY_OK)
+        return RASTER_NO_VALUE;
+    words = ASSAY_MAX(words, 1);
+    builder->scratch_words += words;
+    if (builder->scratch_words > RASTER_MAX_SCRATCH_WORDS) {
+        builder->status = ASSAY_ERROR_LIMIT;
+        return RASTER_NO_VALUE;
+    }
+    return append(builder, (raster_instruction){.op = RASTER_OP_SCRATCH, .immediate = words});
+}
+
 raster_value raster_emit(raster_builder *builder, raster_instruction instruction) {
     if (builder->status != ASSAY_OK)
         return RASTER_NO_VALUE;
     instruction.operand_count = raster_operations[instruction.op].operand_count;
     if (raster_op_has(instruction.op, RASTER_STRUCTURAL))
         return append(builder, instruction);
+    if (raster_op_has(instruction.op, RASTER_ORDERED))
+        return access_memory(builder, &instruction);
     if (raster_op_has(instruction.op, RASTER_COMMUTES))
         order_operands(builder, instruction.operands);
 
@@ -248,4 +296,20 @@ raster_value raster_emit_immediate(raster_builder *builder, raster_op op, uint32
                                    raster_value a) {
     return raster_emit(
         builder, (raster_instruction){.op = (uint8_t)op, .immediate = immediate, .operands = {a}});
+}
+
+void raster_emit_scratch_clear(raster_builder *builder, raster_scratch scratch, raster_value mask) {
+    raster_emit(builder, (raster_instruction){.op = RASTER_OP_SCRATCH_CLEAR,
+                                              .operands = {scratch, [RASTER_MEMORY_MASK] = mask}});
+}
+
+raster_value raster_emit_scratch_load(raster_builder *builder, raster_scratch scratch,
+                                      raster_value index) {
+    return raster_emit_binary(builder, RASTER_OP_SCRATCH_LOAD, scratch, index);
+}
+
+void raster_emit_scratch_store(raster_builder *builder, raster_scratch scratch, raster_value index,
+                               raster_value value, raster_value mask) {
+    raster_emit(builder, (raster_instruction){.op = RASTER_OP_SCRATCH_STORE,
+                                              .operands = {scratch, index, value, mask}});
 }

@@ -7,6 +7,9 @@ enum {
     MAX_LOOKAHEAD = 64, ///< Instructions.
 };
 
+/// The number of an array until its first access.
+#define UNNUMBERED UINT32_MAX
+
 /// A stretch of steps that is skipped unless its condition holds in some lane.
 typedef struct skip {
     raster_literal literal;
@@ -16,6 +19,7 @@ typedef struct skip {
 /// The whole shader or the body of a loop, while it is being written.
 typedef struct scope {
     raster_register running; ///< The lanes that are in it.
+    bool is_loop;
     uint32_t skip_count;
     skip skips[RASTER_GUARD_CAPACITY]; ///< Outermost first.
 } scope;
@@ -25,7 +29,7 @@ typedef struct emitter {
     raster_shader *shader;
     const raster_instruction *code;
     raster_steps *steps;
-    uint32_t *lookup_of; ///< By value: an index into the shader's lookups.
+    uint32_t *number_of; ///< By value: an index into the shader's lookups or arrays.
     raster_register spent_rounds;
 } emitter;
 
@@ -54,11 +58,6 @@ static void add_label(emitter *out, raster_register label) {
     add_step(out, (raster_step){.op = RASTER_STEP_LABEL, .result = label});
 }
 
-static void add_jump(emitter *out, raster_step_op op, raster_register condition,
-                     raster_register label) {
-    add_step(out, (raster_step){.op = (uint8_t)op, .operands = {condition}, .target = label});
-}
-
 static raster_register widened(emitter *out, raster_register variable) {
     if (variable == 0 || is_wide(out, variable))
         return variable;
@@ -67,7 +66,7 @@ static raster_register widened(emitter *out, raster_register variable) {
     return copy;
 }
 
-/// Splits the address of a LOAD or a TABLE into a variable, if it needs one, and an immediate.
+/// Splits the address of a step on memory into a variable, if it needs one, and an immediate.
 static void split_address(const emitter *out, raster_step *step) {
     const raster_instruction *address = &out->code[step->operands[0]];
     step->target = (int32_t)step->immediate;
@@ -111,17 +110,67 @@ static void add_lookup(emitter *out, raster_value value, const scope *around) {
             must_be_wide ? widened(out, instruction->operands[i]) : instruction->operands[i];
     }
 
-    out->lookup_of[value] = (uint32_t)out->shader->lookups.count;
+    out->number_of[value] = (uint32_t)out->shader->lookups.count;
     if (!ASSAY_PUSH(&out->shader->lookups, lookup))
         out->schedule->is_out_of_memory = true;
     add_step(out, (raster_step){.op = RASTER_STEP_LOOKUP,
                                 .is_wide = is_wide(out, value),
-                                .immediate = out->lookup_of[value]});
+                                .immediate = out->number_of[value]});
+}
+
+static void add_access(emitter *out, raster_value value, const scope *around) {
+    const raster_value *operands = out->code[value].operands;
+    const bool writes = raster_op_has(out->code[value].op, RASTER_WRITES);
+    raster_step step = {
+        .op = out->code[value].op,
+        .is_wide = true,
+        .result = writes ? 0 : value,
+        .operands = {operands[RASTER_MEMORY_INDEX], operands[RASTER_MEMORY_VALUE],
+                     operands[RASTER_MEMORY_MASK], writes && around->is_loop ? around->running : 0},
+        .immediate = out->number_of[operands[RASTER_MEMORY_OBJECT]],
+    };
+    split_address(out, &step);
+    add_step(out, step);
+}
+
+/// A lane that control does not reach loads words that it never stored. Through a derivative its
+/// neighbours would see what an earlier batch left there, so such a shader starts from zeros.
+static void add_array(emitter *out, raster_value array, raster_value first_access) {
+    raster_shader *shader = out->shader;
+    const raster_array place = {shader->row_count, out->code[array].immediate};
+    out->number_of[array] = (uint32_t)shader->arrays.count;
+    shader->row_count += place.words;
+    if (!ASSAY_PUSH(&shader->arrays, place))
+        out->schedule->is_out_of_memory = true;
+
+    if (!shader->info.uses_quads || (raster_clears_every_lane(out->code, first_access) &&
+                                     !out->schedule->variables.items[first_access].loop))
+        return;
+    const raster_register always = add_variable(out, false);
+    add_step(out,
+             (raster_step){.op = RASTER_OP_CONSTANT, .result = always, .immediate = RASTER_TRUE});
+    add_step(out, (raster_step){.op = RASTER_OP_SCRATCH_CLEAR,
+                                .is_wide = true,
+                                .operands = {[2] = always},
+                                .target = (int32_t)out->number_of[array]});
+}
+
+static void add_arrays(emitter *out) {
+    for (raster_value value = 1; value < out->shader->ir.count; value++) {
+        const raster_instruction *instruction = &out->code[value];
+        const raster_value array = instruction->operands[RASTER_MEMORY_OBJECT];
+        if (instruction->op == RASTER_OP_SCRATCH)
+            out->number_of[value] = UNNUMBERED;
+        else if (raster_op_has(instruction->op, RASTER_ORDERED) &&
+                 out->number_of[array] == UNNUMBERED)
+            add_array(out, array, value);
+    }
 }
 
 static bool is_in_body(const raster_instruction *instruction) {
     return instruction->rate > RASTER_RATE_DRAW && instruction->op != RASTER_OP_INPUT &&
-           instruction->op != RASTER_OP_FLAT_INPUT && instruction->op != RASTER_OP_CHANNEL;
+           instruction->op != RASTER_OP_FLAT_INPUT && instruction->op != RASTER_OP_CHANNEL &&
+           instruction->op != RASTER_OP_SCRATCH;
 }
 
 /// Whether the stretch from `start` on that needs `literal` costs more than the test. A lookup
@@ -166,8 +215,13 @@ static void guard_instruction(emitter *out, scope *around, raster_value value) {
             continue;
         const raster_register end = add_variable(out, false);
         around->skips[around->skip_count++] = (skip){literal, end};
-        add_jump(out, literal % 2 ? RASTER_STEP_SKIP_IF_ALL : RASTER_STEP_SKIP_IF_NONE, literal / 2,
-                 end);
+        // Only through its quad can a lane that has left the loop still matter.
+        const bool heeds_all =
+            !around->is_loop || out->shader->info.uses_quads || !is_wide(out, literal / 2);
+        add_step(out, (raster_step){.op = literal % 2 ? RASTER_STEP_SKIP_IF_ALL
+                                                      : RASTER_STEP_SKIP_IF_NONE,
+                                    .operands = {literal / 2, heeds_all ? 0 : around->running},
+                                    .target = end});
     }
 }
 
@@ -199,8 +253,15 @@ static void add_next_round(emitter *out, raster_value loop, raster_value repeat)
 /// Writes a whole loop, and returns its REPEAT.
 static raster_value add_loop(emitter *out, raster_value loop, const scope *around) {
     const raster_register running = add_variable(out, true), leaving = add_variable(out, true);
-    const raster_register rounds = add_variable(out, false), top = add_variable(out, false);
+    const raster_register state = add_variable(out, false), top = add_variable(out, false);
     const raster_register again = add_variable(out, false), end = add_variable(out, false);
+    const raster_register done = add_variable(out, false);
+    const raster_step round = {.op = RASTER_STEP_ROUND,
+                               .operands = {state},
+                               .immediate = (uint32_t)out->shader->loops.count,
+                               .target = top};
+    if (!ASSAY_PUSH(&out->shader->loops, (raster_loop_step){0}))
+        out->schedule->is_out_of_memory = true;
     raster_value repeat = loop;
     while (!belongs_to(out, repeat, RASTER_OP_REPEAT, loop))
         repeat++;
@@ -210,17 +271,18 @@ static raster_value add_loop(emitter *out, raster_value loop, const scope *aroun
             add_step(out, (raster_step){.op = RASTER_OP_CONSTANT, .result = value});
     add_step(out, (raster_step){.op = RASTER_STEP_ENTER,
                                 .result = running,
-                                .operands = {out->code[loop].operands[0], around->running, rounds},
+                                .operands = {out->code[loop].operands[0], around->running, state},
                                 .target = end});
     for (raster_value value = loop; value < repeat; value++)
         if (belongs_to(out, value, RASTER_OP_PHI, loop))
             add_copy(out, value, out->code[value].operands[1]);
 
+    add_step(out, round);
     add_label(out, top);
-    add_instructions(out, loop + 1, &(scope){.running = running});
+    add_instructions(out, loop + 1, &(scope){.running = running, .is_loop = true});
     add_step(out, (raster_step){.op = RASTER_STEP_LEAVE,
                                 .result = leaving,
-                                .operands = {out->code[repeat].operands[1], running, rounds,
+                                .operands = {out->code[repeat].operands[1], running, state,
                                              out->spent_rounds},
                                 .target = again});
     for (raster_value value = loop; value < repeat; value++)
@@ -229,10 +291,15 @@ static raster_value add_loop(emitter *out, raster_value loop, const scope *aroun
                      (raster_step){.op = RASTER_OP_SELECT,
                                    .result = value,
                                    .operands = {leaving, out->code[value].operands[1], value}});
-    add_jump(out, RASTER_STEP_SKIP_IF_NONE, running, end);
+    add_step(out,
+             (raster_step){.op = RASTER_STEP_SKIP_IF_NONE, .operands = {running}, .target = done});
     add_label(out, again);
     add_next_round(out, loop, repeat);
-    add_jump(out, RASTER_STEP_JUMP, 0, top);
+    add_step(out, round);
+    add_label(out, done);
+    add_step(out, (raster_step){.op = RASTER_STEP_REGROUP,
+                                .operands = {state},
+                                .immediate = round.immediate});
     add_label(out, end);
     return repeat;
 }
@@ -244,7 +311,7 @@ static void add_instructions(emitter *out, raster_value start, scope *around) {
          value++) {
         const raster_instruction *instruction = &out->code[value];
         if (instruction->op == RASTER_OP_CHANNEL && !out->schedule->is_out_of_memory)
-            out->shader->lookups.items[out->lookup_of[instruction->operands[0]]]
+            out->shader->lookups.items[out->number_of[instruction->operands[0]]]
                 .results[instruction->immediate] = value;
         if (!is_in_body(instruction))
             continue;
@@ -253,6 +320,8 @@ static void add_instructions(emitter *out, raster_value start, scope *around) {
             value = add_loop(out, value, around);
         else if (raster_op_is_lookup(instruction->op))
             add_lookup(out, value, around);
+        else if (raster_op_has(instruction->op, RASTER_ORDERED))
+            add_access(out, value, around);
         else if (!raster_op_has(instruction->op, RASTER_STRUCTURAL))
             add_step(out, plain_step(out, value));
     }
@@ -295,6 +364,7 @@ static void add_body(emitter *out) {
         add_step(out, (raster_step){.op = RASTER_STEP_RUNNING, .result = whole.running});
         add_step(out, (raster_step){.op = RASTER_OP_CONSTANT, .result = out->spent_rounds});
     }
+    add_arrays(out);
     add_instructions(out, 1, &whole);
     add_ports(out);
     add_step(out, (raster_step){.op = RASTER_STEP_END});
@@ -359,11 +429,11 @@ void raster_emit_steps(raster_schedule *schedule) {
         .schedule = schedule,
         .shader = schedule->shader,
         .code = schedule->shader->ir.instructions,
-        .lookup_of = assay_allocate(schedule->shader->ir.count, sizeof(uint32_t)),
+        .number_of = assay_allocate(schedule->shader->ir.count, sizeof(uint32_t)),
     };
-    if (out.lookup_of)
+    if (out.number_of)
         add_all_steps(&out);
     else
         schedule->is_out_of_memory = true;
-    assay_free(out.lookup_of);
+    assay_free(out.number_of);
 }

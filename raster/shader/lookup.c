@@ -42,7 +42,8 @@ static bool counts_for_notes(const request *job, uint32_t lane, uint32_t slot) {
     const raster_lookup_step *step = job->step;
     const raster_scalar *samplers = lanes_of(job, step->operands[RASTER_LOOKUP_SAMPLER], 0);
     const raster_scalar *reached = lanes_of(job, step->operands[RASTER_LOOKUP_REACHED], 0);
-    return lane < batch->lane_count && (!batch->live || batch->live[lane].u) &&
+    const size_t in_batch = raster_lane_at(job->machine, lane);
+    return in_batch < batch->lane_count && (!batch->live || batch->live[in_batch].u) &&
            (!step->running || lanes_of(job, step->running, lane)->u) &&
            reached[step->has_wide_reached ? lane : 0].u &&
            samplers[step->has_wide_sampler ? lane : 0].u == slot;

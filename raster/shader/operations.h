@@ -9,6 +9,9 @@ typedef enum raster_op_flag {
     RASTER_COMMUTES = 2,   ///< Its two operands may be swapped.
     RASTER_COMPARES = 4,   ///< Gives a truth value.
     RASTER_STRUCTURAL = 8, ///< Part of a loop: never shared, and never moved.
+    RASTER_READS = 16,     ///< Reads memory, so it keeps its place.
+    RASTER_WRITES = 32,    ///< Writes memory under a mask, so it keeps its place.
+    RASTER_ORDERED = RASTER_READS | RASTER_WRITES,
 } raster_op_flag;
 
 /// One row of raster_operations.
@@ -24,9 +27,16 @@ extern const raster_operation raster_operations[RASTER_OP_COUNT];
 /// The bits of a true value.
 #define RASTER_TRUE UINT32_MAX
 
-/// Whether `op` has a raster_op_flag.
+/// Whether `op` has a raster_op_flag, or any of several.
 static inline bool raster_op_has(raster_op op, raster_op_flag flag) {
     return (raster_operations[op].flags & flag) != 0;
+}
+
+/// Whether `code[value]` is a clear whose mask is always true.
+static inline bool raster_clears_every_lane(const raster_instruction *code, raster_value value) {
+    const raster_instruction *mask = &code[code[value].operands[RASTER_MEMORY_MASK]];
+    return code[value].op == RASTER_OP_SCRATCH_CLEAR && mask->op == RASTER_OP_CONSTANT &&
+           mask->immediate == RASTER_TRUE;
 }
 
 /// The result of an operation that RASTER_FOLDS, by the interpreter's own code.

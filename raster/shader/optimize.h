@@ -11,6 +11,7 @@ struct raster_builder {
     ASSAY_ARRAY(raster_instruction) code;
     ASSAY_ARRAY(uint32_t) table;
     raster_value outputs[RASTER_OUTPUT_COUNT];
+    uint64_t scratch_words; ///< Of all arrays, dead ones included.
 
     /// An open-addressed set of the instructions, by content. It may hold rewound ones too.
     raster_value *buckets;

@@ -2,6 +2,11 @@
 // shader of any length works within the first-level cache.
 #include "shader/schedule.h"
 
+enum {
+    /// The most scalars that arrays take, unless one group of lanes alone needs more.
+    ARRAY_BUDGET = 1 << 18,
+};
+
 /// The steps between which a variable is needed; for a label, `first` is where it is.
 typedef struct interval {
     bool is_seen;
@@ -19,6 +24,7 @@ typedef struct allocation {
     raster_register *spare; ///< Free registers: narrow ones from the start, wide ones from the end.
     uint32_t spare_counts[2];
     uint32_t size; ///< Scalars.
+    bool is_out_of_memory;
 } allocation;
 
 raster_mentions raster_step_mentions(raster_shader *shader, raster_step *step) {
@@ -41,8 +47,7 @@ raster_mentions raster_step_mentions(raster_shader *shader, raster_step *step) {
 }
 
 static bool is_jump(const raster_step *step) {
-    return step->op >= RASTER_STEP_JUMP && step->op <= RASTER_STEP_LEAVE &&
-           step->op != RASTER_STEP_RUNNING;
+    return step->op >= RASTER_STEP_SKIP_IF_NONE && step->op <= RASTER_STEP_LEAVE;
 }
 
 /// Removes the labels, and turns the target of each jump into a distance.
@@ -68,24 +73,41 @@ static void extend(interval *span, uint32_t index) {
     span->last = index;
 }
 
-/// What a loop takes from before it is needed until its last round.
-static void extend_over_loop(const allocation *pass, raster_steps *steps, uint32_t top,
-                             uint32_t jump) {
-    for (uint32_t index = top; index < jump; index++) {
-        const raster_mentions mentions = raster_step_mentions(pass->shader, &steps->items[index]);
-        for (uint32_t i = 0; i < mentions.count; i++)
-            if (pass->intervals[*mentions.items[i]].first < top)
-                pass->intervals[*mentions.items[i]].last = jump;
-    }
+static uint32_t cost_of(const raster_step *step) {
+    if (!step->is_wide)
+        return 0;
+    if (step->op == RASTER_STEP_LOOKUP)
+        return raster_operations[RASTER_OP_SAMPLE].cost;
+    return step->op < RASTER_OP_COUNT ? raster_operations[step->op].cost : 1;
 }
 
-static void find_intervals(const allocation *pass, raster_steps *steps) {
+/// What a loop takes from before it is needed until its last round, and is carried with its group.
+static void extend_over_loop(allocation *pass, raster_steps *steps, uint32_t top, uint32_t jump) {
+    raster_shader *shader = pass->shader;
+    raster_loop_step *loop = &shader->loops.items[steps->items[jump].immediate];
+    loop->first_carried = (uint32_t)shader->carried.count;
+    for (uint32_t index = top; index < jump; index++) {
+        const raster_mentions mentions = raster_step_mentions(shader, &steps->items[index]);
+        loop->round_cost += cost_of(&steps->items[index]);
+        for (uint32_t i = 0; i < mentions.count; i++) {
+            const raster_register variable = *mentions.items[i];
+            if (pass->intervals[variable].first >= top || pass->intervals[variable].last == jump)
+                continue;
+            pass->intervals[variable].last = jump;
+            if (pass->variables[variable].is_wide && !ASSAY_PUSH(&shader->carried, variable))
+                pass->is_out_of_memory = true;
+        }
+    }
+    loop->carried_count = (uint32_t)shader->carried.count - loop->first_carried;
+}
+
+static void find_intervals(allocation *pass, raster_steps *steps) {
     for (uint32_t index = 0; index < steps->count; index++) {
         raster_step *step = &steps->items[index];
         const raster_mentions mentions = raster_step_mentions(pass->shader, step);
         for (uint32_t i = 0; i < mentions.count; i++)
             extend(&pass->intervals[*mentions.items[i]], index);
-        if (step->op == RASTER_STEP_JUMP)
+        if (step->op == RASTER_STEP_ROUND && step->target < 0)
             extend_over_loop(pass, steps, index + step->target, index);
     }
 }
@@ -163,6 +185,16 @@ static uint32_t allocate(allocation *pass, raster_steps *steps, raster_shader_in
     return pass->size;
 }
 
+/// Puts the arrays after `size` scalars of registers, and returns the scalars of both.
+static uint32_t place_arrays(raster_shader *shader, uint32_t size) {
+    shader->rows = size;
+    shader->lanes_at_once = RASTER_LANES;
+    while (shader->lanes_at_once > RASTER_LANE_GROUP &&
+           shader->lanes_at_once * shader->row_count > ARRAY_BUDGET)
+        shader->lanes_at_once /= 2;
+    return size + shader->lanes_at_once * shader->row_count;
+}
+
 void raster_allocate_registers(raster_schedule *schedule) {
     raster_shader *shader = schedule->shader;
     const size_t count = schedule->variables.count;
@@ -177,7 +209,11 @@ void raster_allocate_registers(raster_schedule *schedule) {
     };
     if (pass.intervals && pass.ending && pass.spare) {
         const uint32_t prologue_size = allocate(&pass, &shader->prologue, NULL);
-        const uint32_t body_size = allocate(&pass, &shader->body, &shader->info);
+        const uint32_t body_size =
+            place_arrays(shader, allocate(&pass, &shader->body, &shader->info));
+        for (size_t i = 0; i < shader->carried.count; i++)
+            shader->carried.items[i] = pass.intervals[shader->carried.items[i]].place;
+        schedule->is_out_of_memory = pass.is_out_of_memory;
         shader->info.scratch_size =
             ASSAY_MAX(prologue_size, body_size) * (uint32_t)sizeof(raster_scalar);
     } else {

@@ -121,6 +121,9 @@ void raster_shader_destroy(raster_shader *shader) {
     ASSAY_ARRAY_FREE(&shader->prologue);
     ASSAY_ARRAY_FREE(&shader->body);
     ASSAY_ARRAY_FREE(&shader->lookups);
+    ASSAY_ARRAY_FREE(&shader->loops);
+    ASSAY_ARRAY_FREE(&shader->carried);
+    ASSAY_ARRAY_FREE(&shader->arrays);
     assay_free(shader);
 }
 
@@ -162,13 +165,53 @@ void raster_shader_prepare(const raster_shader *shader, const raster_block *bloc
     run_narrow(&machine, shader->prologue.items);
 }
 
-bool raster_shader_run(const raster_shader *shader, const raster_shader_batch *batch) {
+/// Runs the lanes of a batch from `first` on, which lie at the start of the registers.
+static bool run_part(const raster_shader *shader, const raster_shader_batch *batch,
+                     uint32_t first) {
+    raster_shader_batch part = *batch;
+    part.lane_count = ASSAY_MIN(batch->lane_count - first, shader->lanes_at_once);
+    part.live = batch->live ? batch->live + first : NULL;
     raster_machine machine = {
         .shader = shader,
-        .batch = batch,
+        .batch = &part,
         .scratch = batch->scratch,
-        .lane_count = (uint32_t)assay_align_up(batch->lane_count, RASTER_LANE_GROUP),
+        .lane_count = (uint32_t)assay_align_up(part.lane_count, RASTER_LANE_GROUP),
     };
+    for (size_t group = 0; group < ASSAY_COUNT(machine.groups); group++)
+        machine.groups[group] = (uint8_t)group;
     ASSAY_KERNELS_FOR(raster_interpreter, batch->isa)->run(&machine, shader->body.items);
     return !machine.is_stopped;
+}
+
+/// Lists the registers of the inputs and outputs, each once.
+static uint32_t list_ports(const raster_shader_info *info, raster_register *registers) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < info->input_count + info->output_count; i++) {
+        registers[count] =
+            (i < info->input_count ? info->inputs[i] : info->outputs[i - info->input_count]).offset;
+        uint32_t same = 0;
+        while (registers[same] != registers[count])
+            same++;
+        count += same == count;
+    }
+    return count;
+}
+
+/// Runs every part of a batch but the first, each for a time in the place of the first.
+static bool run_later_parts(const raster_shader *shader, const raster_shader_batch *batch) {
+    raster_register ports[RASTER_INPUT_COUNT + RASTER_OUTPUT_COUNT];
+    const uint32_t port_count = list_ports(&shader->info, ports), lanes = shader->lanes_at_once;
+    bool has_ended = true;
+    for (uint32_t first = lanes; first < batch->lane_count; first += lanes) {
+        raster_swap_lanes(batch->scratch, ports, port_count, 0, first, lanes);
+        has_ended &= run_part(shader, batch, first);
+        raster_swap_lanes(batch->scratch, ports, port_count, 0, first, lanes);
+    }
+    return has_ended;
+}
+
+bool raster_shader_run(const raster_shader *shader, const raster_shader_batch *batch) {
+    const bool have_ended =
+        batch->lane_count <= shader->lanes_at_once || run_later_parts(shader, batch);
+    return run_part(shader, batch, 0) && have_ended;
 }

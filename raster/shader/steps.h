@@ -23,7 +23,9 @@
 #define RASTER_PAIR_ENUMERATOR(first, second) RASTER_STEP_##first##_THEN_##second,
 
 /// What a step does with its operands a, b, c, d. Every raster_op that works lane by lane is a
-/// step too. LOAD and TABLE add the immediate to a, and LOAD takes its block from `target`.
+/// step too. LOAD and TABLE add the immediate to a, and LOAD takes its block from `target`. The
+/// steps on a scratch array likewise take its number from `target` and add the immediate to the
+/// index a; they write b in the lanes where c is true, and d too if it is present.
 typedef enum raster_step_op {
     RASTER_STEP_END = RASTER_OP_COUNT,
     RASTER_STEP_LABEL,  ///< Where jumps land, or a step that is gone. None is left in the end.
@@ -32,15 +34,20 @@ typedef enum raster_step_op {
     RASTER_STEP_EXPORT, ///< Sets that word to a.
     RASTER_STEP_LOOKUP, ///< The raster_lookup_step that the immediate names.
 
-    RASTER_STEP_JUMP,
-    RASTER_STEP_SKIP_IF_NONE, ///< Jumps if a is zero in every lane.
-    RASTER_STEP_SKIP_IF_ALL,  ///< Jumps if a is all ones in every lane.
+    RASTER_STEP_RUNNING, ///< True in the lanes of the batch that have to run loops.
+    /// Follows a loop, and takes back the groups that it dropped. a is its state, and the immediate
+    /// names its raster_loop_step.
+    RASTER_STEP_REGROUP,
 
-    /// True in the lanes of the batch that have to run loops.
-    RASTER_STEP_RUNNING,
+    // The steps that jump.
+    RASTER_STEP_SKIP_IF_NONE, ///< Jumps if a is zero in every lane, or in those where b is true.
+    RASTER_STEP_SKIP_IF_ALL,  ///< The same, if a is all ones.
     /// Starts a loop in the lanes a & b, which is the result, and jumps if there are none.
-    /// c keeps the count of rounds so far.
+    /// c keeps the state of the loop.
     RASTER_STEP_ENTER,
+    /// Jumps to the start of a round, and drops groups in which no lane is running. a and the
+    /// immediate are as for REGROUP.
+    RASTER_STEP_ROUND,
     /// Ends a round. Takes the lanes where a is false out of the running ones b and gives them as
     /// the result, or jumps if there are none. c is as above; d counts each lane's rounds in loops
     /// that it has left.
@@ -90,6 +97,18 @@ typedef struct raster_lookup_step {
     raster_register results[4];
 } raster_lookup_step;
 
+/// What a loop needs to know to drop groups of lanes.
+typedef struct raster_loop_step {
+    uint32_t first_carried, carried_count; ///< Its part of the shader's `carried`.
+    uint32_t round_cost;                   ///< Roughly, in additions.
+} raster_loop_step;
+
+/// Where a scratch array lies. Each word is a row of the shader's `lanes_at_once` lanes.
+typedef struct raster_array {
+    uint32_t first_row;
+    uint32_t words;
+} raster_array;
+
 /// A sequence of steps that ends in RASTER_STEP_END.
 typedef ASSAY_ARRAY(raster_step) raster_steps;
 
@@ -99,6 +118,12 @@ struct raster_shader {
     raster_steps prologue; ///< Once a draw. All of it is narrow.
     raster_steps body;     ///< Once a batch.
     ASSAY_ARRAY(raster_lookup_step) lookups;
+    ASSAY_ARRAY(raster_loop_step) loops;
+    ASSAY_ARRAY(raster_register) carried; ///< By loop: the wide registers that outlast a round.
+    ASSAY_ARRAY(raster_array) arrays;
+    uint32_t row_count;     ///< Of all arrays.
+    raster_register rows;   ///< Where they start, after the registers.
+    uint32_t lanes_at_once; ///< A batch with more is run in parts, to keep large arrays small.
 };
 
 /// The state of one run.
@@ -106,12 +131,33 @@ typedef struct raster_machine {
     const raster_shader *shader;
     const raster_shader_batch *batch;
     raster_scalar *scratch;
-    uint32_t lane_count;  ///< Rounded up to whole groups.
+    uint32_t lane_count; ///< Whole groups, without those that loops have dropped.
+    /// Which group of the batch lies at each place in the registers. Arrays never move.
+    uint8_t groups[RASTER_LANES / RASTER_LANE_GROUP];
     uint32_t *exported;   ///< What the prologue fills.
     uint32_t open_rounds; ///< The rounds of the loops now running, summed.
     uint64_t all_rounds;  ///< Of any loop in any lane: no lane has had more.
     bool is_stopped;      ///< A live lane has reached the step limit.
 } raster_machine;
+
+/// The lane of the batch that lies at `place` in the registers.
+static inline size_t raster_lane_at(const raster_machine *machine, size_t place) {
+    return (size_t)machine->groups[place / RASTER_LANE_GROUP] * RASTER_LANE_GROUP +
+           place % RASTER_LANE_GROUP;
+}
+
+/// Exchanges the `lanes` lanes from `a` on with those from `b` on, in each of `count` registers.
+static inline void raster_swap_lanes(raster_scalar *scratch, const raster_register *registers,
+                                     uint32_t count, uint32_t a, uint32_t b, uint32_t lanes) {
+    for (uint32_t i = 0; i < count; i++) {
+        raster_scalar *at = scratch + registers[i], kept[RASTER_LANE_GROUP];
+        for (uint32_t lane = 0; lane < lanes; lane += RASTER_LANE_GROUP) {
+            memcpy(kept, at + a + lane, sizeof kept);
+            memcpy(at + a + lane, at + b + lane, sizeof kept);
+            memcpy(at + b + lane, kept, sizeof kept);
+        }
+    }
+}
 
 /// The interpreter, built for one instruction set.
 typedef struct raster_interpreter {

@@ -15,6 +15,9 @@ enum {
 /// A shader in the making.
 typedef struct raster_builder raster_builder;
 
+/// An array of words, with one copy for each lane. Zero is none.
+typedef uint32_t raster_scratch;
+
 /// An empty shader, or NULL if there is no memory.
 raster_builder *raster_builder_create(raster_stage stage);
 
@@ -27,7 +30,7 @@ assay_status raster_builder_status(const raster_builder *builder);
 /// The number of instructions so far.
 uint32_t raster_builder_count(const raster_builder *builder);
 
-/// Forgets all but the first `count` instructions.
+/// Forgets all but the first `count` instructions, and the scratch arrays made since.
 void raster_builder_rewind(raster_builder *builder, uint32_t count);
 
 /// Whether `value` is a constant, and if so its bits.
@@ -35,6 +38,10 @@ bool raster_builder_constant(const raster_builder *builder, raster_value value, 
 
 /// Where these words start in the shader's table; they are added unless they are there.
 uint32_t raster_builder_table(raster_builder *builder, const uint32_t *words, uint32_t count);
+
+/// A new array, which may be used from here to the end of the shader. Clear it, or store every
+/// word, before loading from it. More than RASTER_MAX_SCRATCH_WORDS in all is ASSAY_ERROR_LIMIT.
+raster_scratch raster_builder_scratch(raster_builder *builder, uint32_t words);
 
 /// Sets a raster_output.
 void raster_builder_output(raster_builder *builder, uint32_t slot, raster_value value);
@@ -69,3 +76,14 @@ raster_value raster_emit_select(raster_builder *builder, raster_value condition,
 /// An operation with an immediate and at most one operand: an input, a load or a channel.
 raster_value raster_emit_immediate(raster_builder *builder, raster_op op, uint32_t immediate,
                                    raster_value a);
+
+/// Sets every word of an array to zero, in the lanes where the truth value `mask` is true.
+void raster_emit_scratch_clear(raster_builder *builder, raster_scratch scratch, raster_value mask);
+
+/// Word `index` of an array, as the clears and stores so far have left it.
+raster_value raster_emit_scratch_load(raster_builder *builder, raster_scratch scratch,
+                                      raster_value index);
+
+/// Sets word `index` of an array, in the lanes where the truth value `mask` is true.
+void raster_emit_scratch_store(raster_builder *builder, raster_scratch scratch, raster_value index,
+                               raster_value value, raster_value mask);

@@ -11,6 +11,10 @@
 //       y = RESULT(loop, value)       the only way out of the loop for a value
 //       NEXT(x, value)
 //     REPEAT(loop, continuing)
+//
+// Memory stands outside the graph. Its operations take effect in the order in which they stand, and
+// one that writes does so only in the lanes where its mask is true and that are in the present
+// round of every loop around it.
 #pragma once
 
 #include <stdbool.h>
@@ -36,6 +40,7 @@ enum {
     RASTER_MAX_SAMPLERS = 32, ///< Both stages share one numbering.
     RASTER_MAX_BLOCKS = 25,   ///< Likewise: the default block, then the uniform blocks.
     RASTER_MAX_OPERANDS = 13,
+    RASTER_MAX_SCRATCH_WORDS = 1 << 16, ///< In all of its scratch arrays, for one lane.
 };
 
 /// Input slots. Below the named ones: 4 * attribute + component in a vertex shader, and the
@@ -144,6 +149,12 @@ typedef enum raster_op {
     RASTER_OP_TEXTURE_SIZE,
     RASTER_OP_CHANNEL, ///< The channel, named by the immediate, of lookup a.
 
+    // Memory, as above. See raster_memory_operand. An index past the end means the last word.
+    RASTER_OP_SCRATCH, ///< An array of as many words as the immediate says, one copy for each lane.
+    RASTER_OP_SCRATCH_LOAD,
+    RASTER_OP_SCRATCH_STORE,
+    RASTER_OP_SCRATCH_CLEAR, ///< Stores zero in every word.
+
     // Loops, as above.
     RASTER_OP_LOOP,   ///< The lanes where a is true enter.
     RASTER_OP_PHI,    ///< b at first, then what its NEXT gave.
@@ -166,6 +177,15 @@ typedef enum raster_lookup_operand {
     RASTER_LOOKUP_GRADIENT_X,                                ///< And the next two.
     RASTER_LOOKUP_GRADIENT_Y = RASTER_LOOKUP_GRADIENT_X + 3, ///< And the next two.
 } raster_lookup_operand;
+
+/// The operands of an operation on memory. Those that it does not take are RASTER_NO_VALUE.
+typedef enum raster_memory_operand {
+    RASTER_MEMORY_OBJECT, ///< The instruction that declares the memory.
+    RASTER_MEMORY_INDEX,
+    RASTER_MEMORY_VALUE,
+    RASTER_MEMORY_MASK, ///< A truth value.
+    RASTER_MEMORY_OPERANDS,
+} raster_memory_operand;
 
 /// How often a value can change. An instruction's rate is at least that of each operand.
 typedef enum raster_rate {

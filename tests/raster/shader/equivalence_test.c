@@ -10,8 +10,10 @@
 enum {
     PROGRAMS = 600,
     CAPACITY = 2048,
-    LANES = 37,
+    LANES = 85,
     MAX_NESTING = 3,
+    ARRAYS = 2,
+    LARGE_ARRAY = 9000, ///< Words: enough for a batch to be run in parts.
 };
 
 typedef enum kind {
@@ -26,6 +28,7 @@ typedef struct program {
     assay_random random;
     uint32_t count;
     raster_instruction code[CAPACITY];
+    raster_value arrays[ARRAYS]; ///< Of floats, and of integers.
     struct pool {
         uint32_t count;
         raster_value values[CAPACITY];
@@ -103,6 +106,31 @@ static raster_value pick(program *drawn, kind of) {
 
 static void add_stretch(program *drawn, uint32_t length, int nesting);
 
+static void add_write(program *drawn, raster_op op, kind of, raster_value index, raster_value value,
+                      raster_value mask) {
+    const raster_value write = add(drawn, op, 0, drawn->arrays[of], index);
+    drawn->code[write].operands[RASTER_MEMORY_VALUE] = value;
+    drawn->code[write].operands[RASTER_MEMORY_MASK] = mask;
+}
+
+/// A load, a store or, seldom, a clear. Some indices are past the end.
+static void add_access(program *drawn) {
+    const kind of = below(drawn, ARRAYS);
+    raster_value index = pick(drawn, INTEGER);
+    if (below(drawn, 4))
+        index = add(drawn, RASTER_OP_AND, 0, index, constant(drawn, 3));
+    if (below(drawn, 2))
+        index = add(drawn, RASTER_OP_INT_ADD, 0, index, constant(drawn, 1));
+    const raster_value mask = below(drawn, 2) ? pick(drawn, TRUTH) : constant(drawn, RASTER_TRUE);
+    const uint32_t choice = below(drawn, 16);
+    if (choice == 0)
+        add_write(drawn, RASTER_OP_SCRATCH_CLEAR, of, 0, 0, mask);
+    else if (choice <= 8)
+        add_write(drawn, RASTER_OP_SCRATCH_STORE, of, index, pick(drawn, of), mask);
+    else
+        offer(drawn, of, add(drawn, RASTER_OP_SCRATCH_LOAD, 0, drawn->arrays[of], index));
+}
+
 /// A loop of at most a few rounds, which carries one value of each kind and a second float.
 static void add_loop(program *drawn, int nesting) {
     static const kind carried[] = {FLOAT, FLOAT, INTEGER, TRUTH};
@@ -118,7 +146,11 @@ static void add_loop(program *drawn, int nesting) {
 
     add_stretch(drawn, below(drawn, 16), nesting + 1);
     const raster_value next = add(drawn, RASTER_OP_INT_ADD, 0, counter, constant(drawn, 1));
-    raster_value again = add(drawn, RASTER_OP_INT_LESS, 0, next, constant(drawn, 4));
+    const raster_value rounds =
+        below(drawn, 2) ? constant(drawn, 4)
+                        : add(drawn, RASTER_OP_AND, 0, add(drawn, RASTER_OP_INPUT, INTEGER, 0, 0),
+                              constant(drawn, 7));
+    raster_value again = add(drawn, RASTER_OP_INT_LESS, 0, next, rounds);
     if (below(drawn, 2))
         again = add(drawn, RASTER_OP_AND, 0, again, pick(drawn, TRUTH));
     for (size_t i = 0; i < ASSAY_COUNT(carried); i++) {
@@ -138,6 +170,10 @@ static void add_stretch(program *drawn, uint32_t length, int nesting) {
     for (uint32_t i = 0; i < length; i++) {
         if (nesting < MAX_NESTING && below(drawn, 24) == 0) {
             add_loop(drawn, nesting);
+            continue;
+        }
+        if (drawn->arrays[0] && below(drawn, 3) == 0) {
+            add_access(drawn);
             continue;
         }
         const form *chosen = &forms[below(drawn, ASSAY_COUNT(forms))];
@@ -166,12 +202,38 @@ static void draw_program(program *drawn, uint64_t seed) {
         offer(drawn, of, add(drawn, RASTER_OP_LOAD, 0, constant(drawn, 4 * of), 0));
         offer(drawn, of, add(drawn, RASTER_OP_INPUT, of, 0, 0));
     }
+    for (kind of = FLOAT; of <= INTEGER && seed % 2 == 0; of++) {
+        const uint32_t words = seed % 32 == 0 && of == FLOAT ? LARGE_ARRAY : 2 + below(drawn, 5);
+        drawn->arrays[of] = add(drawn, RASTER_OP_SCRATCH, words, 0, 0);
+        add_write(drawn, RASTER_OP_SCRATCH_CLEAR, of, 0, 0, constant(drawn, RASTER_TRUE));
+    }
     add_stretch(drawn, 20 + below(drawn, 80), 0);
+}
+
+/// All that the plain evaluator knows of one lane.
+typedef struct model {
+    uint32_t values[CAPACITY], nexts[CAPACITY];
+    uint32_t words[ARRAYS][LARGE_ARRAY];
+} model;
+
+static uint32_t access_array(const program *drawn, const raster_instruction *access, model *state,
+                             bool is_running) {
+    const raster_value *operands = access->operands, array = operands[RASTER_MEMORY_OBJECT];
+    const uint32_t size = drawn->code[array].immediate;
+    uint32_t *words = state->words[array == drawn->arrays[INTEGER]];
+    uint32_t *word = &words[ASSAY_MIN(state->values[operands[RASTER_MEMORY_INDEX]], size - 1)];
+    const bool writes = is_running && state->values[operands[RASTER_MEMORY_MASK]];
+    if (writes && access->op == RASTER_OP_SCRATCH_CLEAR)
+        memset(words, 0, size * sizeof *words);
+    else if (writes)
+        *word = state->values[operands[RASTER_MEMORY_VALUE]];
+    return *word;
 }
 
 /// Runs one lane from `start` to the end, or to the REPEAT of the open loop, which it returns.
 static raster_value evaluate(const program *drawn, raster_value start, const batch *lanes, int lane,
-                             uint32_t *values, uint32_t *nexts) {
+                             model *state, bool is_running) {
+    uint32_t *values = state->values, *nexts = state->nexts;
     raster_value at = start;
     for (; at < drawn->count && drawn->code[at].op != RASTER_OP_REPEAT; at++) {
         const raster_instruction *now = &drawn->code[at];
@@ -183,6 +245,12 @@ static raster_value evaluate(const program *drawn, raster_value start, const bat
         case RASTER_OP_LOAD:
             values[at] = ((const uint32_t *)lanes->block.data)[operands[0] / 4];
             break;
+        case RASTER_OP_SCRATCH: break;
+        case RASTER_OP_SCRATCH_LOAD:
+        case RASTER_OP_SCRATCH_STORE:
+        case RASTER_OP_SCRATCH_CLEAR:
+            values[at] = access_array(drawn, now, state, is_running);
+            break;
         // A LOOP's own value counts its rounds.
         case RASTER_OP_PHI: values[at] = operands[0] == 0 ? operands[1] : nexts[at]; break;
         case RASTER_OP_NEXT: nexts[now->operands[0]] = operands[1]; break;
@@ -193,7 +261,7 @@ static raster_value evaluate(const program *drawn, raster_value start, const bat
             const raster_value loop = at;
             values[loop] = 0;
             do {
-                at = evaluate(drawn, loop + 1, lanes, lane, values, nexts);
+                at = evaluate(drawn, loop + 1, lanes, lane, state, is_running && operands[0]);
                 values[loop]++;
             } while (values[drawn->code[at].operands[1]]);
             break;
@@ -209,9 +277,11 @@ static raster_shader *compile(const program *drawn, const raster_value outputs[P
     raster_value renamed[CAPACITY] = {0};
     for (raster_value at = 1; at < drawn->count; at++) {
         raster_instruction instruction = drawn->code[at];
-        for (int i = 0; i < 3; i++)
+        for (int i = 0; i < RASTER_MEMORY_OPERANDS; i++)
             instruction.operands[i] = renamed[instruction.operands[i]];
-        renamed[at] = raster_emit(builder, instruction);
+        renamed[at] = instruction.op == RASTER_OP_SCRATCH
+                          ? raster_builder_scratch(builder, instruction.immediate)
+                          : raster_emit(builder, instruction);
     }
     for (uint32_t slot = 1; slot < PORTS; slot++)
         raster_builder_output(builder, slot, renamed[outputs[slot]]);
@@ -222,10 +292,11 @@ static void compare(const program *drawn, const raster_shader *shader,
                     const raster_value outputs[PORTS], batch *lanes, uint64_t seed) {
     raster_scalar expected[PORTS][LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        uint32_t values[CAPACITY] = {0}, nexts[CAPACITY] = {0};
-        evaluate(drawn, 1, lanes, lane, values, nexts);
+        static model state;
+        if (lane == 0 || lanes->inputs[INTEGER][lane].u != lanes->inputs[INTEGER][lane - 1].u)
+            evaluate(drawn, 1, lanes, lane, &state, true);
         for (int slot = 0; slot < PORTS; slot++)
-            expected[slot][lane].u = values[outputs[slot]];
+            expected[slot][lane].u = state.values[outputs[slot]];
     }
     FOR_EACH_ISA(isa) {
         lanes->isa = isa;
@@ -243,7 +314,7 @@ static void compare(const program *drawn, const raster_shader *shader,
 static void random_programs_give_the_bits_of_a_plain_evaluator(void **state) {
     (void)state;
     static program drawn;
-    uint32_t step_counts[RASTER_STEP_COUNT] = {0};
+    uint32_t step_counts[RASTER_STEP_COUNT] = {0}, run_in_parts = 0;
     for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
         draw_program(&drawn, seed);
         raster_value outputs[PORTS];
@@ -252,13 +323,14 @@ static void random_programs_give_the_bits_of_a_plain_evaluator(void **state) {
         raster_shader *shader = compile(&drawn, outputs);
         for (size_t i = 0; i < shader->body.count; i++)
             step_counts[shader->body.items[i].op]++;
+        run_in_parts += shader->lanes_at_once < LANES;
 
-        // Lanes that are all alike make the skips happen.
-        for (uint32_t variety = 1; variety <= RASTER_LANES; variety *= RASTER_LANES) {
+        // Lanes that are all alike make the skips happen, and groups that are make loops drop them.
+        for (uint32_t alike = 1; alike <= RASTER_LANES; alike *= RASTER_LANE_GROUP) {
             const raster_scalar uniforms[] = {{.f = 1.5f}, {.u = below(&drawn, 5)}};
             batch lanes = {.lane_count = LANES, .block = {uniforms, sizeof uniforms}};
             for (uint32_t lane = 0; lane < RASTER_LANES; lane++) {
-                const int32_t number = (int32_t)((seed + lane % variety) * 7 % 23) - 11;
+                const int32_t number = (int32_t)((seed + lane / alike) * 7 % 23) - 11;
                 lanes.inputs[FLOAT][lane].f = (float)number / 3;
                 lanes.inputs[INTEGER][lane].i = number;
             }
@@ -270,7 +342,9 @@ static void random_programs_give_the_bits_of_a_plain_evaluator(void **state) {
     static const int must_occur[] = {
         RASTER_STEP_SKIP_IF_NONE,    RASTER_STEP_SKIP_IF_ALL,       RASTER_STEP_LEAVE,
         RASTER_STEP_IMPORT,          RASTER_STEP_MULTIPLY_THEN_ADD, RASTER_STEP_SELECT_IF_LESS,
-        RASTER_STEP_SUM_OF_PRODUCTS, RASTER_STEP_MAX_THEN_MIN,      RASTER_STEP_FRACTION};
+        RASTER_STEP_SUM_OF_PRODUCTS, RASTER_STEP_MAX_THEN_MIN,      RASTER_STEP_FRACTION,
+        RASTER_OP_SCRATCH_LOAD,      RASTER_OP_SCRATCH_STORE,       RASTER_OP_SCRATCH_CLEAR};
+    assert_true(run_in_parts > 0);
     for (size_t i = 0; i < ASSAY_COUNT(must_occur); i++)
         if (step_counts[must_occur[i]] == 0)
             fail_msg("no program had step %d", must_occur[i]);

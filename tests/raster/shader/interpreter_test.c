@@ -166,6 +166,61 @@ static void a_choice_of_samplers_samples_and_notes_each_lane_in_its_own(void **s
     raster_shader_destroy(shader);
 }
 
+/// Samples in each of as many rounds as input 0 says, and sums the texels.
+static raster_shader *sampling_loop(void) {
+    raster_builder *builder = new_builder();
+    const raster_value zero = BITS(0), always = BITS(RASTER_TRUE);
+    const raster_value loop = raster_emit_unary(builder, RASTER_OP_LOOP, always);
+    const raster_value round = BINARY(PHI, loop, zero), sum = BINARY(PHI, loop, zero);
+    const raster_instruction lookup = {
+        .op = RASTER_OP_SAMPLE, .operands = {zero, always, BINARY(ADD, input(builder, 1), sum)}};
+    const raster_value texel =
+        raster_emit_immediate(builder, RASTER_OP_CHANNEL, 0, raster_emit(builder, lookup));
+    const raster_value next = BINARY(INT_ADD, round, BITS(1)), total = BINARY(ADD, sum, texel);
+    const raster_value again = BINARY(UINT_LESS, next, input(builder, 0));
+    const raster_value result = BINARY(RESULT, loop, total);
+    BINARY(NEXT, round, next);
+    BINARY(NEXT, sum, total);
+    BINARY(REPEAT, loop, again);
+    return finish(builder, result);
+}
+
+static void a_loop_drops_the_groups_that_have_finished(void **state) {
+    (void)state;
+    enum {
+        ROUNDS = 100,
+        SLOW_LANE = 200
+    };
+    raster_shader *shader = sampling_loop();
+    FOR_EACH_ISA(isa) {
+        batch lanes = {.isa = isa, .samplers = stubs};
+        lanes.inputs[0][SLOW_LANE].u = ROUNDS;
+        lanes_sampled = 0;
+        run_batch(shader, &lanes);
+        assert_int_equal(lanes_sampled, RASTER_LANES + (ROUNDS - 1) * RASTER_LANE_GROUP);
+        for (int lane = 0; lane < RASTER_LANES; lane++)
+            assert_true(lanes.outputs[0][lane].f == (lane == SLOW_LANE ? 10 * ROUNDS : 10));
+    }
+    raster_shader_destroy(shader);
+}
+
+static void a_group_that_a_loop_has_moved_keeps_its_helpers(void **state) {
+    (void)state;
+    enum {
+        SLOW_LANE = 200
+    };
+    raster_shader *shader = sampling_loop();
+    raster_scalar live[RASTER_LANES];
+    for (uint32_t is_helper = 0; is_helper < 2; is_helper++) {
+        memset(live, is_helper ? 0xff : 0, sizeof live);
+        live[SLOW_LANE].u = is_helper ? 0 : RASTER_TRUE;
+        batch lanes = {.samplers = stubs, .live = live};
+        lanes.inputs[0][SLOW_LANE].u = UINT32_MAX;
+        assert_int_equal(run_batch(shader, &lanes), is_helper);
+    }
+    raster_shader_destroy(shader);
+}
+
 static void a_slice_computes_only_its_values(void **state) {
     (void)state;
     raster_builder *builder = new_builder();
@@ -191,6 +246,8 @@ int main(void) {
         cmocka_unit_test(helpers_and_padding_do_not_report_the_step_limit),
         cmocka_unit_test(an_arm_that_no_lane_takes_is_skipped),
         cmocka_unit_test(a_choice_of_samplers_samples_and_notes_each_lane_in_its_own),
+        cmocka_unit_test(a_loop_drops_the_groups_that_have_finished),
+        cmocka_unit_test(a_group_that_a_loop_has_moved_keeps_its_helpers),
         cmocka_unit_test(a_slice_computes_only_its_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
