@@ -44,7 +44,10 @@ typedef struct raster_tint {
         float before[4];
         uint32_t bytes; ///< With RASTER_PRIMITIVE_BYTE_TINT: 255 times the same, as RGBA8.
     };
-    float after[4];
+    union {
+        float after[4];
+        float limits[2][2]; ///< If the form clamps: the least u and v, then the greatest.
+    };
 } raster_tint;
 
 /// Bits of `raster_primitive.flags`.

@@ -91,7 +91,7 @@ static void run_slice(const raster_geometry *geometry, raster_scalar *registers,
 /// Packs the tints that are whole numbers of 255ths, and returns their lanes. The product of two
 /// bytes over 255 is never within 1/510 of a half, so such a tint rounds alike in integers and in
 /// floats, even if it is a little off.
-ASSAY_INLINE vi32 pack_tint(const vf32 tint[RASTER_TINT_WORDS], vu32 *bytes) {
+ASSAY_INLINE vi32 pack_tint(const vf32 tint[RASTER_TINT_WORDS], bool tints_after, vu32 *bytes) {
     const float leeway = 1.0f / 1024;
     vi32 fits = vi32_splat(-1);
     *bytes = vu32_splat(0);
@@ -99,7 +99,9 @@ ASSAY_INLINE vi32 pack_tint(const vf32 tint[RASTER_TINT_WORDS], vu32 *bytes) {
     for (int i = 0; i < 4; i++) {
         const vf32 scaled = tint[i] * 255.0f;
         const vi32 whole = vi32_truncate_in_range(vf32_clamp(scaled, 0.0f, 255.0f) + 0.5f);
-        fits &= (vf32_abs(scaled - vf32_from_int(whole)) < leeway) & (tint[4 + i] == 1.0f);
+        fits &= vf32_abs(scaled - vf32_from_int(whole)) < leeway;
+        if (tints_after)
+            fits &= tint[4 + i] == 1.0f;
         *bytes |= (vu32)whole << 8 * i;
     }
     return fits;
@@ -126,7 +128,7 @@ ASSAY_INLINE void try_form(const raster_geometry *geometry, uint32_t number, ras
         tint[word] = vf32_load(at + form->tint[word]);
     if (!form->premultiplies) {
         vu32 bytes;
-        const vi32 packed = pack_tint(tint, &bytes);
+        const vi32 packed = pack_tint(tint, form->tints_after, &bytes);
         tint[0] = vf32_select(packed, (vf32)bytes, tint[0]);
         choice |= (vu32)packed & RASTER_PRIMITIVE_BYTE_TINT;
     }

@@ -170,13 +170,33 @@ static bool is_interpolated(const raster_instruction *value) {
            (value->immediate < RASTER_MAX_VARYINGS || value->immediate >= RASTER_INPUT_POINT_S);
 }
 
-/// Accepts a plain 2D lookup at two varyings. The level of detail does not matter, since only
-/// samplers that ignore it are fused.
+/// Matches `min(max(inner, low), high)` with steady limits, and replaces `*value` with `inner`.
+static bool match_clamp(const matcher *match, raster_value *value, uint32_t *low, uint32_t *high) {
+    const raster_instruction *upper = &match->ir->instructions[*value];
+    if (upper->op != RASTER_OP_MIN || !match->steady[upper->operands[1]])
+        return false;
+    const raster_instruction *lower = &match->ir->instructions[upper->operands[0]];
+    if (lower->op != RASTER_OP_MAX || !match->steady[lower->operands[1]])
+        return false;
+    *value = lower->operands[0];
+    *low = lower->operands[1];
+    *high = upper->operands[1];
+    return true;
+}
+
+/// Accepts a plain 2D lookup at two varyings, both clamped or neither. The level of detail does not
+/// matter, since only samplers that ignore it are fused.
 static bool match_lookup(matcher *match) {
     const raster_instruction *instructions = match->ir->instructions;
     const raster_instruction *lookup = &instructions[match->lookup];
-    const raster_instruction *s = &instructions[lookup_operand(lookup, RASTER_LOOKUP_S)];
-    const raster_instruction *t = &instructions[lookup_operand(lookup, RASTER_LOOKUP_T)];
+    raster_value at[] = {lookup_operand(lookup, RASTER_LOOKUP_S),
+                         lookup_operand(lookup, RASTER_LOOKUP_T)};
+    uint32_t *limits = match->form.tint + RASTER_TINT_WORDS / 2;
+    match->form.clamps = match_clamp(match, &at[0], &limits[0], &limits[2]);
+    if (match->form.clamps != match_clamp(match, &at[1], &limits[1], &limits[3]) ||
+        (match->form.clamps && (match->form.tints_after || match->form.premultiplies)))
+        return false;
+    const raster_instruction *s = &instructions[at[0]], *t = &instructions[at[1]];
     raster_fusion *fusion = match->fusion;
     match->form.sampler = lookup_operand(lookup, RASTER_LOOKUP_SAMPLER);
     if ((lookup->op != RASTER_OP_SAMPLE && lookup->op != RASTER_OP_SAMPLE_LOD) ||
@@ -197,7 +217,7 @@ static bool match_form(matcher *match) {
     for (uint32_t i = 0; i < 4; i++)
         if (!match_product(match, match->ir->outputs[i], 0, &channels[i]))
             return false;
-    if (!match_premultiplication(match, channels) || (match->lookup && !match_lookup(match)))
+    if (!match_premultiplication(match, channels))
         return false;
 
     raster_form *form = &match->form;
@@ -210,7 +230,7 @@ static bool match_form(matcher *match) {
         form->tint[i] = channels[i].before;
         form->tint[4 + i] = channels[i].after;
     }
-    return true;
+    return !form->textured || match_lookup(match);
 }
 
 /// Adds the forms that hold under the guards of `start`, and under any more that they need.

@@ -62,7 +62,10 @@ typedef struct raster_form {
     bool textured;
     bool swizzled;
     bool premultiplies;
-    bool tints_after;   ///< If not, `tint.after` is 1.
+    bool tints_after; ///< If not, `tint.after` is 1.
+    /// The coordinates are kept within `tint.limits`. Such a form has no other use for those words:
+    /// it neither premultiplies nor tints after.
+    bool clamps;
     uint8_t swizzle[4]; ///< A channel of the texel, or RASTER_TEXEL_ONE.
     uint32_t guard_count;
     raster_guard guards[RASTER_MAX_GUARDS];

@@ -89,3 +89,12 @@ static inline const raster_form *raster_form_of(const raster_tile *tile,
     const raster_fusion *fusion = &tile->command->draw.pipeline->fusion;
     return &fusion->forms[primitive->flags >> RASTER_PRIMITIVE_FORM_SHIFT];
 }
+
+/// The texture coordinates that a fused primitive samples at, along the axis 0 or 1.
+ASSAY_INLINE vf32 raster_limit_coordinate(const raster_form *form, const raster_tint *tint,
+                                          int axis, vf32 coordinate) {
+    if (!form->clamps)
+        return coordinate;
+    return vf32_min(vf32_splat(tint->limits[1][axis]),
+                    vf32_max(vf32_splat(tint->limits[0][axis]), coordinate));
+}

@@ -9,14 +9,18 @@ enum {
 typedef struct mapping {
     const raster_quad *quads;
     raster_frame frame;
+    const raster_form *form;
     raster_planes planes; ///< A copy, which no store can alias.
+    raster_tint tint;     ///< Likewise.
 } mapping;
 
 ASSAY_INLINE raster_places coordinates_at(const mapping *map, size_t lane) {
     const raster_places places =
         raster_locate(raster_spread(map->quads + lane / RASTER_QUAD_PIXELS), map->frame);
-    return (raster_places){raster_evaluate(&map->planes, RASTER_CHANNEL_U, places),
-                           raster_evaluate(&map->planes, RASTER_CHANNEL_V, places)};
+    const vf32 u = raster_evaluate(&map->planes, RASTER_CHANNEL_U, places);
+    const vf32 v = raster_evaluate(&map->planes, RASTER_CHANNEL_V, places);
+    return (raster_places){raster_limit_coordinate(map->form, &map->tint, 0, u),
+                           raster_limit_coordinate(map->form, &map->tint, 1, v)};
 }
 
 static void sample_clamped(const mapping *map, const raster_image *image, size_t lane_count,
@@ -54,7 +58,7 @@ void ASSAY_KERNEL(raster_draw_fused)(raster_tile *tile, const raster_primitive *
                                      uint32_t count) {
     const raster_form *form = raster_form_of(tile, primitive);
     mapping map = {tile->quads, raster_frame_at(tile, primitive->origin_x, primitive->origin_y),
-                   primitive->planes[0]};
+                   form, primitive->planes[0], *raster_primitive_tint(primitive)};
     raster_colors colors;
     for (uint32_t done = 0; done < count; done += CHUNK_QUADS, map.quads += CHUNK_QUADS) {
         const raster_run run = {primitive, 0, ASSAY_MIN(count - done, (uint32_t)CHUNK_QUADS)};

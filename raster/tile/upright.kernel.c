@@ -20,8 +20,18 @@ typedef struct strip_taps {
     vu16 weights;
 } strip_taps;
 
+/// What a textured rectangle samples.
+typedef struct source {
+    const raster_sampler *sampler;
+    const raster_form *form;
+    const raster_primitive *primitive;
+} source;
+
 /// A nearest filter is a linear one that has no weight.
-ASSAY_INLINE raster_taps find_taps(const raster_sampler *sampler, int axis, vf32 coordinate) {
+ASSAY_INLINE raster_taps find_taps(source from, int axis, vf32 coordinate) {
+    const raster_sampler *sampler = from.sampler;
+    coordinate =
+        raster_limit_coordinate(from.form, raster_primitive_tint(from.primitive), axis, coordinate);
     const raster_image *image = sampler->view.images;
     const raster_axis along = {axis == 0 ? image->width : image->height, sampler->state.wrap[axis]};
     if (sampler->state.mag_filter == RASTER_FILTER_LINEAR)
@@ -31,14 +41,14 @@ ASSAY_INLINE raster_taps find_taps(const raster_sampler *sampler, int axis, vf32
 }
 
 /// `y` is the first row, from the primitive's origin.
-ASSAY_INLINE void find_rows(const raster_sampler *sampler, const raster_planes *planes, int32_t y,
-                            row_taps *rows) {
-    const int32_t pitch = (int32_t)sampler->view.images->row_pitch;
+ASSAY_INLINE void find_rows(source from, int32_t y, row_taps *rows) {
+    const raster_planes *planes = from.primitive->planes;
+    const int32_t pitch = (int32_t)from.sampler->view.images->row_pitch;
     vi32 weights = {0};
     for (size_t row = 0; row < rows->count; row += ASSAY_LANES) {
         const vf32 place = vf32_from_int(vi32_iota() + (y + (int32_t)row));
-        const raster_taps taps = find_taps(
-            sampler, 1, planes->c[RASTER_CHANNEL_V] + planes->dy[RASTER_CHANNEL_V] * place);
+        const raster_taps taps =
+            find_taps(from, 1, planes->c[RASTER_CHANNEL_V] + planes->dy[RASTER_CHANNEL_V] * place);
         vi32_store(rows->first + row, taps.first * pitch);
         vi32_store(rows->second + row, taps.second * pitch);
         vu16_store(rows->weights + row, raster_byte_weights(taps.weight));
@@ -81,13 +91,14 @@ ASSAY_INLINE void sample_rows(strip_taps strip, const row_taps *rows, bool in_wi
 }
 
 /// `x` is the strip's first column, from the primitive's origin.
-ASSAY_INLINE void sample_strip(const raster_sampler *sampler, const raster_planes *planes,
-                               int32_t x, const row_taps *rows, raster_colors *colors) {
+ASSAY_INLINE void sample_strip(source from, int32_t x, const row_taps *rows,
+                               raster_colors *colors) {
+    const raster_planes *planes = from.primitive->planes;
     const vf32 place = vf32_from_int(raster_strip_columns() + x);
     const raster_taps taps =
-        find_taps(sampler, 0, planes->c[RASTER_CHANNEL_U] + planes->dx[RASTER_CHANNEL_U] * place);
+        find_taps(from, 0, planes->c[RASTER_CHANNEL_U] + planes->dx[RASTER_CHANNEL_U] * place);
     const bool blends = rows->blends || vi32_mask_bits(taps.weight != 0) != 0;
-    const uint8_t *texels = sampler->view.images->texels;
+    const uint8_t *texels = from.sampler->view.images->texels;
     const vu16 weights = raster_byte_weights(taps.weight);
 
     const int32_t left = ASSAY_MIN(taps.first[0], taps.first[ASSAY_LANES - 1]);
@@ -106,22 +117,21 @@ ASSAY_INLINE void sample_strip(const raster_sampler *sampler, const raster_plane
 void ASSAY_KERNEL(raster_draw_upright)(raster_tile *tile, const raster_primitive *primitive,
                                        const raster_area *area) {
     const raster_form *form = raster_form_of(tile, primitive);
-    const raster_sampler *sampler = NULL;
+    source from = {NULL, form, primitive};
     const int32_t top = area->y0 & ~1;
     raster_colors colors;
     row_taps rows;
     rows.count = (size_t)(area->y1 - top + 1) & ~(size_t)1;
     const size_t lane_count = rows.count * RASTER_STRIP_WIDTH;
     if (form->textured) {
-        sampler = tile->command->draw.bindings.samplers[primitive->sampler];
-        find_rows(sampler, primitive->planes, tile->area.y0 + top - primitive->origin_y, &rows);
+        from.sampler = tile->command->draw.bindings.samplers[primitive->sampler];
+        find_rows(from, tile->area.y0 + top - primitive->origin_y, &rows);
     } else {
         ASSAY_KERNEL(raster_fill_solid)(form, primitive, &colors, lane_count);
     }
     for (int32_t x = area->x0 & ~1; x < area->x1; x += RASTER_STRIP_WIDTH) {
-        if (sampler) {
-            sample_strip(sampler, primitive->planes, tile->area.x0 + x - primitive->origin_x, &rows,
-                         &colors);
+        if (from.sampler) {
+            sample_strip(from, tile->area.x0 + x - primitive->origin_x, &rows, &colors);
             ASSAY_KERNEL(raster_apply_tint)(form, primitive, &colors, lane_count);
         }
         ASSAY_KERNEL(raster_write_strip)(tile, x, area, &colors);

@@ -38,6 +38,13 @@ static void each_fused_form_equals_the_general_path(void **unused) {
                 assert_fused_equals_general(isa, shader, 100 * isa + 4 * shader + round);
 }
 
+static void a_lookup_at_clamped_coordinates_is_fused_too(void **unused) {
+    (void)unused;
+    for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++)
+        for (uint64_t round = 0; round < 4 && assay_isa_available(isa); round++)
+            assert_fused_equals_general(isa, RIG_FRAMED, 100 * (uint64_t)isa + round);
+}
+
 /// Every byte times every tint that is, or is nearly, a whole number of 255ths.
 static void a_tint_in_bytes_rounds_as_it_does_in_floats(void **unused) {
     (void)unused;
@@ -221,6 +228,7 @@ static void more_draws_than_a_batch_has_commands_are_all_drawn(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fused_form_equals_the_general_path),
+        cmocka_unit_test(a_lookup_at_clamped_coordinates_is_fused_too),
         cmocka_unit_test(a_tint_in_bytes_rounds_as_it_does_in_floats),
         cmocka_unit_test(a_primitive_that_no_form_fits_goes_the_general_way_in_its_turn),
         cmocka_unit_test(the_callers_floating_point_mode_changes_nothing_and_is_kept),

@@ -23,6 +23,7 @@ typedef enum rig_shader {
     RIG_WRITES_DEPTH,      ///< color, at the depth of its red
     RIG_FOUR_TARGETS,      ///< color, with its channels rotated by the target's number
     RIG_ENDLESS,           ///< loops for as long as red is over a half
+    RIG_FRAMED,            ///< texel * color, with uv kept within limits that follow the color
     RIG_SHADER_COUNT,
     RIG_FUSED_COUNT = RIG_CUTOUT, ///< Those before this have fused forms.
 } rig_shader;

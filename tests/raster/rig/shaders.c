@@ -59,17 +59,32 @@ static vec4 premultiplied(raster_builder *to, vec4 color) {
     return color;
 }
 
-static vec4 sample(raster_builder *to, raster_value sampler, uint32_t coordinates) {
+static vec4 sample_at(raster_builder *to, raster_value sampler, raster_value s, raster_value t) {
     raster_instruction lookup = {.op = RASTER_OP_SAMPLE, .operand_count = RASTER_MAX_OPERANDS};
     lookup.operands[RASTER_LOOKUP_SAMPLER] = sampler;
     lookup.operands[RASTER_LOOKUP_REACHED] = raster_emit_truth(to, true);
-    lookup.operands[RASTER_LOOKUP_S] = input(to, coordinates);
-    lookup.operands[RASTER_LOOKUP_T] = input(to, coordinates + 1);
+    lookup.operands[RASTER_LOOKUP_S] = s;
+    lookup.operands[RASTER_LOOKUP_T] = t;
     const raster_value texel = raster_emit(to, lookup);
     vec4 result;
     for (uint32_t i = 0; i < 4; i++)
         result.at[i] = raster_emit_immediate(to, RASTER_OP_CHANNEL, i, texel);
     return result;
+}
+
+static vec4 sample(raster_builder *to, raster_value sampler, uint32_t coordinates) {
+    const raster_value s = input(to, coordinates);
+    return sample_at(to, sampler, s, input(to, coordinates + 1));
+}
+
+static vec4 framed(raster_builder *to, raster_value sampler, vec4 color) {
+    raster_value at[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        const raster_value low = times(to, color.at[i], raster_emit_float(to, 0.5f));
+        at[i] = raster_emit_binary(to, RASTER_OP_MAX, input(to, UV + i), low);
+        at[i] = raster_emit_binary(to, RASTER_OP_MIN, at[i], raster_emit_float(to, 0.8f));
+    }
+    return product(to, sample_at(to, sampler, at[0], at[1]), color);
 }
 
 static vec4 chain(raster_builder *to) {
@@ -136,6 +151,7 @@ static vec4 shade(raster_builder *to, rig_shader which) {
     case RIG_WRITES_DEPTH:
         raster_builder_output(to, RASTER_OUTPUT_DEPTH, color.at[0]);
         return color;
+    case RIG_FRAMED: return framed(to, first, color);
     case RIG_ENDLESS: return endless(to, color);
     default: return color;
     }
