@@ -7,16 +7,12 @@ enum {
     BLOCK = 4
 };
 
-static uint32_t delta_at(const golden_image *a, const golden_image *b, uint32_t x, uint32_t y) {
-    return golden_pixel_delta(golden_pixel_at(a, x, y), golden_pixel_at(b, x, y));
-}
-
 static bool starts_solid_block(const golden_image *a, const golden_image *b, uint32_t x,
                                uint32_t y) {
     if (x + BLOCK > a->width || y + BLOCK > a->height)
         return false;
     for (uint32_t at = 0; at < BLOCK * BLOCK; at++)
-        if (delta_at(a, b, x + at % BLOCK, y + at / BLOCK) <= FAR)
+        if (golden_delta_at(a, b, x + at % BLOCK, y + at / BLOCK) <= FAR)
             return false;
     return true;
 }
@@ -28,7 +24,7 @@ golden_agreement golden_agree(const golden_image *a, const golden_image *b,
     uint64_t over_near = 0, over_far = 0, blocks = 0;
     for (uint32_t y = 0; y < a->height; y++) {
         for (uint32_t x = 0; x < a->width; x++) {
-            const uint32_t delta = delta_at(a, b, x, y);
+            const uint32_t delta = golden_delta_at(a, b, x, y);
             over_near += delta > NEAR;
             over_far += delta > FAR;
             blocks += delta > FAR && starts_solid_block(a, b, x, y);

@@ -14,12 +14,13 @@ assay_status golden_check_image(const char *path, const assay_image *image,
             .update =
                 update && strcmp(update, "1") == 0 ? GOLDEN_UPDATE_CHANGED : GOLDEN_UPDATE_NONE,
             .report_dir = "assay-report",
+            .report_only_failures = true,
             .update_hint = "ASSAY_UPDATE=1",
         },
         &suite, error));
     golden_case *test = golden_case_begin(suite, &(golden_case_desc){.name = path});
     if (test)
-        golden_case_hold_image(test, path, path, image, tolerance);
+        golden_case_hold_image(test, path, path, golden_image_of(image), tolerance);
     const golden_verdict verdict = golden_case_end(test);
     assay_status status = ASSAY_OK;
     if (verdict.outcome >= GOLDEN_FAILED)

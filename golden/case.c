@@ -1,8 +1,5 @@
-// A case from its beginning to its verdict, and the writing of its goldens.
-#include "state.h"
-
-#include <inttypes.h>
-#include <xxhash.h>
+// A case from its beginning to its verdict.
+#include "artifact.h"
 
 void golden_case_report(golden_case *test, golden_outcome outcome, const char *format, ...) {
     if (!test)
@@ -40,16 +37,9 @@ void golden_case_append(golden_case *test, const char *key, json_t *item) {
         run_out_of_memory(test);
 }
 
-/// A folder name that any file system and artifact store takes, and that no other case has.
-static const char *name_folder(golden_case *test) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-";
-    const uint32_t hash = (uint32_t)XXH3_64bits(test->name, strlen(test->name));
-    char *folder =
-        assay_arena_format(&test->strings, "%.64s-%08" PRIx32, assay_path_name(test->name), hash);
-    for (char *at = folder; at && *at; at++)
-        if (!strchr(plain, *at))
-            *at = '_';
-    return golden_case_require(test, folder);
+static void set_path(golden_case *test, const char *key, const char *path) {
+    if (json_object_set_new(test->result, key, assay_json_text(golden_relative_path(path))) != 0)
+        run_out_of_memory(test);
 }
 
 golden_case *golden_case_begin(golden_suite *suite, const golden_case_desc *desc) {
@@ -61,14 +51,38 @@ golden_case *golden_case_begin(golden_suite *suite, const golden_case_desc *desc
     test->suite = suite;
     test->pixel_contract = desc->pixel_contract;
     test->name = GOLDEN_CASE_STRING(test, "%s", desc->name ? desc->name : "");
-    test->folder = name_folder(test);
+    test->folder = golden_case_require(test, golden_evidence_folder(&test->strings, test->name));
     test->result = json_pack("{so sn}", "name", assay_json_text(test->name), "outcome");
     test->frames = json_array();
+    test->facts = json_object();
+    if (desc->source)
+        test->source = GOLDEN_CASE_STRING(test, "%s", desc->source);
     if (desc->stem) {
         test->stem = GOLDEN_CASE_STRING(test, "%s", desc->stem);
+        set_path(test, "goldens", test->stem);
         golden_record_open(test);
     }
     return test;
+}
+
+static const char *image_path(golden_case *test, json_int_t frame, const char *name) {
+    return golden_case_require(test, golden_image_path(&test->strings, test->stem, frame, name));
+}
+
+bool golden_case_is_shallow(const golden_case *test) {
+    return golden_number(test->stored, "version") == 1 &&
+           !golden_case_may_write(test, GOLDEN_CHANGED);
+}
+
+void golden_case_keep_format_1(golden_case *test) {
+    if (test)
+        test->has_excused_image |= golden_case_is_shallow(test);
+}
+
+static golden_image with_texels(const assay_image *image, assay_texels texels) {
+    golden_image borrowed = golden_image_of(image);
+    borrowed.texels = texels;
+    return borrowed;
 }
 
 golden_region golden_case_frame(golden_case *test, const golden_frame *frame) {
@@ -79,10 +93,32 @@ golden_region golden_case_frame(golden_case *test, const golden_frame *frame) {
     golden_record_frame(test, frame);
     if (!frame->image)
         return (golden_region){0};
-    const char *path =
-        GOLDEN_CASE_STRING(test, "%s" GOLDEN_MARK "%u.png", test->stem, frame->index);
-    const char *title = GOLDEN_CASE_STRING(test, "frame %u", frame->index);
-    return golden_case_hold_image(test, path, title, frame->image, frame->tolerance);
+    return golden_case_hold_image(test, image_path(test, frame->index, NULL),
+                                  GOLDEN_CASE_STRING(test, "frame %u", frame->index),
+                                  with_texels(frame->image, frame->texels), frame->tolerance);
+}
+
+golden_region golden_case_image(golden_case *test, const char *name, const assay_image *image,
+                                assay_texels texels) {
+    if (!test || test->outcome == GOLDEN_BROKEN)
+        return (golden_region){0};
+    const json_t *frame = json_array_get(test->frames, json_array_size(test->frames) - 1);
+    if (!frame || !*name || name[golden_image_name_length(name)] ||
+        json_object_get(json_object_get(frame, "images"), name)) {
+        golden_case_report(test, GOLDEN_BROKEN,
+                           "the image \"%s\" needs a frame, and a name of its own in lower case",
+                           name);
+        return (golden_region){0};
+    }
+    if (golden_case_is_shallow(test)) {
+        test->has_excused_image = true;
+        return (golden_region){0};
+    }
+    golden_record_image(test, name, texels.type);
+    const json_int_t index = golden_number(frame, "frame");
+    return golden_case_hold_image(test, image_path(test, index, name),
+                                  GOLDEN_CASE_STRING(test, "frame %lld, %s", index, name),
+                                  with_texels(image, texels), NULL);
 }
 
 void golden_case_blame(golden_case *test, const char *format, ...) {
@@ -106,6 +142,11 @@ const char *golden_case_evidence(golden_case *test, const char *file, const char
         return NULL;
     const char *name = GOLDEN_CASE_STRING(test, "%s/%s", test->folder, file);
     *path = GOLDEN_CASE_STRING(test, "%s/%s", report_dir, name);
+    assay_error error = {0};
+    golden_case_check(
+        test,
+        golden_file_claim(*path, golden_evidence_kind(file), test->suite->desc.inputs, &error),
+        &error);
     return test->outcome == GOLDEN_BROKEN ? NULL : name;
 }
 
@@ -125,42 +166,41 @@ void golden_case_report_missing(golden_case *test, const char *path) {
                            hint ? hint : "--update");
 }
 
-void golden_case_draft(golden_case *test, const char *path, assay_bytes contents) {
-    if (ASSAY_PUSH(&test->drafts, (golden_draft){path, contents}))
-        return;
-    ASSAY_ARRAY_FREE(&contents);
-    run_out_of_memory(test);
-}
-
 void golden_case_leave_stale(golden_case *test, const char *path, const char *evidence) {
     test->has_stale_golden = true;
-    if (evidence)
-        golden_case_append(test, "replacements",
-                           json_pack("{ss so}", "from", evidence, "to", assay_json_text(path)));
+    if (!evidence)
+        return;
+    const golden_fingerprint was = golden_fingerprint_of(path);
+    const golden_fingerprint is = golden_fingerprint_of(
+        GOLDEN_CASE_STRING(test, "%s/%s", test->suite->desc.report_dir, evidence));
+    if (!*is.text || (!*was.text && assay_path_exists(path)))
+        run_out_of_memory(test); // both were read or written a moment ago
+    golden_case_append(test, "replacements",
+                       json_pack("{ss so ss ss}", "from", evidence, "to",
+                                 assay_json_text(golden_relative_path(path)), "was", was.text, "is",
+                                 is.text));
 }
 
-/// Writes the drafts of a sound case. Each file is replaced atomically, and the record comes last.
-static void write_drafts(golden_case *test) {
-    if (test->drafts.count > 0 && test->outcome != GOLDEN_PASSED) {
-        golden_case_report(test, GOLDEN_PASSED, "its goldens are left as they were");
-        return;
+/// Names what `accept` must find if it is in the right folder: the case's source, or else the
+/// nearest folder above its goldens that exists.
+static void set_landmark(golden_case *test) {
+    char *folder = assay_arena_string(&test->strings, golden_relative_path(test->stem));
+    golden_case_require(test, folder);
+    for (char *slash; !test->source && folder && (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        if (assay_is_folder(folder))
+            test->source = folder;
     }
-    for (size_t at = 0; at < test->drafts.count; at++) {
-        const golden_draft *draft = &test->drafts.items[at];
-        assay_error error = {0};
-        const assay_status status =
-            assay_file_write(draft->path, draft->contents.items, draft->contents.count, &error);
-        if (!golden_case_check(test, status, &error))
-            return;
-        golden_case_use(test, draft->path);
-        golden_case_report(test, GOLDEN_UPDATED, "wrote %s", draft->path);
-    }
+    if (test->source)
+        set_path(test, "landmark", test->source);
 }
 
 static void destroy(golden_case *test) {
-    for (size_t at = 0; at < test->drafts.count; at++)
-        ASSAY_ARRAY_FREE(&test->drafts.items[at].contents);
+    if (test->spool)
+        fclose(test->spool);
     ASSAY_ARRAY_FREE(&test->drafts);
+    json_decref(test->facts);
+    json_decref(test->stored_groups);
     json_decref(test->result);
     json_decref(test->painters);
     json_decref(test->stored);
@@ -179,9 +219,11 @@ golden_verdict golden_case_end(golden_case *test) {
     // What an update would refuse is not offered for acceptance either.
     if (test->outcome != GOLDEN_PASSED)
         json_object_del(test->result, "replacements");
+    else if (test->has_stale_golden && test->stem)
+        set_landmark(test);
     if (test->has_stale_golden)
         test->outcome = ASSAY_MAX(test->outcome, GOLDEN_FAILED);
-    write_drafts(test);
+    golden_case_write_drafts(test);
 
     const bool kept = !test->details.failed &&
                       !json_object_set_new(test->result, "outcome",

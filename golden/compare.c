@@ -53,22 +53,27 @@ static bool is_mix_of_neighbours(golden_pixel pixel, const golden_image *image, 
     return (bounded_below & bounded_above) == 0xf;
 }
 
+bool golden_is_edge_effect(const golden_image *a, const golden_image *b, uint32_t x, uint32_t y,
+                           uint64_t slack) {
+    // The picture of texels is clamped, so it cannot vouch for them.
+    return !golden_have_texels(a, b) &&
+           is_mix_of_neighbours(golden_pixel_at(b, x, y), a, x, y, slack) &&
+           is_mix_of_neighbours(golden_pixel_at(a, x, y), b, x, y, slack);
+}
+
 static pixel_verdict judge(const comparison *pair, uint32_t x, uint32_t y, uint32_t *delta) {
     *delta = 0;
     if (!reaches(pair->expected, x, y) || !reaches(pair->actual, x, y))
         return reaches(pair->expected, x, y) || reaches(pair->actual, x, y) ? PIXEL_UNPAIRED
                                                                             : PIXEL_SAME;
-    const golden_pixel expected = golden_pixel_at(pair->expected, x, y);
-    const golden_pixel actual = golden_pixel_at(pair->actual, x, y);
-    *delta = golden_pixel_delta(expected, actual);
+    *delta = golden_delta_at(pair->expected, pair->actual, x, y);
     if (*delta == 0)
         return PIXEL_SAME;
     const uint64_t slack = (uint64_t)pair->tolerance.channel_delta * GOLDEN_LEVEL;
     if (*delta <= slack || is_ignored(&pair->tolerance, x, y))
         return PIXEL_TOLERATED;
-    // Both ways, so that a thin line that one image lacks is no edge effect.
-    if (pair->tolerance.antialiasing && is_mix_of_neighbours(actual, pair->expected, x, y, slack) &&
-        is_mix_of_neighbours(expected, pair->actual, x, y, slack))
+    if (pair->tolerance.antialiasing &&
+        golden_is_edge_effect(pair->expected, pair->actual, x, y, slack))
         return PIXEL_TOLERATED;
     return PIXEL_DIFFERS;
 }
@@ -112,10 +117,17 @@ static row_tally judge_row_exactly(const void *expected, const void *actual, uin
     return row;
 }
 
+static bool is_same_row(const void *a, const void *b, size_t size, uint32_t y) {
+    return memcmp((const char *)a + y * size, (const char *)b + y * size, size) == 0;
+}
+
 static row_tally tally_row(const comparison *pair, uint32_t y) {
     const golden_image *a = pair->expected, *b = pair->actual;
     if (a->width != b->width || a->is_16_bit != b->is_16_bit ||
         y >= ASSAY_MIN(a->height, b->height))
+        return judge_row(pair, y);
+    if (golden_have_texels(a, b) &&
+        !is_same_row(a->texels.values, b->texels.values, (size_t)a->width * ASSAY_TEXEL_SIZE, y))
         return judge_row(pair, y);
     const size_t size = (size_t)a->width * (a->is_16_bit ? 8 : 4);
     const char *was = (const char *)a->samples + y * size,
@@ -133,6 +145,7 @@ golden_difference golden_compare(const golden_image *expected, const golden_imag
     const comparison pair = start(expected, actual, tolerance);
     golden_difference result = {
         .size_differs = expected->width != actual->width || expected->height != actual->height,
+        .type_differs = expected->texels.type != actual->texels.type,
         .is_16_bit = expected->is_16_bit || actual->is_16_bit,
     };
     uint32_t left = UINT32_MAX, top = UINT32_MAX, right = 0, bottom = 0;
@@ -152,7 +165,8 @@ golden_difference golden_compare(const golden_image *expected, const golden_imag
         result.box = (golden_region){left, top, right - left + 1, bottom - top + 1};
     if (!result.is_16_bit)
         result.max_delta /= GOLDEN_LEVEL;
-    result.matches = !result.size_differs && result.pixels <= pair.tolerance.pixel_budget;
+    result.matches = !result.size_differs && !result.type_differs &&
+                     result.pixels <= pair.tolerance.pixel_budget;
     return result;
 }
 

@@ -34,7 +34,34 @@ static inline uint32_t golden_pixel_delta(golden_pixel a, golden_pixel b) {
     return (uint32_t)largest;
 }
 
-/// Writes an image as an 8-bit PNG.
+/// The difference of the texels at (x, y), in 16-bit units: 0 only if their bits are equal.
+uint32_t golden_texel_delta(const golden_image *a, const golden_image *b, uint32_t x, uint32_t y);
+
+/// Whether both images have texels, and of one type.
+static inline bool golden_have_texels(const golden_image *a, const golden_image *b) {
+    return a->texels.type != ASSAY_TEXELS_NONE && a->texels.type == b->texels.type;
+}
+
+/// The largest difference at (x, y), of the pixels or of their texels, in 16-bit units.
+static inline uint32_t golden_delta_at(const golden_image *a, const golden_image *b, uint32_t x,
+                                       uint32_t y) {
+    const uint32_t shown = golden_pixel_delta(golden_pixel_at(a, x, y), golden_pixel_at(b, x, y));
+    const uint32_t exact = golden_have_texels(a, b) ? golden_texel_delta(a, b, x, y) : 0;
+    return ASSAY_MAX(shown, exact);
+}
+
+/// Whether, in each image, the pixel at (x, y) lies within `slack` of the range that the other has
+/// in the 3x3 around it. Both ways, so that a thin line that one image lacks is no edge effect.
+bool golden_is_edge_effect(const golden_image *a, const golden_image *b, uint32_t x, uint32_t y,
+                           uint64_t slack);
+
+/// The value of one channel of the texel at (x, y).
+double golden_texel_at(const golden_image *image, uint32_t x, uint32_t y, uint32_t channel);
+
+/// The word for a type in records and messages: "8-bit", "float", "int" or "uint".
+const char *golden_texel_type_name(assay_texel_type type);
+
+/// Writes an image as an 8-bit PNG, with its texels.
 assay_status golden_image_save(const char *path, const golden_image *image, assay_error *error);
 
 enum {

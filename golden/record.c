@@ -1,4 +1,4 @@
-// The record of a case, `*.expected.json`: its pixel contract and the counters of each frame.
+// Holds the frames of a case against its record, `*.expected.json`.
 #include "state.h"
 
 #include <stdlib.h>
@@ -16,45 +16,29 @@ static json_int_t frame_index(const json_t *frame) {
     return json_integer_value(json_object_get(frame, "frame"));
 }
 
-static assay_status validate(json_t *record, assay_error *error) {
-    const json_int_t version = json_integer_value(json_object_get(record, "version"));
-    if (version > GOLDEN_FORMAT_VERSION)
-        return assay_fail(error, ASSAY_ERROR_UNSUPPORTED,
-                          "version %lld needs a newer Assay; this one reads up to %d", version,
-                          GOLDEN_FORMAT_VERSION);
-    json_error_t cause;
-    json_t *stated_version, *pixel_contract, *frames;
-    if (json_unpack_ex(record, &cause, 0, "{so so so !}", "version", &stated_version,
-                       "pixel_contract", &pixel_contract, "frames", &frames) != 0)
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "%s", cause.text);
-    if (!json_is_integer(stated_version) || !json_is_integer(pixel_contract))
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "%s: expected an integer, such as 1",
-                          json_is_integer(stated_version) ? "pixel_contract" : "version");
-    if (!json_is_array(frames))
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "frames: expected an array");
-    json_int_t previous = -1;
-    for (size_t at = 0; at < json_array_size(frames); at++) {
-        const json_t *index = json_object_get(json_array_get(frames, at), "frame");
-        if (!json_is_integer(index) || json_integer_value(index) <= previous)
-            return assay_fail(error, ASSAY_ERROR_FORMAT,
-                              "frames[%zu].frame: expected a whole number above %lld", at,
-                              previous);
-        previous = json_integer_value(index);
+static void note_stored_groups(golden_case *test) {
+    const json_t *frames = json_object_get(test->stored, "frames");
+    test->stored_groups = json_object();
+    for (size_t index = 0; index < json_array_size(frames); index++) {
+        json_t *frame = json_array_get(frames, index);
+        for (void *at = json_object_iter(frame); at; at = json_object_iter_next(frame, at))
+            if (json_is_object(json_object_iter_value(at)) &&
+                json_object_set(test->stored_groups, json_object_iter_key(at), json_true()) != 0)
+                golden_case_check(test, ASSAY_ERROR_MEMORY, NULL);
     }
-    return ASSAY_OK;
 }
 
 void golden_record_open(golden_case *test) {
     const char *path = record_path(test);
     golden_case_use(test, path);
     assay_error error = {0};
-    assay_status status = assay_json_load(path, &test->stored, &error);
-    if (status == ASSAY_OK)
-        status = assay_fail_within(&error, validate(test->stored, &error), "%s", path);
-    if (status == ASSAY_OK)
+    const assay_status status = golden_record_load(test->stem, &test->stored, &error);
+    if (status == ASSAY_OK) {
+        golden_case_check(
+            test, golden_record_check_maker(test->suite, test->stem, test->stored, &error), &error);
+        note_stored_groups(test);
         return;
-    json_decref(test->stored);
-    test->stored = NULL;
+    }
     test->record_standing = status == ASSAY_ERROR_NOT_FOUND ? GOLDEN_MISSING : GOLDEN_CHANGED;
     const bool is_replaced =
         status == ASSAY_ERROR_FORMAT && golden_case_may_write(test, GOLDEN_CHANGED);
@@ -84,7 +68,7 @@ static void hold(golden_case *test, figure it) {
     if (json_equal(it.stored, it.measured))
         return;
     const bool is_cost =
-        it.rule == GOLDEN_CEILING && json_is_integer(it.stored) && json_is_integer(it.measured);
+        it.rule != GOLDEN_EXACT && json_is_integer(it.stored) && json_is_integer(it.measured);
     const bool improved =
         is_cost && json_integer_value(it.measured) < json_integer_value(it.stored);
     if (!improved)
@@ -119,6 +103,8 @@ static void hold_members(golden_case *test, const golden_frame *frame, const cha
     for (void *at = json_object_iter(stored); at; at = json_object_iter_next(stored, at)) {
         const char *name = json_object_iter_key(at);
         json_t *was = json_object_iter_value(at), *is = json_object_get(measured, name);
+        if (!group && strcmp(name, "images") == 0)
+            continue; // they are yet to come
         if (!group && json_is_object(was))
             hold_members(test, frame, name, was, is);
         else
@@ -151,76 +137,138 @@ static bool store_counter(json_t *frame, const golden_counter *counter) {
                                counter->name, value) == 0;
 }
 
-void golden_record_frame(golden_case *test, const golden_frame *frame) {
+/// Whether the stored frame lacks a counter because someone took it out. A word in a group, such as
+/// the tier of a root, comes and goes with the scene, so only its whole group can be taken out.
+static bool was_deleted(const golden_case *test, const json_t *stored,
+                        const golden_counter *counter) {
+    if (!stored || counter->since_format > golden_number(test->stored, "version"))
+        return false;
+    if (counter->group && counter->text)
+        return !json_object_get(test->stored_groups, counter->group);
+    const json_t *holder = counter->group ? json_object_get(stored, counter->group) : stored;
+    return holder && !json_object_get(holder, counter->name);
+}
+
+/// `true` for 8 bits, as in format 1, or else the name of the type.
+static json_t *describe_image(assay_texel_type type) {
+    return type == ASSAY_TEXELS_NONE ? json_true() : json_string(golden_texel_type_name(type));
+}
+
+static json_t *latest_frame(const golden_case *test) {
+    return json_array_get(test->frames, json_array_size(test->frames) - 1);
+}
+
+void golden_record_image(golden_case *test, const char *name, assay_texel_type type) {
+    json_t *frame = latest_frame(test);
+    if (!json_object_get(frame, "images"))
+        json_object_set_new(frame, "images", json_object());
+    if (json_object_set_new(json_object_get(frame, "images"), name, describe_image(type)) != 0)
+        golden_case_check(test, ASSAY_ERROR_MEMORY, NULL);
+    if (test->stored_frame && !json_object_get(json_object_get(test->stored_frame, "images"), name))
+        test->has_unlisted_image = true;
+}
+
+/// Holds the list of the latest frame's further images against the stored one, once it is whole.
+static void close_frame(golden_case *test) {
+    const golden_frame frame = {(uint32_t)frame_index(test->stored_frame)};
+    hold_members(test, &frame, "images", json_object_get(test->stored_frame, "images"),
+                 json_object_get(latest_frame(test), "images"));
+    test->stored_frame = NULL;
+}
+
+/// Adds the frame to those that this run would store. `model` shows which counters are wanted.
+static bool measure(golden_case *test, const golden_frame *frame, const json_t *model) {
     json_t *measured = json_pack("{sI}", "frame", (json_int_t)frame->index);
-    bool stored_all = !frame->image || json_object_set_new(measured, "image", json_true()) == 0;
+    const bool is_excused = frame->texels.type && golden_case_is_shallow(test);
+    test->has_excused_image |= is_excused;
+    const assay_texel_type type = is_excused ? ASSAY_TEXELS_NONE : frame->texels.type;
+    bool stored_all =
+        !frame->image || !json_object_set_new(measured, "image", describe_image(type));
     for (size_t at = 0; at < frame->counter_count; at++)
-        stored_all &= store_counter(measured, &frame->counters[at]);
-    if (json_array_append_new(test->frames, measured) != 0 || !stored_all) {
+        if (!was_deleted(test, model, &frame->counters[at]))
+            stored_all &= store_counter(measured, &frame->counters[at]);
+    return json_array_append_new(test->frames, measured) == 0 && stored_all;
+}
+
+static void forget_unsteady(json_t *measured, const golden_frame *frame) {
+    for (size_t at = 0; at < frame->counter_count; at++) {
+        const golden_counter *counter = &frame->counters[at];
+        if (counter->rule == GOLDEN_CEILING_IF_STORED)
+            json_object_del(counter->group ? json_object_get(measured, counter->group) : measured,
+                            counter->name);
+    }
+}
+
+void golden_record_frame(golden_case *test, const golden_frame *frame) {
+    close_frame(test);
+    pass_stored_frames(test, frame->index);
+    const json_t *frames = json_object_get(test->stored, "frames");
+    // A new frame takes after the next stored one, or the last.
+    json_t *nearest =
+        json_array_get(frames, ASSAY_MIN(test->stored_cursor, json_array_size(frames) - 1));
+    if (!measure(test, frame, nearest)) {
         golden_case_report(test, GOLDEN_BROKEN,
                            "frame %u: cannot store counters: out of memory, or a name is not UTF-8",
                            frame->index);
-        return;
-    }
-    if (!test->stored)
-        return;
-
-    pass_stored_frames(test, frame->index);
-    json_t *stored = json_array_get(json_object_get(test->stored, "frames"), test->stored_cursor);
-    if (stored && frame_index(stored) == frame->index) {
+    } else if (nearest && frame_index(nearest) == frame->index) {
         test->stored_cursor++;
-        hold_members(test, frame, NULL, stored, measured);
-        return;
+        test->stored_frame = nearest;
+        test->has_unlisted_image |= frame->image && !json_object_get(nearest, "image");
+        hold_members(test, frame, NULL, nearest, latest_frame(test));
+    } else if (test->stored) {
+        test->record_standing = GOLDEN_CHANGED;
+        if (++test->counter_lines <= MOST_COUNTER_LINES)
+            golden_case_report(test, GOLDEN_PASSED, "frame %u is not in the golden", frame->index);
     }
-    test->record_standing = GOLDEN_CHANGED;
-    if (++test->counter_lines <= MOST_COUNTER_LINES)
-        golden_case_report(test, GOLDEN_PASSED, "frame %u is not in the golden", frame->index);
-}
-
-/// The record with one frame a line, so that a changed counter is a one-line diff.
-static assay_bytes format_record(golden_case *test) {
-    assay_text text = {0};
-    assay_text_format(&text, "{\n  \"version\": %d,\n  \"pixel_contract\": %u,\n  \"frames\": [",
-                      GOLDEN_FORMAT_VERSION, test->pixel_contract);
-    for (size_t at = 0; at < json_array_size(test->frames); at++)
-        assay_text_format(&text, "%s\n    %s", at ? "," : "",
-                          show(test, json_array_get(test->frames, at)));
-    assay_text_add(&text, "\n  ]\n}\n");
-    golden_case_require(test, text.failed ? NULL : text.data);
-    return (assay_bytes){(uint8_t *)text.data, text.length, text.capacity};
+    forget_unsteady(latest_frame(test), frame);
 }
 
 static void leave_stale(golden_case *test, const char *path) {
     const char *evidence_path;
     const char *evidence = golden_case_evidence(test, "actual.json", &evidence_path);
     if (evidence) {
-        assay_bytes contents = format_record(test);
+        assay_bytes contents = golden_record_format(test);
         assay_error error = {0};
         golden_case_check(
             test, assay_file_write(evidence_path, contents.items, contents.count, &error), &error);
         ASSAY_ARRAY_FREE(&contents);
     }
-    golden_case_leave_stale(test, path, evidence);
+    golden_case_leave_stale(test, path, test->outcome == GOLDEN_BROKEN ? NULL : evidence);
+}
+
+/// New images bring the record with them if it does not list them, or if they have another origin.
+/// Unlisted, an image could stop being drawn and not be missed.
+static bool follows_images(const golden_case *test) {
+    return test->stored && test->has_new_image && test->record_standing == GOLDEN_CURRENT &&
+           (test->has_unlisted_image ||
+            (test->has_changed_image && golden_origin_has_changed(test)));
 }
 
 void golden_record_close(golden_case *test) {
     const char *path = record_path(test);
+    close_frame(test);
     pass_stored_frames(test, INT64_MAX);
+    if (json_array_size(test->frames) == 0)
+        golden_case_report(test, GOLDEN_FAILED, "no frame was drawn, so nothing was compared");
     if (test->counter_lines > MOST_COUNTER_LINES)
         golden_case_report(test, GOLDEN_PASSED, "and %zu more changes to counters",
                            test->counter_lines - MOST_COUNTER_LINES);
-    const json_int_t contract = json_integer_value(json_object_get(test->stored, "pixel_contract"));
-    if (test->stored && test->has_new_image && contract != test->pixel_contract) {
-        test->record_standing = GOLDEN_CHANGED;
+    if (test->has_excused_image)
         golden_case_report(test, GOLDEN_PASSED,
-                           "the golden is of pixel contract %lld, and this run of %u", contract,
-                           test->pixel_contract);
-    }
+                           "goldens of format 1 hold only 8 bits of one image a frame, so the rest "
+                           "was not compared; store it with %s",
+                           test->suite->desc.update_hint ? test->suite->desc.update_hint
+                                                         : "--update");
+    if (test->stored && (test->has_changed_image || test->record_standing == GOLDEN_CHANGED ||
+                         test->outcome == GOLDEN_FAILED))
+        golden_origin_explain(test);
     if (test->record_standing == GOLDEN_MISSING)
         golden_case_report_missing(test, path);
 
+    if (follows_images(test))
+        test->record_standing = test->has_changed_image ? GOLDEN_CHANGED : GOLDEN_MISSING;
     if (golden_case_may_write(test, test->record_standing))
-        golden_case_draft(test, path, format_record(test));
+        golden_case_draft(test, path, GOLDEN_FILE_RECORD, golden_record_format(test));
     else if (test->record_standing != GOLDEN_CURRENT)
         leave_stale(test, path);
     if ((test->has_stale_golden || test->outcome == GOLDEN_FAILED) &&

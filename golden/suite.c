@@ -1,9 +1,7 @@
-// A suite: which cases it selects, and the results that it gathers and writes.
+// A suite: its life, and the results that it gathers.
 #include "state.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
-#include <xxhash.h>
 
 const char *golden_outcome_name(golden_outcome outcome) {
     static const char *const names[GOLDEN_OUTCOME_COUNT] = {"passed", "updated", "skipped",
@@ -24,12 +22,57 @@ golden_outcome golden_result_outcome(const json_t *result) {
     return outcome;
 }
 
+const char *golden_result_subject(const json_t *result) {
+    return golden_member(result, json_object_get(result, "goldens") ? "goldens" : "name");
+}
+
+size_t golden_count_strings(const char *const *strings) {
+    size_t count = 0;
+    while (strings && strings[count])
+        count++;
+    return count;
+}
+
 /// Replaces a string that is set by a copy, formatted as `format`.
 static bool keep(golden_suite *suite, const char **string, const char *format) {
     if (!*string)
         return true;
     *string = assay_arena_format(&suite->strings, format, *string);
     return *string != NULL;
+}
+
+static bool keep_list(golden_suite *suite, const char *const **list) {
+    const size_t count = golden_count_strings(*list);
+    const char **kept = ASSAY_ARENA_NEW(&suite->strings, const char *, count + 1);
+    for (size_t at = 0; kept && at < count; at++)
+        if (!(kept[at] = assay_arena_string(&suite->strings, (*list)[at])))
+            return false;
+    *list = kept;
+    return kept != NULL;
+}
+
+static bool keep_filters(golden_suite *suite) {
+    const size_t count = golden_count_strings(suite->desc.filters);
+    suite->filters = ASSAY_ARENA_NEW(&suite->strings, golden_filter, count + 1);
+    for (size_t at = 0; suite->filters && at < count; at++) {
+        suite->filters[at].pattern = suite->desc.filters[at];
+        if (!keep(suite, &suite->filters[at].pattern, "*%s*"))
+            return false;
+    }
+    suite->filter_count = count;
+    return suite->filters && keep_list(suite, &suite->desc.filters);
+}
+
+static bool keep_desc(golden_suite *suite, const golden_suite_desc *desc) {
+    golden_suite_desc *kept = &suite->desc;
+    *kept = *desc;
+    kept->name = desc->name ? desc->name : "assay";
+    suite->results_file = suite->page_file = desc->report_dir;
+    return keep(suite, &kept->name, "%s") && keep(suite, &kept->report_dir, "%s") &&
+           keep(suite, &kept->junit_file, "%s") && keep(suite, &kept->json_file, "%s") &&
+           keep(suite, &kept->update_hint, "%s") && keep_list(suite, &kept->inputs) &&
+           keep(suite, &suite->results_file, "%s/" GOLDEN_RESULTS_FILE) &&
+           keep(suite, &suite->page_file, "%s/index.html") && keep_filters(suite);
 }
 
 assay_status golden_suite_create(const golden_suite_desc *desc, golden_suite **suite,
@@ -42,17 +85,13 @@ assay_status golden_suite_create(const golden_suite_desc *desc, golden_suite **s
     if (!made)
         return assay_fail_memory(error);
     pthread_mutex_init(&made->lock, NULL);
-    golden_suite_desc *kept = &made->desc;
-    *kept = *desc;
-    kept->name = desc->name ? desc->name : "assay";
-    if (!keep(made, &kept->name, "%s") || !keep(made, &kept->report_dir, "%s") ||
-        !keep(made, &kept->junit_file, "%s") || !keep(made, &kept->json_file, "%s") ||
-        !keep(made, &kept->filter, "*%s*") || !keep(made, &kept->update_hint, "%s")) {
+    const assay_status status =
+        keep_desc(made, desc) ? golden_outputs_open(made, error) : assay_fail_memory(error);
+    if (status == ASSAY_OK)
+        *suite = made;
+    else
         golden_suite_destroy(made);
-        return assay_fail_memory(error);
-    }
-    *suite = made;
-    return ASSAY_OK;
+    return status;
 }
 
 void golden_suite_destroy(golden_suite *suite) {
@@ -61,18 +100,13 @@ void golden_suite_destroy(golden_suite *suite) {
     for (size_t at = 0; at < suite->results.count; at++)
         json_decref(suite->results.items[at]);
     ASSAY_ARRAY_FREE(&suite->results);
+    assay_text_free(&suite->faults);
+    assay_free(suite->recalled.stem);
+    json_decref(suite->recalled.record);
     assay_map_free(&suite->used);
     assay_arena_free(&suite->strings);
     pthread_mutex_destroy(&suite->lock);
     assay_free(suite);
-}
-
-bool golden_suite_selects(const golden_suite *suite, const char *name) {
-    const golden_suite_desc *desc = &suite->desc;
-    if (desc->filter && fnmatch(desc->filter, name, 0) != 0)
-        return false;
-    return desc->shard_count == 0 ||
-           XXH3_64bits(name, strlen(name)) % desc->shard_count == desc->shard_index;
 }
 
 bool golden_suite_add(golden_suite *suite, json_t *result) {
@@ -111,36 +145,29 @@ static json_t *gather(golden_suite *suite, golden_totals *totals) {
     for (golden_outcome outcome = 0; outcome < GOLDEN_OUTCOME_COUNT; outcome++)
         failed |= json_object_set_new(counts, golden_outcome_name(outcome),
                                       json_integer(totals->cases[outcome])) != 0;
-    json_t *results =
-        json_pack("{si so so so}", "version", GOLDEN_FORMAT_VERSION, "name",
-                  assay_json_text(suite->desc.name), "totals", counts, "cases", cases);
+    json_t *part = suite->desc.shard_count ? golden_roll_part(suite) : NULL;
+    failed |= suite->desc.shard_count && !part;
+    json_t *results = json_pack("{si so so so* so}", "version", GOLDEN_FORMAT_VERSION, "name",
+                                assay_json_text(suite->desc.name), "totals", counts, "part", part,
+                                "cases", cases);
     if (!failed)
         return results;
     json_decref(results);
     return NULL;
 }
 
-static assay_status write_reports(golden_suite *suite, json_t *results, const golden_totals *totals,
-                                  assay_error *error) {
-    const golden_suite_desc *desc = &suite->desc;
-    if (desc->json_file)
-        ASSAY_TRY(assay_json_save(desc->json_file, results, error));
-    if (desc->junit_file)
-        ASSAY_TRY(golden_write_junit(desc->junit_file, results, error));
-    const bool has_failure = totals->cases[GOLDEN_FAILED] + totals->cases[GOLDEN_BROKEN] > 0;
-    if (!desc->report_dir || (desc->report_only_failures && !has_failure))
-        return ASSAY_OK;
-    const char *path =
-        assay_arena_format(&suite->strings, "%s/" GOLDEN_RESULTS_FILE, desc->report_dir);
-    ASSAY_TRY(path ? assay_json_save(path, results, error) : assay_fail_memory(error));
-    return golden_write_html(desc->report_dir, results, error);
-}
-
 assay_status golden_suite_finish(golden_suite *suite, golden_totals *totals, assay_error *error) {
-    *totals = (golden_totals){0};
+    const golden_suite_desc *desc = &suite->desc;
+    golden_roll_close(suite);
+    *totals = (golden_totals){.faults = assay_text_string(&suite->faults)};
     json_t *results = gather(suite, totals);
-    const assay_status status =
-        results ? write_reports(suite, results, totals, error) : assay_fail_memory(error);
+    // A fault alone, such as a mistyped path, does not push out a report that is yet to be
+    // accepted.
+    const bool has_failure =
+        totals->cases[GOLDEN_FAILED] + totals->cases[GOLDEN_BROKEN] > (*totals->faults ? 1 : 0);
+    totals->has_report = desc->report_dir && (has_failure || !desc->report_only_failures);
+    const assay_status status = results ? golden_outputs_write(suite, results, has_failure, error)
+                                        : assay_fail_memory(error);
     json_decref(results);
     return status;
 }

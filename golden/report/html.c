@@ -53,7 +53,8 @@ static int add_json_piece(const char *piece, size_t size, void *page) {
     return 0;
 }
 
-assay_status golden_write_html(const char *report_dir, json_t *results, assay_error *error) {
+assay_status golden_write_html(const char *path, const char *report_dir, json_t *results,
+                               assay_error *error) {
     assay_text page = {0};
     assay_text_format(&page, "%s<style>\n%s</style>\n", report_html, report_css);
     assay_text_add(&page, "<script type=\"application/json\" id=\"results\">");
@@ -66,10 +67,8 @@ assay_status golden_write_html(const char *report_dir, json_t *results, assay_er
         status = add_images(&page, report_dir, json_array_get(cases, at), error);
     assay_text_format(&page, "<script type=\"module\">\n%s</script>\n", report_js);
 
-    char *path = assay_format("%s/index.html", report_dir);
     if (status == ASSAY_OK)
-        status = path ? golden_write_text(path, &page, error) : assay_fail_memory(error);
+        status = golden_write_text(path, &page, error);
     assay_text_free(&page);
-    assay_free(path);
     return status;
 }

@@ -42,7 +42,8 @@ assay_status golden_write_junit(const char *path, const json_t *results, assay_e
     const char *name = golden_member(results, "name");
     const json_t *cases = json_object_get(results, "cases");
     assay_text xml = {0};
-    assay_text_add(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite");
+    assay_text_add(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" GOLDEN_JUNIT_MARK
+                         "<testsuites>\n  <testsuite");
     add_attribute(&xml, "name", name, strlen(name));
     assay_text_format(&xml, " tests=\"%zu\" failures=\"%lld\" errors=\"%lld\" skipped=\"%lld\">\n",
                       json_array_size(cases), total(results, GOLDEN_FAILED),

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -79,32 +80,66 @@ assay_status assay_folder_create(const char *path, assay_error *error) {
     return create_folders(path, strlen(path), error);
 }
 
-static bool write_and_close(const char *path, const void *data, size_t size) {
-    FILE *file = fopen(path, "wbe");
+static bool write_and_close(const char *path, const char *mode, const void *data, size_t size) {
+    FILE *file = fopen(path, mode);
     if (!file)
         return false;
     const bool written = size == 0 || fwrite(data, 1, size, file) == size;
     return fclose(file) == 0 && written;
 }
 
-assay_status assay_file_write(const char *path, const void *data, size_t size, assay_error *error) {
-    // A device or a pipe cannot be replaced, and holds nothing that could be lost.
-    struct stat existing;
-    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
-        return write_and_close(path, data, size) ? ASSAY_OK : fail_errno(error, path, "write");
+bool assay_is_stream(const char *path) {
+    struct stat status;
+    return strncmp(path, "/dev/std", strlen("/dev/std")) == 0 ||
+           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
 
+static assay_status replace_file(const char *path, const void *data, size_t size,
+                                 assay_error *error) {
     const int folder_length = (int)(assay_path_name(path) - path);
     ASSAY_TRY(create_folders(path, (size_t)folder_length, error));
     char *draft = assay_format("%.*s.assay-%d.tmp", folder_length, path, (int)gettid());
     if (!draft)
         return assay_fail_memory(error);
+    struct stat old;
+    const bool is_written = write_and_close(draft, "wbe", data, size);
+    if (is_written && stat(path, &old) == 0)
+        chmod(draft, old.st_mode & ACCESSPERMS);
     assay_status status = ASSAY_OK;
-    if (!write_and_close(draft, data, size) || rename(draft, path) != 0) {
+    if (!is_written || rename(draft, path) != 0) {
         status = fail_errno(error, path, "write");
         unlink(draft);
     }
     assay_free(draft);
     return status;
+}
+
+/// Follows links by hand, since the last may lead to a file that does not exist yet.
+static assay_status write_behind_links(const char *path, int links_left, const void *data,
+                                       size_t size, assay_error *error) {
+    char target[PATH_MAX];
+    const int length = (int)readlink(path, target, sizeof target);
+    if (length < 0)
+        return replace_file(path, data, size, error);
+    if (links_left == 0)
+        return assay_fail(error, ASSAY_ERROR_IO, "%s: cannot write: %s", path, strerror(ELOOP));
+    const int folder_length = *target == '/' ? 0 : (int)(assay_path_name(path) - path);
+    char *next = assay_format("%.*s%.*s", folder_length, path, length, target);
+    const assay_status status = next ? write_behind_links(next, links_left - 1, data, size, error)
+                                     : assay_fail_memory(error);
+    assay_free(next);
+    return status;
+}
+
+assay_status assay_file_write(const char *path, const void *data, size_t size, assay_error *error) {
+    enum {
+        MOST_LINKS = 16
+    };
+    if (assay_is_stream(path))
+        return write_and_close(path, "abe", data, size) ? ASSAY_OK
+                                                        : fail_errno(error, path, "write");
+    return write_behind_links(path, MOST_LINKS, data, size, error);
 }
 
 static int is_shown(const struct dirent *entry) {
@@ -115,17 +150,29 @@ static int by_bytes(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-static assay_status list_entry(const char *folder, const char *name, const char *suffix,
-                               assay_paths *paths, assay_error *error) {
-    char *path = assay_format("%s%s%s", folder, assay_has_suffix(folder, "/") ? "" : "/", name);
+/// A folder that is being listed, and the way down to it.
+typedef struct listing {
+    const char *folder, *suffix;
+    assay_paths *paths;
+    const struct listing *above;
+    struct stat status;
+} listing;
+
+static assay_status list_folder(listing *it, assay_error *error);
+
+static assay_status list_entry(const listing *it, const char *name, assay_error *error) {
+    char *path =
+        assay_format("%s%s%s", it->folder, assay_has_suffix(it->folder, "/") ? "" : "/", name);
     if (!path)
         return assay_fail_memory(error);
     struct stat entry;
     assay_status status = ASSAY_OK;
-    if (lstat(path, &entry) == 0 && S_ISDIR(entry.st_mode)) {
-        status = assay_folder_list(path, suffix, paths, error);
-    } else if (assay_has_suffix(name, suffix) && !assay_is_folder(path)) {
-        if (ASSAY_PUSH(paths, path))
+    if (assay_is_folder(path)) {
+        status = list_folder(&(listing){path, it->suffix, it->paths, it}, error);
+    } else if (!strchr(name, '.') && lstat(path, &entry) == 0 && stat(path, &entry) != 0) {
+        status = fail_errno(error, path, "follow the link");
+    } else if (assay_has_suffix(name, it->suffix)) {
+        if (ASSAY_PUSH(it->paths, path))
             return ASSAY_OK;
         status = assay_fail_memory(error);
     }
@@ -133,20 +180,29 @@ static assay_status list_entry(const char *folder, const char *name, const char 
     return status;
 }
 
-assay_status assay_folder_list(const char *folder, const char *suffix, assay_paths *paths,
-                               assay_error *error) {
+static assay_status list_folder(listing *it, assay_error *error) {
+    if (stat(it->folder, &it->status) != 0)
+        return fail_errno(error, it->folder, "list");
+    for (const listing *above = it->above; above; above = above->above)
+        if (above->status.st_dev == it->status.st_dev && above->status.st_ino == it->status.st_ino)
+            return ASSAY_OK;
     struct dirent **entries;
-    const int count = scandir(folder, &entries, is_shown, by_bytes);
+    const int count = scandir(it->folder, &entries, is_shown, by_bytes);
     if (count < 0)
-        return fail_errno(error, folder, "list");
+        return fail_errno(error, it->folder, "list");
     assay_status status = ASSAY_OK;
     for (int at = 0; at < count; at++) {
         if (status == ASSAY_OK)
-            status = list_entry(folder, entries[at]->d_name, suffix, paths, error);
+            status = list_entry(it, entries[at]->d_name, error);
         free(entries[at]);
     }
     free(entries);
     return status;
+}
+
+assay_status assay_folder_list(const char *folder, const char *suffix, assay_paths *paths,
+                               assay_error *error) {
+    return list_folder(&(listing){folder, suffix, paths}, error);
 }
 
 void assay_paths_free(assay_paths *paths) {

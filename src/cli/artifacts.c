@@ -1,29 +1,44 @@
 // `assay merge` and `assay accept`: working with the report folders of other runs.
 #include "review.h"
 
+#include "base/memory.h"
+
 typedef struct settings {
     cli_reports reports;
-    const char *filter;
+    cli_words filters;
 } settings;
 
+/// The results in each folder, which no report may replace; or NULL.
+static const char *const *list_inputs(assay_arena *strings, cli_words folders) {
+    const char **inputs = ASSAY_ARENA_NEW(strings, const char *, folders.count + 1);
+    for (size_t at = 0; inputs && at < folders.count; at++)
+        if (!(inputs[at] = assay_arena_format(strings, "%s/results.json", folders.items[at])))
+            return NULL;
+    return inputs;
+}
+
 static cli_exit merge(const void *given, cli_words folders) {
-    const golden_suite_desc desc =
-        cli_suite_desc("assay merge", &((const settings *)given)->reports);
-    golden_suite *suite;
+    assay_arena strings = {0};
+    golden_suite_desc desc = cli_suite_desc("assay merge", &((const settings *)given)->reports);
+    desc.inputs = list_inputs(&strings, folders);
+    golden_suite *suite = NULL;
     assay_error error = {0};
-    assay_status status = golden_suite_create(&desc, &suite, &error);
-    for (size_t at = 0; at < folders.count && status == ASSAY_OK; at++)
-        status = golden_suite_merge(suite, folders.items[at], &error);
-    const cli_exit result =
-        status == ASSAY_OK ? cli_finish_suite(suite, &desc) : cli_fail("%s", error.message);
+    assay_status status =
+        desc.inputs ? golden_suite_create(&desc, &suite, &error) : assay_fail_memory(&error);
+    if (status == ASSAY_OK)
+        status = golden_suite_merge(suite, folders.items, &error);
+    const cli_exit result = status == ASSAY_OK ? cli_finish_suite(suite, &desc)
+                                               : cli_abandon_suite(suite, error.message);
     golden_suite_destroy(suite);
+    assay_arena_free(&strings);
     return result;
 }
 
 const cli_command cli_merge_command = {
     .name = "merge",
     .summary = "Join the reports of several runs, such as shards.",
-    .description = "The exit status is that of one run of all their cases.",
+    .description = "The exit status is that of one run of all their cases. It is 2 if a report is "
+                   "missing or comes twice, or if the shards do not add up to their whole set.",
     .operands = "REPORT...",
     .min_operands = 1,
     .max_operands = CLI_ANY_NUMBER,
@@ -35,38 +50,46 @@ const cli_command cli_merge_command = {
     .run = merge,
 };
 
-static void count_file(void *count, const char *path) {
-    cli_print_file((char[]){"wrote"}, path);
-    ++*(size_t *)count;
+static void print_written(const char *path) {
+    printf("wrote   %s\n", path);
+}
+
+static void print_refused(const char *name, const char *why) {
+    printf("refused %s\n        %s\n", name, why);
 }
 
 static cli_exit accept(const void *given, cli_words folders) {
+    const golden_suite_desc desc = {.filters = ((const settings *)given)->filters.items};
+    golden_acceptance acceptance = {print_written, print_refused};
     golden_suite *suite;
     assay_error error = {0};
-    size_t written = 0;
-    assay_status status = golden_suite_create(
-        &(golden_suite_desc){.filter = ((const settings *)given)->filter}, &suite, &error);
-    for (size_t at = 0; at < folders.count && status == ASSAY_OK; at++)
-        status = golden_suite_accept(suite, folders.items[at], count_file, &written, &error);
+    assay_status status = golden_suite_create(&desc, &suite, &error);
+    if (status == ASSAY_OK)
+        status = golden_suite_accept(suite, folders.items, &acceptance, &error);
     golden_suite_destroy(suite);
     if (status != ASSAY_OK)
         return cli_fail("%s", error.message);
-    printf("golden files written: %zu\n", written);
-    return CLI_EXIT_OK;
+    printf("golden files written: %u\n", acceptance.written);
+    if (acceptance.refused)
+        printf("cases refused: %u\n", acceptance.refused);
+    return acceptance.refused ? CLI_EXIT_FINDING : CLI_EXIT_OK;
 }
 
 const cli_command cli_accept_command = {
     .name = "accept",
     .summary = "Make what a failed run drew the new goldens, without drawing again.",
-    .description = "Run it from the folder that the failed run started in, or the same folder of "
-                   "another checkout. A case that also failed for a reason other than its goldens "
-                   "is not accepted.",
+    .description =
+        "Run it from the folder that the failed run started in, or the same folder of "
+        "another checkout. A case is refused, and the exit status is 1, if it also failed for a "
+        "reason other than its goldens, or if they have changed since the report was made.",
     .operands = "REPORT...",
     .min_operands = 1,
     .max_operands = CLI_ANY_NUMBER,
-    .options = (const cli_option[]){{"filter", 0, CLI_TEXT, offsetof(settings, filter), "PATTERN",
-                                     "Only the cases with this shell pattern in their name."},
-                                    {0}},
+    .options =
+        (const cli_option[]){
+            {"filter", 0, CLI_LIST, offsetof(settings, filters), "PATTERN",
+             "Only the cases with this shell pattern in their name. May be repeated."},
+            {0}},
     .examples = (const cli_example[]){{"assay accept ~/Downloads/assay-report --filter menu",
                                        "Accept the menus from a report that CI made."},
                                       {0}},

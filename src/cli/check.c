@@ -1,10 +1,7 @@
-// `assay check`: finds scene files, and checks them on several threads.
+// `assay check`: checks scene files on several threads.
 #include "check_case.h"
+#include "check_find.h"
 #include "review.h"
-
-#include "base/file.h"
-#include "base/map.h"
-#include "formats/json_file.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -18,9 +15,9 @@ enum {
 typedef struct settings {
     cli_reports reports;
     bool update, update_missing, update_all, obsolete, prune, list, verbose;
-    const char *filter, *shard;
+    const char *shard;
     int64_t jobs;
-    cli_words modules;
+    cli_words filters, modules;
 } settings;
 
 typedef struct run {
@@ -34,69 +31,6 @@ typedef struct run {
     golden_verdict *verdicts; ///< `details` is NULL while a case has none
     size_t started, printed;
 } run;
-
-/// Other JSON, such as a sprite sheet, may lie among the scenes. What cannot be parsed is taken for
-/// a scene, so that it is reported and not passed over.
-static bool is_scene(const char *path) {
-    if (golden_is_golden_file(path))
-        return false;
-    json_t *value;
-    if (assay_json_load(path, &value, NULL) != ASSAY_OK)
-        return true;
-    const bool has_scene_key = json_object_get(value, "size") || json_object_get(value, "root") ||
-                               json_object_get(value, "views");
-    json_decref(value);
-    return has_scene_key;
-}
-
-/// Takes `path` over. A case is named by its path, less any "./", and is listed once.
-static assay_status add_case(run *it, char *path, assay_map *seen, assay_error *error) {
-    while (strncmp(path, "./", 2) == 0)
-        memmove(path, path + 2, strlen(path + 2) + 1);
-    if (!golden_suite_selects(it->suite, path) || assay_map_find_string(seen, path)) {
-        assay_free(path);
-        return ASSAY_OK;
-    }
-    if (assay_map_put_string(seen, path, 0) && ASSAY_PUSH(&it->cases, path))
-        return ASSAY_OK;
-    assay_free(path);
-    return assay_fail_memory(error);
-}
-
-static assay_status add_cases(run *it, const char *operand, assay_map *seen, assay_error *error) {
-    if (!assay_is_folder(operand)) {
-        char *path = assay_copy_string(operand);
-        return path ? add_case(it, path, seen, error) : assay_fail_memory(error);
-    }
-    assay_paths found = {0};
-    assay_status status = assay_folder_list(operand, ".json", &found, error);
-    bool has_scene = false;
-    for (size_t at = 0; at < found.count && status == ASSAY_OK; at++) {
-        if (!is_scene(found.items[at]))
-            continue;
-        has_scene = true;
-        status = add_case(it, found.items[at], seen, error);
-        found.items[at] = NULL;
-    }
-    assay_paths_free(&found);
-    if (status == ASSAY_OK && !has_scene)
-        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "%s: there is no scene file in it",
-                          operand);
-    return status;
-}
-
-static assay_status find_cases(run *it, cli_words operands, assay_error *error) {
-    assay_map seen = {0};
-    assay_status status = ASSAY_OK;
-    for (size_t at = 0; at < operands.count && status == ASSAY_OK; at++)
-        status = add_cases(it, operands.items[at], &seen, error);
-    assay_map_free(&seen);
-    // A shard may well be empty, but a filter that leaves nothing is a slip.
-    if (status == ASSAY_OK && it->cases.count == 0 && !it->given->shard)
-        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "no case matches \"%s\"",
-                          it->given->filter);
-    return status;
-}
 
 /// Prints the verdicts that are next in order, so that the output does not depend on the threads.
 static void print_ready(run *it) {
@@ -154,10 +88,11 @@ static assay_status check_all(run *it, assay_error *error) {
     return ASSAY_OK;
 }
 
-static assay_status describe_suite(const settings *given, golden_suite_desc *desc,
-                                   assay_error *error) {
-    *desc = cli_suite_desc("assay check", &given->reports);
-    desc->filter = given->filter;
+static assay_status describe_suite(const settings *given, cli_words operands,
+                                   golden_suite_desc *desc, assay_error *error) {
+    *desc = cli_suite_desc("assay check", given->list ? &(cli_reports){0} : &given->reports);
+    desc->filters = given->filters.items;
+    desc->inputs = operands.items;
     desc->update_hint = "assay check --update";
     desc->update = given->update_all       ? GOLDEN_UPDATE_ALL
                    : given->update         ? GOLDEN_UPDATE_CHANGED
@@ -167,9 +102,6 @@ static assay_status describe_suite(const settings *given, golden_suite_desc *des
         desc->report_dir = CLI_DEFAULT_REPORT_DIR;
         desc->report_only_failures = true;
     }
-    if ((given->obsolete || given->prune) && (given->filter || given->shard))
-        return assay_fail(error, ASSAY_ERROR_ARGUMENT,
-                          "--obsolete and --prune need a whole run, with no --filter or --shard");
     uint32_t shard[2] = {1, 0};
     if (given->shard &&
         (!cli_read_numbers(given->shard, '/', shard, 2) || shard[0] < 1 || shard[0] > shard[1]))
@@ -180,39 +112,68 @@ static assay_status describe_suite(const settings *given, golden_suite_desc *des
     return ASSAY_OK;
 }
 
+/// An option that another would silence is a slip.
+static assay_status check_options(const settings *given, assay_error *error) {
+    const bool sweeps = given->obsolete || given->prune;
+    const int updates = given->update + given->update_missing + given->update_all;
+    const cli_reports *reports = &given->reports;
+    const char *slip = NULL;
+    if (sweeps && (given->filters.count || given->shard))
+        slip = "--obsolete and --prune need a whole run, with no --filter or --shard";
+    else if (given->update_missing && updates > 1)
+        slip = "--update-missing keeps the goldens that --update and --update-all replace";
+    else if (given->list && (updates || sweeps || reports->report_dir || reports->junit_file ||
+                             reports->json_file))
+        slip = "--list checks nothing, so it cannot update, prune or report";
+    return slip ? assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s", slip) : ASSAY_OK;
+}
+
+static void print_obsolete(const char *path) {
+    printf("obsolete %s\n", path);
+}
+
+static void print_pruned(const char *path) {
+    printf("pruned  %s\n", path);
+}
+
 static assay_status sweep(const run *it, cli_words operands, assay_error *error) {
     const bool prune = it->given->prune;
     for (size_t at = 0; (prune || it->given->obsolete) && at < operands.count; at++)
         if (assay_is_folder(operands.items[at]))
-            ASSAY_TRY(golden_suite_obsolete(it->suite, operands.items[at], prune, cli_print_file,
-                                            prune ? (char[]){"pruned"} : (char[]){"obsolete"},
-                                            error));
+            ASSAY_TRY(golden_suite_obsolete(it->suite, operands.items[at], prune,
+                                            prune ? print_pruned : print_obsolete, error));
     return ASSAY_OK;
 }
 
 static assay_status start(run *it, golden_suite_desc *desc, cli_words operands,
                           assay_error *error) {
-    ASSAY_TRY(describe_suite(it->given, desc, error));
+    const settings *given = it->given;
+    // The suite comes first, so that no error leaves the reports of an earlier run.
+    assay_error slip;
+    const assay_status described = describe_suite(given, operands, desc, &slip);
     ASSAY_TRY(golden_suite_create(desc, &it->suite, error));
-    ASSAY_TRY(cli_extensions_open(it->given->modules, &it->extensions, error));
-    return find_cases(it, operands, error);
+    if (described != ASSAY_OK)
+        return assay_fail(error, described, "%s", slip.message);
+    ASSAY_TRY(check_options(given, error));
+    ASSAY_TRY(cli_extensions_open(given->modules, &it->extensions, error));
+    const cli_search search = {it->suite, it->extensions.list.items,
+                               given->obsolete || given->prune};
+    return cli_find_cases(&search, operands, &it->cases, error);
 }
 
 static cli_exit check(run *it, cli_words operands) {
     golden_suite_desc desc;
     assay_error error = {0};
     if (start(it, &desc, operands, &error) != ASSAY_OK)
-        return cli_fail("%s", error.message);
+        return cli_abandon_suite(it->suite, error.message);
     if (it->given->list) {
         for (size_t at = 0; at < it->cases.count; at++)
             puts(it->cases.items[at]);
         return CLI_EXIT_OK;
     }
-    if (check_all(it, &error) != ASSAY_OK)
-        return cli_fail("%s", error.message);
-    const assay_status swept = sweep(it, operands, &error);
-    const cli_exit result = cli_finish_suite(it->suite, &desc);
-    return swept == ASSAY_OK ? result : cli_fail("%s", error.message);
+    if (check_all(it, &error) != ASSAY_OK || sweep(it, operands, &error) != ASSAY_OK)
+        golden_suite_fault(it->suite, "%s", error.message);
+    return cli_finish_suite(it->suite, &desc);
 }
 
 static cli_exit run_check(const void *given, cli_words operands) {
@@ -233,10 +194,10 @@ static const cli_option options[] = {
      "Write only those that are missing."},
     {"update-all", 0, CLI_FLAG, offsetof(settings, update_all), NULL,
      "Write them all, which also lowers the ceilings of costs."},
-    {"filter", 0, CLI_TEXT, offsetof(settings, filter), "PATTERN",
-     "Only the cases with this shell pattern in their path."},
+    {"filter", 0, CLI_LIST, offsetof(settings, filters), "PATTERN",
+     "Only the cases with this shell pattern in their path. May be repeated."},
     {"shard", 0, CLI_TEXT, offsetof(settings, shard), "I/N",
-     "Only the Ith of N parts. A case's part depends on its path alone."},
+     "Only the Ith of N parts. A case's part depends only on its path below PATH."},
     {"jobs", 'j', CLI_INTEGER, offsetof(settings, jobs), "N",
      "Check N cases at once. The default is one for each core.", .minimum = 1,
      .maximum = MOST_JOBS},

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "blame.h"
+#include "check_find.h"
 
 typedef struct scene_case {
     cli_checker *checker;
@@ -137,15 +138,24 @@ static void take_findings(golden_case *test, const assay_driver *driver) {
     fakegl_driver_set_faults(gpu, NULL);
 }
 
+static bool has_goldens(scene_case *it, const char *stem) {
+    const char *record = stem ? assay_arena_format(&it->memory, "%s.expected.json", stem) : NULL;
+    return record && assay_path_exists(record);
+}
+
 golden_verdict cli_check_case(cli_checker *checker, const char *path) {
     scene_case it = {checker,
                      .desc = {path, .extensions = checker->extensions, .error = &checker->error}};
-    const char *suffix = strrchr(assay_path_name(path), '.');
-    const char *stem =
-        assay_arena_copy(&it.memory, path, suffix ? (size_t)(suffix - path) : strlen(path));
-    it.test = golden_case_begin(checker->suite,
-                                &(golden_case_desc){path, stem, fakegl_pixel_contract_version()});
-    if ((stem ? play(&it) : assay_fail_memory(&checker->error)) != ASSAY_OK)
+    const char *stem = assay_arena_copy(&it.memory, path, cli_stem_length(path));
+    it.test = golden_case_begin(
+        checker->suite, &(golden_case_desc){path, stem, fakegl_pixel_contract_version(), path});
+    if (!assay_path_exists(path) && has_goldens(&it, stem))
+        golden_case_report(
+            it.test, GOLDEN_BROKEN,
+            "%s is gone, but its goldens are there; put it back, or delete them with "
+            "assay check --prune",
+            path);
+    else if ((stem ? play(&it) : assay_fail_memory(&checker->error)) != ASSAY_OK)
         golden_case_report(it.test, GOLDEN_BROKEN, "%s", checker->error.message);
     assay_player_close(it.player);
     assay_player_close(it.collecting);

@@ -52,7 +52,7 @@ static cli_exit append_word(parser *parse, cli_words *words, const char *word) {
 }
 
 static cli_exit store_number(const cli_option *option, const char *word, void *member) {
-    const bool whole = option->type == CLI_INTEGER;
+    const bool whole = option->type != CLI_REAL;
     char *end;
     errno = 0;
     const int64_t integer = whole ? strtoll(word, &end, 10) : 0;
@@ -71,6 +71,15 @@ static cli_exit store_number(const cli_option *option, const char *word, void *m
     return CLI_EXIT_OK;
 }
 
+static cli_exit append_integer(parser *parse, const cli_option *option, const char *word,
+                               cli_integers *integers) {
+    if (!integers->count)
+        integers->items = ASSAY_ARENA_NEW(&parse->arena, int64_t, parse->arguments.count);
+    if (!integers->items)
+        return cli_fail("out of memory");
+    return store_number(option, word, &integers->items[integers->count++]);
+}
+
 static cli_exit store_choice(const cli_option *option, const char *word, int *member) {
     int position = 0;
     for (const char *choice = option->value; *choice; position++) {
@@ -87,7 +96,13 @@ static cli_exit store_choice(const cli_option *option, const char *word, int *me
 /// `word` is the value that was attached with '=', or NULL.
 static cli_exit store_option(parser *parse, const cli_option *option, const char *word) {
     void *member = parse->settings + option->offset;
-    parse->given |= UINT64_C(1) << (option - parse->command->options);
+    const uint64_t bit = UINT64_C(1) << (option - parse->command->options);
+    const bool can_repeat =
+        option->type == CLI_FLAG || option->type == CLI_LIST || option->type == CLI_INTEGERS;
+    if (parse->given & bit && !can_repeat)
+        return cli_fail("--%s is given twice, and takes only one %s", option->name,
+                        option->type == CLI_CHOICE ? "value" : option->value);
+    parse->given |= bit;
     if (option->type == CLI_FLAG) {
         *(bool *)member = true;
         return word ? cli_fail("--%s takes no value", option->name) : CLI_EXIT_OK;
@@ -100,6 +115,7 @@ static cli_exit store_option(parser *parse, const cli_option *option, const char
     case CLI_INTEGER:
     case CLI_REAL: return store_number(option, word, member);
     case CLI_CHOICE: return store_choice(option, word, member);
+    case CLI_INTEGERS: return append_integer(parse, option, word, member);
     case CLI_LIST: return append_word(parse, member, word);
     default: *(const char **)member = word; return CLI_EXIT_OK;
     }

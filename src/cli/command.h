@@ -18,17 +18,25 @@ typedef struct cli_words {
     size_t count;
 } cli_words;
 
+/// The values of a whole-numbered option that may be repeated.
+typedef struct cli_integers {
+    int64_t *items;
+    size_t count;
+} cli_integers;
+
 /// What an option takes, and so the type of its member in the command's settings.
 typedef enum cli_option_type {
-    CLI_FLAG,    ///< bool
-    CLI_TEXT,    ///< const char *
-    CLI_INTEGER, ///< int64_t, from `minimum` to `maximum`
-    CLI_REAL,    ///< double, from `minimum` to `maximum`
-    CLI_CHOICE,  ///< int or an enum: the position of the word in `value`, which reads "a|b|c"
-    CLI_LIST,    ///< cli_words: the option may be repeated
+    CLI_FLAG,     ///< bool
+    CLI_TEXT,     ///< const char *
+    CLI_INTEGER,  ///< int64_t, from `minimum` to `maximum`
+    CLI_REAL,     ///< double, from `minimum` to `maximum`
+    CLI_CHOICE,   ///< int or an enum: the position of the word in `value`, which reads "a|b|c"
+    CLI_LIST,     ///< cli_words: the option may be repeated
+    CLI_INTEGERS, ///< cli_integers: a CLI_INTEGER that may be repeated
 } cli_option_type;
 
-/// One option. It is given as `--name VALUE`, `--name=VALUE` or `-l VALUE`.
+/// One option. It is given as `--name VALUE`, `--name=VALUE` or `-l VALUE`. One that has
+/// room for a single value is refused a second.
 typedef struct cli_option {
     const char *name; ///< Without its dashes. NULL ends a table.
     char letter;      ///< The short form, or 0.

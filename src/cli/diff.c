@@ -27,6 +27,7 @@ typedef struct differ {
     golden_tolerance tolerance;
     golden_suite *suite;
     assay_arena strings;
+    size_t pairs; ///< found in the folders
 } differ;
 
 typedef struct side {
@@ -142,6 +143,7 @@ static assay_status compare_folder(differ *run, const char *const folders[2], in
             status = assay_fail_memory(error);
         } else if (from == 0 || !assay_path_exists(expected)) {
             compare_files(run, name, expected, actual, GOLDEN_FAILED);
+            run->pairs++;
         }
     }
     assay_paths_free(&paths);
@@ -167,9 +169,11 @@ static assay_status read_tolerance(differ *run, assay_error *error) {
     return ASSAY_OK;
 }
 
-static assay_status compare(differ *run, const char *const paths[2], assay_error *error) {
+static assay_status compare(differ *run, const char *const *paths, assay_error *error) {
     ASSAY_TRY(read_tolerance(run, error));
     if (!assay_is_folder(paths[0]) && !assay_is_folder(paths[1])) {
+        if (run->given->output)
+            ASSAY_TRY(golden_file_remove(run->given->output, GOLDEN_FILE_IMAGE, paths, error));
         compare_files(run, paths[1], paths[0], paths[1], GOLDEN_BROKEN);
         return ASSAY_OK;
     }
@@ -180,26 +184,24 @@ static assay_status compare(differ *run, const char *const paths[2], assay_error
         return assay_fail(error, ASSAY_ERROR_ARGUMENT,
                           "-o draws one difference; for folders, use --report DIR");
     ASSAY_TRY(compare_folder(run, paths, 0, error));
-    return compare_folder(run, paths, 1, error);
+    ASSAY_TRY(compare_folder(run, paths, 1, error));
+    return run->pairs ? ASSAY_OK
+                      : assay_fail(error, ASSAY_ERROR_NOT_FOUND, "neither folder has a PNG");
 }
 
 static cli_exit run_diff(const void *given, cli_words paths) {
     differ run = {.given = given};
-    const golden_suite_desc desc = cli_suite_desc("assay diff", &run.given->reports);
-    golden_totals totals = {0};
+    golden_suite_desc desc = cli_suite_desc("assay diff", &run.given->reports);
+    desc.inputs = paths.items;
     assay_error error = {0};
     assay_status status = golden_suite_create(&desc, &run.suite, &error);
     if (status == ASSAY_OK)
         status = compare(&run, paths.items, &error);
-    if (status == ASSAY_OK)
-        status = golden_suite_finish(run.suite, &totals, &error);
+    const cli_exit result = status == ASSAY_OK ? cli_close_suite(run.suite, &(golden_totals){0})
+                                               : cli_abandon_suite(run.suite, error.message);
     golden_suite_destroy(run.suite);
     assay_arena_free(&run.strings);
-    if (status != ASSAY_OK)
-        return cli_fail("%s", error.message);
-    if (cli_exit_for(&totals) == CLI_EXIT_OK && totals.cases[GOLDEN_PASSED] == 0)
-        return cli_fail("neither folder has a PNG");
-    return cli_exit_for(&totals);
+    return result;
 }
 
 static const cli_option options[] = {

@@ -37,7 +37,7 @@ static void print_wrapped(FILE *stream, const char *text, int column, int indent
 static void print_usage(FILE *stream, const cli_command *command, const char *path) {
     fprintf(stream, "Usage: %s %s", path, command->subcommands ? "COMMAND" : "[OPTION...]");
     if (command->operands) {
-        fprintf(stream, "%s %s", command->operands_end_options ? " --" : "", command->operands);
+        fprintf(stream, " %s", command->operands);
     }
     for (const cli_option *option = command->options; option && option->name; option++) {
         if (option->required && option->letter) {

@@ -22,19 +22,32 @@ void cli_print_verdict(const char *name, golden_verdict verdict) {
     }
 }
 
-cli_exit cli_exit_for(const golden_totals *totals) {
+cli_exit cli_close_suite(golden_suite *suite, golden_totals *totals) {
+    assay_error error = {0};
+    const assay_status status = golden_suite_finish(suite, totals, &error);
+    for (const char *line = totals->faults, *end; (end = strchr(line, '\n')); line = end + 1)
+        cli_fail("%.*s", (int)(end - line), line);
+    if (status != ASSAY_OK) {
+        totals->has_report = false;
+        return cli_fail("%s", error.message);
+    }
     if (totals->cases[GOLDEN_BROKEN])
         return CLI_EXIT_BAD_INPUT;
     return totals->cases[GOLDEN_FAILED] ? CLI_EXIT_FINDING : CLI_EXIT_OK;
 }
 
+cli_exit cli_abandon_suite(golden_suite *suite, const char *message) {
+    if (!suite)
+        return cli_fail("%s", message);
+    golden_suite_fault(suite, "%s", message);
+    return cli_close_suite(suite, &(golden_totals){0});
+}
+
 cli_exit cli_finish_suite(golden_suite *suite, const golden_suite_desc *desc) {
     golden_totals totals;
-    assay_error error = {0};
-    if (golden_suite_finish(suite, &totals, &error) != ASSAY_OK)
-        return cli_fail("%s", error.message);
+    const cli_exit result = cli_close_suite(suite, &totals);
     const uint32_t *cases = totals.cases;
-    if (desc->report_dir && cases[GOLDEN_FAILED] + cases[GOLDEN_BROKEN] > 0)
+    if (totals.has_report && result != CLI_EXIT_OK)
         printf("report: %s/index.html\n", desc->report_dir);
     printf("%u passed, %u failed", cases[GOLDEN_PASSED], cases[GOLDEN_FAILED]);
     static const golden_outcome rarer[] = {GOLDEN_SKIPPED, GOLDEN_UPDATED, GOLDEN_BROKEN};
@@ -42,11 +55,7 @@ cli_exit cli_finish_suite(golden_suite *suite, const golden_suite_desc *desc) {
         if (cases[rarer[at]])
             printf(", %u %s", cases[rarer[at]], golden_outcome_name(rarer[at]));
     printf("\n");
-    return cli_exit_for(&totals);
-}
-
-void cli_print_file(void *verb, const char *path) {
-    printf("%-7s %s\n", (const char *)verb, path);
+    return result;
 }
 
 bool cli_read_numbers(const char *text, char separator, uint32_t *numbers, size_t count) {

@@ -33,14 +33,15 @@ golden_suite_desc cli_suite_desc(const char *name, const cli_reports *reports);
 /// Prints a case's outcome and name, and its details below them.
 void cli_print_verdict(const char *name, golden_verdict verdict);
 
-/// The exit status that the worst case calls for.
-cli_exit cli_exit_for(const golden_totals *totals);
+/// Writes the suite's reports, prints its faults, and gives the exit status that its cases call
+/// for.
+cli_exit cli_close_suite(golden_suite *suite, golden_totals *totals);
 
-/// Writes the suite's reports, prints the totals, and gives the exit status that they call for.
+/// The same, and prints the totals.
 cli_exit cli_finish_suite(golden_suite *suite, const golden_suite_desc *desc);
 
-/// A `golden_file_visitor` that prints `verb`, a string, and the path.
-void cli_print_file(void *verb, const char *path);
+/// Ends a suite that cannot go on: prints why, and writes reports that fail. Accepts NULL.
+cli_exit cli_abandon_suite(golden_suite *suite, const char *message);
 
 /// Reads `count` whole numbers parted by `separator`, such as "2/8". False for anything else.
 bool cli_read_numbers(const char *text, char separator, uint32_t *numbers, size_t count);

@@ -1,5 +1,5 @@
 // Decodes PNG with libspng.
-#include "formats/image.h"
+#include "png_chunks.h"
 
 #include <spng.h>
 
@@ -57,11 +57,17 @@ assay_status assay_png_decode(const void *bytes, size_t size, bool keep_depth, a
     if (!decoder)
         return assay_fail_memory(error);
     spng_set_png_buffer(decoder, bytes, size);
-    const assay_status status = decode(decoder, keep_depth, png, error);
+    assay_status status = decode(decoder, keep_depth, png, error);
     spng_ctx_free(decoder);
-    if (status != ASSAY_OK) {
-        assay_free(png->samples);
-        *png = (assay_png){0};
-    }
+    if (status == ASSAY_OK && keep_depth)
+        status = assay_png_read_texels(bytes, size, png, error);
+    if (status != ASSAY_OK)
+        assay_png_free(png);
     return status;
+}
+
+void assay_png_free(assay_png *png) {
+    assay_free(png->samples);
+    assay_free((void *)png->texels.values);
+    *png = (assay_png){0};
 }

@@ -1,5 +1,5 @@
 // Encodes PNG with stb_image_write, compressing with libdeflate.
-#include "formats/image.h"
+#include "png_chunks.h"
 
 #include <libdeflate.h>
 
@@ -12,11 +12,8 @@ static void release(void *block) {
 }
 
 static uint8_t *compress(uint8_t *data, int size, int *compressed_size, int stb_level) {
-    enum {
-        LEVEL = 6
-    };
     (void)stb_level;
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(ASSAY_PNG_DEFLATE_LEVEL);
     if (!compressor)
         return NULL;
     const size_t bound = libdeflate_zlib_compress_bound(compressor, (size_t)size);
@@ -40,7 +37,8 @@ static uint8_t *compress(uint8_t *data, int size, int *compressed_size, int stb_
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_image_write.h>
 
-assay_status assay_png_encode(const assay_image *image, assay_bytes *encoded, assay_error *error) {
+assay_status assay_png_encode(const assay_image *image, assay_texels texels, assay_bytes *encoded,
+                              assay_error *error) {
     *encoded = (assay_bytes){0};
     ASSAY_TRY(assay_image_check_size(image->width, image->height, error));
     int size = 0;
@@ -48,5 +46,9 @@ assay_status assay_png_encode(const assay_image *image, assay_bytes *encoded, as
         stbi_write_png_to_mem(image->pixels, 0, (int)image->width, (int)image->height, 4, &size);
     release(lent);
     encoded->count = encoded->capacity = (size_t)size;
-    return encoded->items ? ASSAY_OK : assay_fail_memory(error);
+    if (encoded->items &&
+        assay_png_add_chunks(encoded, texels, (size_t)image->width * image->height))
+        return ASSAY_OK;
+    ASSAY_ARRAY_FREE(encoded);
+    return assay_fail_memory(error);
 }

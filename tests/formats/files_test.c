@@ -68,7 +68,7 @@ static void a_saved_image_loads_unchanged_and_a_cut_one_is_refused(void **state)
     assay_image_destroy(&loaded);
 
     assay_bytes file;
-    assert_ok(assay_png_encode(&image, &file, &error), &error);
+    assert_ok(assay_png_encode(&image, (assay_texels){0}, &file, &error), &error);
     assert_int_equal(assay_image_decode(file.items, file.count / 2, &loaded, &error),
                      ASSAY_ERROR_FORMAT);
     assert_contains(error.message, "corrupt PNG");

@@ -93,7 +93,7 @@ static void a_changed_image_is_described_blamed_and_pictured(void **state) {
     const char *details = check(GOLDEN_FAILED, "image", (scene){.red = 9, .contract = 1});
     assert_contains(details, "frame 0: 1 pixel differs, largest delta 9, box 1x1 at (2, 1)");
     assert_contains(details, "painted by draw 7");
-    assert_contains(details, "pixel contract 1, and this run of 2");
+    assert_contains(details, "older pixel contract 1, and this run of 2; CHANGELOG.md");
     char *diff = test_format("%s", strstr(details, "diff     ") + strlen("diff     "));
     *strchr(diff, '\n') = '\0';
     assert_true(assay_path_exists(diff));
@@ -145,7 +145,7 @@ static void a_corrupt_or_newer_golden_is_bad_input(void **state) {
     test_write("bad.expected.0.png", "text");
     assert_contains(check(GOLDEN_BROKEN, "bad", (scene){0}), "bad.expected.0.png: not a PNG");
     store("bad", (scene){0});
-    test_write("bad.expected.json", "{\"version\": 2}");
+    test_write("bad.expected.json", "{\"version\": 3}");
     assert_contains(expect(GOLDEN_BROKEN, GOLDEN_UPDATE_ALL, "bad", (scene){0}),
                     "needs a newer Assay");
     test_write("bad.expected.json", "{\"version\": 1, \"pixel_contract\": null, \"frames\": []}");
@@ -160,8 +160,11 @@ static void an_unwritable_golden_is_an_error(void **state) {
 
 static assay_status accept(const char *folder) {
     golden_suite *suite = open_suite((golden_suite_desc){0});
-    const assay_status status = golden_suite_accept(suite, folder, NULL, NULL, &error);
+    golden_acceptance acceptance = {0};
+    const assay_status status =
+        golden_suite_accept(suite, (const char *[]){folder, NULL}, &acceptance, &error);
     golden_suite_destroy(suite);
+    assert_int_equal(acceptance.refused, 0);
     return status;
 }
 
@@ -198,16 +201,17 @@ static void shards_split_the_cases_and_merge_to_the_whole_run(void **state) {
     };
     golden_suite *merged = open_suite((golden_suite_desc){.report_dir = "merged"});
     golden_suite *whole = open_suite((golden_suite_desc){.json_file = "whole.json"});
+    const char *folders[SHARDS + 1] = {0};
     for (uint32_t shard = 0; shard < SHARDS; shard++) {
-        const char *folder = test_format("shard %u", shard);
+        const char *folder = folders[shard] = test_format("shard %u", shard);
         golden_suite *suite = open_suite(
             (golden_suite_desc){.report_dir = folder, .shard_index = shard, .shard_count = SHARDS});
         for (int at = 0; at < CASES; at++)
-            if (golden_suite_selects(suite, test_format("sharded/%d", at)))
+            if (golden_suite_enlist(suite, test_format("sharded/%d", at), test_format("%d", at)))
                 play(suite, test_format("sharded/%d", at), (scene){0});
         assert_in_range(close_suite(suite).cases[GOLDEN_FAILED], 1, CASES - 1);
-        assert_ok(golden_suite_merge(merged, folder, &error), &error);
     }
+    assert_ok(golden_suite_merge(merged, folders, &error), &error);
     assert_int_equal(close_suite(merged).cases[GOLDEN_FAILED], CASES);
     assert_ok(accept("merged"), &error);
     for (int at = 0; at < CASES; at++)
@@ -220,16 +224,17 @@ static void pruning_deletes_only_unused_goldens_after_a_whole_run(void **state) 
     store("prune/kept", (scene){0});
     store("prune/gone", (scene){0});
     test_write("prune/walk.1.png", "");
-    golden_suite *filtered = open_suite((golden_suite_desc){.filter = "k?pt"});
-    assert_true(golden_suite_selects(filtered, "prune/kept") &&
-                !golden_suite_selects(filtered, "prune/gone"));
-    assert_int_equal(golden_suite_obsolete(filtered, "prune", true, NULL, NULL, &error),
+    golden_suite *filtered =
+        open_suite((golden_suite_desc){.filters = (const char *[]){"k?pt", NULL}});
+    assert_true(golden_suite_enlist(filtered, "prune/kept", "kept") &&
+                !golden_suite_enlist(filtered, "prune/gone", "gone"));
+    assert_int_equal(golden_suite_obsolete(filtered, "prune", true, NULL, &error),
                      ASSAY_ERROR_STATE);
     golden_suite_destroy(filtered);
 
     golden_suite *suite = open_suite((golden_suite_desc){0});
     play(suite, "./prune/kept", (scene){0});
-    assert_ok(golden_suite_obsolete(suite, "prune", true, NULL, NULL, &error), &error);
+    assert_ok(golden_suite_obsolete(suite, "prune", true, NULL, &error), &error);
     golden_suite_destroy(suite);
     assert_string_equal(test_run("ls", "prune").out,
                         "kept.expected.0.png\nkept.expected.json\nwalk.1.png\n");

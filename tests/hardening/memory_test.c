@@ -67,7 +67,7 @@ static assay_status merge(const review *files, uint64_t *outcomes, assay_error *
     golden_totals totals = {0};
     ASSAY_TRY(golden_suite_create(&(golden_suite_desc){"all", .report_dir = files->merged}, &suite,
                                   error));
-    assay_status status = golden_suite_merge(suite, files->report, error);
+    assay_status status = golden_suite_merge(suite, (const char *[]){files->report, NULL}, error);
     if (status == ASSAY_OK)
         status = golden_suite_finish(suite, &totals, error);
     golden_suite_destroy(suite);

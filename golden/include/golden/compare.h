@@ -1,7 +1,7 @@
 /// Compares two images: exactly, within a tolerance, or as two drivers are expected to agree.
 #pragma once
 
-#include "assay/image.h"
+#include "assay/texels.h"
 
 /// An image to compare: straight RGBA, rows packed from the top down.
 typedef struct golden_image {
@@ -9,15 +9,17 @@ typedef struct golden_image {
     const void *samples;
     bool is_16_bit;        ///< the samples are `uint16_t`, not `uint8_t`
     char color_chunks[20]; ///< such as "gAMA sRGB": those that its file had. They are not applied.
+    assay_texels texels;   ///< if it has them, the samples are only a picture of these
 } golden_image;
 
 /// Borrows the pixels of an 8-bit image.
 static inline golden_image golden_image_of(const assay_image *image) {
-    const golden_image borrowed = {image->width, image->height, image->pixels, false, ""};
+    const golden_image borrowed = {
+        image->width, image->height, image->pixels, false, "", {ASSAY_TEXELS_NONE, NULL}};
     return borrowed;
 }
 
-/// Reads a PNG of any colour type, at its full depth.
+/// Reads a PNG of any colour type, at its full depth, with any texels that Assay stored in it.
 ASSAY_API assay_status golden_image_load(const char *path, golden_image *image, assay_error *error);
 
 /// Frees a loaded image. Safe on a zeroed one, and twice.
@@ -41,6 +43,7 @@ typedef struct golden_tolerance {
 typedef struct golden_difference {
     bool matches; ///< the sizes are equal, and `pixels` is within the budget
     bool size_differs;
+    bool type_differs;  ///< their texels are of different types, or only one has any; no match
     bool is_16_bit;     ///< either image is, and `max_delta` counts in 65535ths, not 255ths
     uint64_t pixels;    ///< how many differ beyond the tolerance
     uint64_t tolerated; ///< how many more differ within it
@@ -48,7 +51,8 @@ typedef struct golden_difference {
     golden_region box;  ///< the bounds of those `pixels`
 } golden_difference;
 
-/// Compares every channel of every pixel.
+/// Compares every channel of every pixel, and texels by their bits. In `channel_delta` and
+/// `max_delta`, one level is 1/255 of a float texel and 1 of an integer; `max_delta` stops at 255.
 ASSAY_API golden_difference golden_compare(const golden_image *expected, const golden_image *actual,
                                            const golden_tolerance *tolerance);
 

@@ -1,7 +1,7 @@
 /// PNG at full depth, for comparisons; everything else reads images through assay/image.h.
 #pragma once
 
-#include "assay/image.h"
+#include "assay/texels.h"
 #include "base/memory.h"
 
 /// No image file is larger.
@@ -20,8 +20,12 @@ typedef struct assay_png {
     uint32_t width, height;
     uint32_t depth;        ///< 8, or 16 for samples that are `uint16_t`
     uint32_t color_chunks; ///< a set of `assay_png_color_chunk`
-    void *samples;         ///< the caller frees these
+    void *samples;
+    assay_texels texels; ///< those of a file that has them, if its depth was kept
 } assay_png;
+
+/// Frees the samples and the texels. Safe on a zeroed PNG, and twice.
+void assay_png_free(assay_png *png);
 
 /// Refuses an empty image, and one past the limits of assay/image.h.
 assay_status assay_image_check_size(uint32_t width, uint32_t height, assay_error *error);
@@ -29,7 +33,10 @@ assay_status assay_image_check_size(uint32_t width, uint32_t height, assay_error
 /// Whether the bytes start with PNG's signature.
 bool assay_is_png(const void *bytes, size_t size);
 
-/// Decodes a PNG of any colour type. A 16-bit file keeps its depth if `keep_depth` is set.
+/// Whether the bytes are a PNG that `assay_png_encode` made, and that no editor has changed.
+bool assay_png_is_ours(const void *bytes, size_t size);
+
+/// Decodes a PNG of any colour type. With `keep_depth`, 16 bits and texels are kept.
 assay_status assay_png_decode(const void *bytes, size_t size, bool keep_depth, assay_png *png,
                               assay_error *error);
 
@@ -37,5 +44,11 @@ assay_status assay_png_decode(const void *bytes, size_t size, bool keep_depth, a
 assay_status assay_stb_decode(const void *bytes, size_t size, assay_image *image,
                               assay_error *error);
 
-/// Encodes an image as PNG, into an array that the caller frees.
-assay_status assay_png_encode(const assay_image *image, assay_bytes *encoded, assay_error *error);
+/// Encodes an image as PNG, into an array that the caller frees. Any viewer shows the image, and
+/// `texels`, which may be zero, are kept exactly in a private chunk.
+assay_status assay_png_encode(const assay_image *image, assay_texels texels, assay_bytes *encoded,
+                              assay_error *error);
+
+/// `assay_image_save`, with the exact values behind the picture.
+assay_status assay_image_save_texels(const char *path, const assay_image *image,
+                                     assay_texels texels, assay_error *error);

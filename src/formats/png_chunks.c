@@ -1,0 +1,127 @@
+// Assay's private PNG chunks: its mark, and the exact texels behind a picture.
+//
+// Their names say "unsafe to copy", so an editor that changes the picture drops them.
+#include "png_chunks.h"
+
+#include <libdeflate.h>
+
+enum {
+    SIGNATURE_SIZE = 8,
+    FIELD_SIZE = 4,                 ///< of a chunk's length, name and CRC
+    CHUNK_OVERHEAD = 3 * FIELD_SIZE ///< and so the size of IEND
+};
+
+/// Empty. It says that Assay wrote the file.
+static const char mark_chunk[] = "asSY";
+
+/// A byte for the `assay_texel_type`, then a zlib stream of 16 planes: byte 0 of each little-endian
+/// texel, byte 1 of each, and so on. Planes pack several times smaller than whole texels.
+static const char texel_chunk[] = "teXL";
+
+static uint32_t read_field(const uint8_t *field) {
+    return (uint32_t)field[0] << 24 | (uint32_t)field[1] << 16 | (uint32_t)field[2] << 8 | field[3];
+}
+
+static void write_field(uint8_t *field, uint32_t value) {
+    for (int at = 0; at < FIELD_SIZE; at++)
+        field[at] = (uint8_t)(value >> (24 - 8 * at));
+}
+
+/// The start of the first whole chunk of this name, or NULL.
+static const uint8_t *find_chunk(const uint8_t *png, size_t size, const char *name) {
+    for (size_t at = SIGNATURE_SIZE, next; at + CHUNK_OVERHEAD <= size; at = next) {
+        next = at + CHUNK_OVERHEAD + read_field(png + at);
+        if (next <= size && memcmp(png + at + FIELD_SIZE, name, FIELD_SIZE) == 0)
+            return png + at;
+    }
+    return NULL;
+}
+
+/// Puts a chunk before the IEND.
+static bool add_chunk(assay_bytes *png, const char *name, const void *data, size_t size) {
+    if (!ASSAY_EXTEND(png, CHUNK_OVERHEAD + size))
+        return false;
+    uint8_t *end = png->items + png->count - CHUNK_OVERHEAD, *chunk = end - CHUNK_OVERHEAD - size;
+    memcpy(end, chunk, CHUNK_OVERHEAD);
+    write_field(chunk, (uint32_t)size);
+    memcpy(chunk + FIELD_SIZE, name, FIELD_SIZE);
+    memcpy(chunk + 2 * FIELD_SIZE, data, size);
+    write_field(end - FIELD_SIZE, libdeflate_crc32(0, chunk + FIELD_SIZE, FIELD_SIZE + size));
+    return true;
+}
+
+static void transpose(uint8_t *to, const uint8_t *from, size_t rows, size_t columns) {
+    for (size_t row = 0; row < rows; row++)
+        for (size_t column = 0; column < columns; column++)
+            to[column * rows + row] = from[row * columns + column];
+}
+
+static bool add_texels(assay_bytes *png, assay_texels texels, size_t count) {
+    const size_t size = count * ASSAY_TEXEL_SIZE;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(ASSAY_PNG_DEFLATE_LEVEL);
+    const size_t bound = libdeflate_zlib_compress_bound(NULL, size);
+    uint8_t *planes = assay_reallocate(NULL, size, 1), *data = assay_reallocate(NULL, 1 + bound, 1);
+    bool is_added = compressor && planes && data;
+    if (is_added) {
+        transpose(planes, texels.values, count, ASSAY_TEXEL_SIZE);
+        data[0] = (uint8_t)texels.type;
+        const size_t packed = libdeflate_zlib_compress(compressor, planes, size, data + 1, bound);
+        is_added = add_chunk(png, texel_chunk, data, 1 + packed);
+    }
+    assay_free(data);
+    assay_free(planes);
+    libdeflate_free_compressor(compressor);
+    return is_added;
+}
+
+bool assay_png_add_chunks(assay_bytes *png, assay_texels texels, size_t count) {
+    return (texels.type == ASSAY_TEXELS_NONE || add_texels(png, texels, count)) &&
+           add_chunk(png, mark_chunk, "", 0);
+}
+
+assay_status assay_png_read_texels(const void *bytes, size_t size, assay_png *png,
+                                   assay_error *error) {
+    const uint8_t *chunk = find_chunk(bytes, size, texel_chunk);
+    if (!chunk)
+        return ASSAY_OK;
+    const uint8_t *data = chunk + 2 * FIELD_SIZE;
+    const size_t length = read_field(chunk), count = (size_t)png->width * png->height;
+    if (length == 0 || data[0] == ASSAY_TEXELS_NONE || data[0] > ASSAY_TEXELS_UINT)
+        return assay_fail(error, ASSAY_ERROR_FORMAT,
+                          "corrupt PNG: its texels are of no known type");
+
+    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
+    uint8_t *planes = assay_reallocate(NULL, count, ASSAY_TEXEL_SIZE);
+    uint8_t *values = assay_reallocate(NULL, count, ASSAY_TEXEL_SIZE);
+    png->texels = (assay_texels){data[0], values};
+    assay_status status = ASSAY_OK;
+    if (!decompressor || !planes || !values)
+        status = assay_fail_memory(error);
+    else if (libdeflate_zlib_decompress(decompressor, data + 1, length - 1, planes,
+                                        count * ASSAY_TEXEL_SIZE, NULL) != LIBDEFLATE_SUCCESS)
+        status =
+            assay_fail(error, ASSAY_ERROR_FORMAT, "corrupt PNG: its texels cannot be unpacked");
+    else
+        transpose(values, planes, ASSAY_TEXEL_SIZE, count);
+    assay_free(planes);
+    libdeflate_free_decompressor(decompressor);
+    return status;
+}
+
+/// Assay 0.1.0 wrote no mark. Its files are those that encoding their pixels gives again.
+static bool is_encoded_alike(const void *bytes, size_t size) {
+    assay_image image;
+    assay_bytes again = {0};
+    const bool is_alike = assay_image_decode(bytes, size, &image, NULL) == ASSAY_OK &&
+                          assay_png_encode(&image, (assay_texels){0}, &again, NULL) == ASSAY_OK &&
+                          again.count == size + CHUNK_OVERHEAD &&
+                          memcmp(again.items, bytes, size - CHUNK_OVERHEAD) == 0;
+    ASSAY_ARRAY_FREE(&again);
+    assay_image_destroy(&image);
+    return is_alike;
+}
+
+bool assay_png_is_ours(const void *bytes, size_t size) {
+    return assay_is_png(bytes, size) &&
+           (find_chunk(bytes, size, mark_chunk) || is_encoded_alike(bytes, size));
+}
