@@ -83,6 +83,11 @@ foreach(drop_in fakegl_egl fakegl_gles fakegl_gl)
     target_link_libraries(${drop_in} PRIVATE fakegl_shared)
 endforeach()
 
+# It is preloaded, so it must not bring a sanitizer's runtime in ahead of the program's.
+add_run_library(fakegl_exit assay-exit assay/run exit.c)
+set_property(TARGET fakegl_exit PROPERTY LINK_OPTIONS)
+target_link_libraries(fakegl_exit PRIVATE ${CMAKE_DL_LIBS})
+
 # libglvnd splits libGL in two, under these names.
 foreach(name libGLX.so.0 libOpenGL.so.0)
     add_custom_command(TARGET fakegl_gl POST_BUILD

@@ -193,9 +193,12 @@ static bool measure(golden_case *test, const golden_frame *frame, const json_t *
 static void forget_unsteady(json_t *measured, const golden_frame *frame) {
     for (size_t at = 0; at < frame->counter_count; at++) {
         const golden_counter *counter = &frame->counters[at];
-        if (counter->rule == GOLDEN_CEILING_IF_STORED)
-            json_object_del(counter->group ? json_object_get(measured, counter->group) : measured,
-                            counter->name);
+        if (counter->rule != GOLDEN_CEILING_IF_STORED)
+            continue;
+        json_t *holder = counter->group ? json_object_get(measured, counter->group) : measured;
+        json_object_del(holder, counter->name);
+        if (counter->group && json_object_size(holder) == 0)
+            json_object_del(measured, counter->group);
     }
 }
 

@@ -91,6 +91,7 @@ bool fakegl_enter(fakegl_entry *entry, fakegl_call_id id, const fakegl_argument 
     fakegl_recorder_lock(recorder);
     entry->float_state = assay_float_state_enter();
 
+    FAKEGL_TELL(recorder, call_arrives, entry);
     const uint64_t call = ++recorder->counters.calls;
     if (call == recorder->faults.lose_at_call || call == recorder->faults.restore_at_call)
         fakegl_faults_at_call(recorder);

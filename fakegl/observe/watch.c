@@ -75,6 +75,7 @@ static void report(const fakegl_watcher *watcher, fakegl_touch touch) {
     touch.target = target;
     touch.objects = assay_text_string(&objects);
     touch.framebuffer = framebuffer->name;
+    touch.surface = context->record.draw_surface;
     watcher->visit(watcher->user, &touch);
     assay_text_free(&objects);
 }

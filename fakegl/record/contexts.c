@@ -43,6 +43,10 @@ uint32_t fakegl_record_surface_created(fakegl_recorder *recorder,
     return id;
 }
 
+void fakegl_record_surface_resized(fakegl_recorder *recorder, uint32_t former, uint32_t surface) {
+    FAKEGL_TELL(recorder, surface_resized, former, surface);
+}
+
 void fakegl_record_surface_destroyed(fakegl_recorder *recorder, uint32_t surface) {
     FAKEGL_TELL(recorder, surface_destroyed, surface);
 }

@@ -53,6 +53,17 @@ uint64_t fakegl_counter_value(const fakegl_counters *counters, size_t index) {
     return fakegl_counter_name(index) ? *fakegl_counter_at((fakegl_counters *)counters, index) : 0;
 }
 
+bool fakegl_counter_is_level(size_t index) {
+    return all_counters[index].is_level;
+}
+
+void fakegl_counters_add(fakegl_counters *sum, const fakegl_counters *part) {
+    for (size_t i = 0; i < ASSAY_COUNT(all_counters); i++) {
+        uint64_t *value = fakegl_counter_at(sum, i);
+        *value = (all_counters[i].is_level ? 0 : *value) + fakegl_counter_value(part, i);
+    }
+}
+
 fakegl_counters fakegl_counters_between(const fakegl_counters *from, const fakegl_counters *to) {
     fakegl_counters between = *to;
     for (size_t i = 0; i < ASSAY_COUNT(all_counters); i++)

@@ -12,6 +12,8 @@ typedef struct fakegl_listener {
 
 /// What a listener is told. Any of them may be NULL.
 typedef struct fakegl_handlers {
+    /// A call has the lock, and is about to be counted.
+    void (*call_arrives)(fakegl_listener *self, const fakegl_entry *entry);
     /// A call is about to be carried out. Not for one that is turned away.
     void (*call_begins)(fakegl_listener *self, const fakegl_entry *entry);
     /// The call in progress has broken this rule, and raises an error.
@@ -27,6 +29,8 @@ typedef struct fakegl_handlers {
     /// Its leaks have been reported.
     void (*context_destroyed)(fakegl_listener *self, const fakegl_context *context);
     void (*surface_created)(fakegl_listener *self, uint32_t id, const fakegl_surface_facts *facts);
+    /// The surface that was just created is `former_id` at a new size. That one is destroyed next.
+    void (*surface_resized)(fakegl_listener *self, uint32_t former_id, uint32_t id);
     void (*surface_destroyed)(fakegl_listener *self, uint32_t id);
     void (*made_current)(fakegl_listener *self, const fakegl_context *context);
     /// Something other than a GL call has waited for the work of `call`.

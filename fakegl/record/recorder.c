@@ -1,16 +1,17 @@
 // A recorder's life, its lock and its listeners.
 #include "record/state.h"
 
-static void initialize_recursive_lock(pthread_mutex_t *lock) {
+void fakegl_recorder_renew_lock(fakegl_recorder *recorder) {
     pthread_mutexattr_t attributes;
     pthread_mutexattr_init(&attributes);
     pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
-    pthread_mutex_init(lock, &attributes);
+    pthread_mutex_init(&recorder->lock, &attributes);
     pthread_mutexattr_destroy(&attributes);
+    recorder->holds = 0;
 }
 
 void fakegl_recorder_start(fakegl_recorder *recorder, const fakegl_driver_desc *options) {
-    initialize_recursive_lock(&recorder->lock);
+    fakegl_recorder_renew_lock(recorder);
     recorder->options = *options;
     recorder->options.trace_path = NULL;
     fakegl_timeline_set_delay(recorder, options->fence_delay);
@@ -24,9 +25,11 @@ void fakegl_recorder_stop(fakegl_recorder *recorder) {
 
 void fakegl_recorder_lock(fakegl_recorder *recorder) {
     pthread_mutex_lock(&recorder->lock);
+    recorder->holds++;
 }
 
 void fakegl_recorder_unlock(fakegl_recorder *recorder) {
+    recorder->holds--;
     pthread_mutex_unlock(&recorder->lock);
 }
 

@@ -182,6 +182,8 @@ void fakegl_record_context_destroyed(fakegl_context *context);
 /// Returns the surface's id, which is never 0.
 uint32_t fakegl_record_surface_created(fakegl_recorder *recorder,
                                        const fakegl_surface_facts *facts);
+/// Says that a new id is that of a surface which had another, before that one is forgotten.
+void fakegl_record_surface_resized(fakegl_recorder *recorder, uint32_t former, uint32_t surface);
 /// Forgets a surface.
 void fakegl_record_surface_destroyed(fakegl_recorder *recorder, uint32_t surface);
 /// The context was made current with these surfaces; 0 is none.

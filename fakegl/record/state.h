@@ -77,6 +77,7 @@ typedef struct fakegl_fault_plan {
 
 struct fakegl_recorder {
     pthread_mutex_t lock;
+    uint32_t holds; ///< How many times over its owner holds the lock.
     fakegl_driver_desc options;
     fakegl_entry *entry; ///< The GL call in progress, or NULL.
     fakegl_site site;    ///< Of the latest call.
@@ -95,6 +96,8 @@ struct fakegl_recorder {
 
 /// Readies a zeroed recorder.
 void fakegl_recorder_start(fakegl_recorder *recorder, const fakegl_driver_desc *options);
+/// Makes the lock a free one, in a forked child: the thread that held it has another id there.
+void fakegl_recorder_renew_lock(fakegl_recorder *recorder);
 /// Frees what it holds. Its contexts and listeners are gone.
 void fakegl_recorder_stop(fakegl_recorder *recorder);
 /// Turns count-only mode on or off for the draws that follow.
@@ -110,6 +113,10 @@ static inline fakegl_recorder *fakegl_recorder_of(const fakegl_context *context)
     return fakegl_record_of(context)->recorder;
 }
 
+/// Whether the counter at a position is a level, such as `live_bytes`, and not a total.
+bool fakegl_counter_is_level(size_t index);
+/// Adds the totals of `part` to `sum`, which takes its levels.
+void fakegl_counters_add(fakegl_counters *sum, const fakegl_counters *part);
 /// The counter at a position that `fakegl_counter_name` knows.
 uint64_t *fakegl_counter_at(fakegl_counters *counters, size_t index);
 

@@ -5,6 +5,7 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <unistd.h>
 
 /// Rounds follow each other closely within a frame, and sleeping costs tens of microseconds. So a
 /// thread first looks this many times, giving way to any other that wants its processor.
@@ -71,13 +72,21 @@ static void start_threads(raster_workers *workers, uint32_t wanted) {
 void raster_workers_init(raster_workers *workers, uint32_t thread_count) {
     *workers = (raster_workers){
         .thread_count = thread_count,
+        .process = getpid(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .opened = PTHREAD_COND_INITIALIZER,
         .emptied = PTHREAD_COND_INITIALIZER,
     };
 }
 
+/// The child of a fork has none of the threads, and a lock that one of them may have held.
+static void start_over_after_fork(raster_workers *workers) {
+    if (workers->process != getpid())
+        raster_workers_init(workers, workers->thread_count);
+}
+
 void raster_workers_finish(raster_workers *workers) {
+    start_over_after_fork(workers);
     pthread_mutex_lock(&workers->lock);
     workers->quitting = true;
     workers->round++;
@@ -95,6 +104,7 @@ void raster_workers_run(raster_workers *workers, uint32_t job_count, raster_job_
             function(user, job, 0);
         return;
     }
+    start_over_after_fork(workers);
     if (workers->started + 1 < useful)
         start_threads(workers, useful - 1);
 

@@ -25,6 +25,7 @@ typedef struct raster_workers {
     uint32_t thread_count; ///< The caller's included.
     uint32_t started;      ///< Threads of our own; they start when there is first work for them.
     uint32_t numbered;
+    pid_t process; ///< The one that has those threads.
     pthread_t threads[RASTER_MAX_THREADS - 1];
     pthread_mutex_t lock;
     pthread_cond_t opened, emptied;

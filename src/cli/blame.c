@@ -21,7 +21,7 @@ typedef struct painter {
 
 /// The latest such calls, whose paint lies on top; a ring.
 typedef struct painters {
-    bool in_any_target;
+    const cli_traced_frame *traced; ///< NULL for a scene.
     uint64_t count;
     painter latest[MOST_DRAWS];
 } painters;
@@ -29,7 +29,11 @@ typedef struct painters {
 static void note_touch(void *gathered, const fakegl_touch *touch) {
     painters *all = gathered;
     // A region of the picture is another region of any other target.
-    if (touch->written == 0 || (touch->framebuffer != 0 && !all->in_any_target))
+    const cli_traced_frame *traced = all->traced;
+    const bool is_in_picture = touch->framebuffer != 0
+                                   ? traced && traced->is_off_screen
+                                   : !traced || touch->surface == traced->surface;
+    if (touch->written == 0 || !is_in_picture)
         return;
     painter *last = &all->latest[(all->count + MOST_DRAWS - 1) % MOST_DRAWS];
     if (last->call != touch->call) {
@@ -99,15 +103,14 @@ void cli_blame_scene(golden_case *test, assay_player_desc desc, uint32_t frame,
     assay_fake_driver_close(&desc.driver);
 }
 
-void cli_blame_trace(golden_case *test, const char *path, uint64_t frame, golden_region region,
-                     bool in_any_target) {
+void cli_blame_trace(golden_case *test, const cli_traced_frame *frame, golden_region region) {
     assay_error error = {0};
-    painters found = {in_any_target};
+    painters found = {frame};
     const fakegl_replay_desc desc = {
         .error = &error,
-        .path = path,
-        .first_frame = frame,
-        .frame_count = 1,
+        .path = frame->path,
+        .first_frame = frame->first,
+        .frame_count = frame->count,
         .on_touch = note_touch,
         .watched = {region.x, region.y, region.width, region.height},
         .user = &found,

@@ -14,7 +14,13 @@ enum {
 void cli_blame_scene(golden_case *test, assay_player_desc desc, uint32_t frame,
                      golden_region region);
 
-/// Replays a trace up to `frame`, and tells the case which calls painted `region`: of the surface,
-/// or with `in_any_target` of framebuffer objects too.
-void cli_blame_trace(golden_case *test, const char *path, uint64_t frame, golden_region region,
-                     bool in_any_target);
+/// Where in a trace a frame was drawn.
+typedef struct cli_traced_frame {
+    const char *path;
+    uint64_t first, count; ///< The trace's frames since the last of the same surface.
+    uint32_t surface;
+    bool is_off_screen; ///< Its images are not only the surface's.
+} cli_traced_frame;
+
+/// Replays a trace up to a frame, and tells the case which calls painted `region`.
+void cli_blame_trace(golden_case *test, const cli_traced_frame *frame, golden_region region);

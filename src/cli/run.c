@@ -2,82 +2,15 @@
 #include "run.h"
 
 #include "base/file.h"
-#include "base/text.h"
-#include "fakegl/record.h"
+#include "run_folder.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fnmatch.h>
-#include <sys/wait.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 typedef cli_run_settings settings;
 
-static assay_status refuse_finding(const char *name, size_t length, assay_error *error) {
-    assay_text known = {0};
-    for (int kind = 0; fakegl_finding_name(kind); kind++)
-        assay_text_format(&known, "%s%s", kind ? ", " : "", fakegl_finding_name(kind));
-    assay_fail(error, ASSAY_ERROR_ARGUMENT, "--allow: \"%.*s\" is not a finding; they are %s",
-               (int)length, name, assay_text_string(&known));
-    assay_text_free(&known);
-    return ASSAY_ERROR_ARGUMENT;
-}
-
-static assay_status read_allowed(cli_words lists, uint32_t *allowed, assay_error *error) {
-    for (size_t i = 0; i < lists.count; i++) {
-        for (const char *name = lists.items[i]; *(name += strspn(name, ", "));) {
-            const size_t length = strcspn(name, ", ");
-            const int kind = cli_finding_named(name, length);
-            if (kind < 0)
-                return refuse_finding(name, length, error);
-            *allowed |= 1u << kind;
-            name += length;
-        }
-    }
-    return ASSAY_OK;
-}
-
-static bool is_result(const char *name) {
-    static const char *const patterns[] = {"frame-[0-9][0-9][0-9][0-9]*.png", "counters.jsonl",
-                                           "findings.json", "run.trace"};
-    for (size_t i = 0; i < ASSAY_COUNT(patterns); i++)
-        if (fnmatch(patterns[i], name, 0) == 0)
-            return true;
-    return false;
-}
-
-/// Removes what an earlier run left in a folder, and nothing else.
-static assay_status remove_results(const char *folder, assay_error *error) {
-    DIR *listing = opendir(folder);
-    int failure = listing ? 0 : errno;
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (is_result(entry->d_name) && unlinkat(dirfd(listing), entry->d_name, 0) != 0)
-            failure = errno;
-    if (listing)
-        closedir(listing);
-    return failure ? assay_fail(error, ASSAY_ERROR_IO, "%s: cannot remove the last run: %s", folder,
-                                strerror(failure))
-                   : ASSAY_OK;
-}
-
-/// The part of `folder` that belongs to a process, counted from 1. NULL if memory ran out.
-static const char *folder_of(assay_arena *strings, const char *folder, unsigned process) {
-    return process == 1 ? folder : assay_arena_format(strings, "%s/process-%u", folder, process);
-}
-
-static assay_status prepare_folder(assay_arena *strings, const char *out, assay_error *error) {
-    ASSAY_TRY(assay_folder_create(out, error));
-    for (unsigned process = 1;; process++) {
-        const char *folder = folder_of(strings, out, process);
-        if (!folder)
-            return assay_fail_memory(error);
-        if (!assay_is_folder(folder))
-            return ASSAY_OK;
-        ASSAY_TRY(remove_results(folder, error));
-        if (process > 1)
-            rmdir(folder);
-    }
-}
+/// In seconds. At a terminal there is none: someone is there, perhaps in a debugger.
+static const double default_timeout = 600;
 
 /// Finds a bad ASSAY_ISA or ASSAY_THREADS here, where it can be told as bad usage.
 static assay_status check_environment(assay_error *error) {
@@ -87,95 +20,91 @@ static assay_status check_environment(assay_error *error) {
     return ASSAY_OK;
 }
 
-static void judge_exit(golden_case *test, int wait_status) {
-    if (WIFSIGNALED(wait_status))
-        golden_case_report(test, GOLDEN_FAILED, "the program was killed by signal %d (%s)",
-                           WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
-    else if (WEXITSTATUS(wait_status) != 0)
-        golden_case_report(test, GOLDEN_FAILED, "the program exited with status %d",
-                           WEXITSTATUS(wait_status));
+static assay_status read_settings(cli_run *run, assay_error *error) {
+    const settings *given = run->settings;
+    if (given->update && !given->golden)
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT,
+                          "--update needs --golden DIR, to know where the goldens go");
+    ASSAY_TRY(cli_run_read_allowed(given->allow, &run->allowed, error));
+    ASSAY_TRY(cli_kept_read(given->keep, &run->kept, error));
+    if (given->frames > 0 && run->kept.frames_needed > (uint64_t)given->frames)
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT,
+                          "--keep names frame %" PRIu64 ", and the last of --frames %" PRId64
+                          " is frame %" PRId64,
+                          run->kept.frames_needed - 1, given->frames, given->frames - 1);
+    run->timeout = given->timeout >= 0    ? given->timeout
+                   : isatty(STDIN_FILENO) ? 0
+                                          : default_timeout;
+    if (given->golden)
+        ASSAY_TRY(cli_run_goldens_find(&run->strings, given->golden, &run->goldens, error));
+    if (given->update)
+        run->goldens.is_one_sequence = false;
+    return check_environment(error);
 }
 
-static bool has_results(assay_arena *strings, const char *folder) {
-    const char *path = folder ? assay_arena_format(strings, "%s/counters.jsonl", folder) : NULL;
-    return path && assay_path_exists(path);
-}
-
-/// Each process of the program that reached the driver is a case. A failure of the program's keeps
-/// all of them from updating their goldens.
-static assay_status judge_processes(cli_run_process *process, golden_suite *suite,
-                                    assay_arena *strings, const char *program, int wait_status) {
-    const settings *given = process->settings;
-    for (unsigned number = 1;; number++) {
-        process->folder = folder_of(strings, given->out, number);
-        const bool has_reached = has_results(strings, process->folder);
-        if (number > 1 && !has_reached)
-            return ASSAY_OK;
-        const char *name = folder_of(strings, program, number);
-        const char *goldens = folder_of(strings, given->golden ? given->golden : "", number);
-        const char *stem = goldens ? assay_arena_format(strings, "%s/run", goldens) : NULL;
-        if (!name || !stem)
-            return ASSAY_ERROR_MEMORY;
-        process->test = golden_case_begin(
-            suite, &(golden_case_desc){name, given->golden && has_reached ? stem : NULL,
-                                       fakegl_pixel_contract_version()});
-        judge_exit(process->test, wait_status);
-        if (has_reached)
-            cli_run_judge(process);
-        else
-            golden_case_report(process->test, GOLDEN_FAILED,
-                               "the program never reached Assay: it must load libEGL.so.1 by name, "
-                               "not by a full path or an RPATH, and ask it for OpenGL ES");
-        cli_print_verdict(name, golden_case_end(process->test));
-    }
-}
-
-static cli_exit judge_run(cli_run_process *process, assay_arena *strings, const char *program,
-                          int wait_status) {
-    const settings *given = process->settings;
+static golden_suite_desc describe_suite(cli_run *run) {
+    const settings *given = run->settings;
     golden_suite_desc desc = cli_suite_desc("assay run", &given->reports);
     desc.update = given->update ? GOLDEN_UPDATE_ALL : GOLDEN_UPDATE_NONE;
     desc.update_hint = "the same command with --update";
-    if (given->golden && !desc.report_dir)
-        desc.report_dir = assay_arena_format(strings, "%s/report", given->out);
-    golden_suite *suite;
-    assay_error error = {0};
-    if (golden_suite_create(&desc, &suite, &error) != ASSAY_OK)
-        return cli_fail("%s", error.message);
-    const cli_exit result =
-        judge_processes(process, suite, strings, assay_path_name(program), wait_status) == ASSAY_OK
-            ? cli_finish_suite(suite, &desc)
-            : cli_fail("out of memory");
-    golden_suite_destroy(suite);
-    return result;
+    if (given->golden && !desc.report_dir && run->out)
+        desc.report_dir = assay_arena_format(&run->strings, "%s/report", run->out);
+    return desc;
 }
 
-static cli_exit run(const void *parsed, cli_words command) {
+static assay_status carry_out(cli_run *run, cli_words command, assay_error *error) {
+    ASSAY_TRY(read_settings(run, error));
+    ASSAY_TRY(cli_run_folder_clear(&run->strings, run->out, error));
+    ASSAY_TRY(cli_run_program(run, command, error));
+    run->cancelled_at = cli_seconds();
+    ASSAY_TRY(cli_run_results_read(&run->strings, run->out, &run->processes, error));
+    if (!run->goldens.is_one_sequence)
+        cli_run_results_sort(&run->processes);
+    return cli_run_judge(run, error);
+}
+
+/// The suite is made whatever else goes wrong, so that no report of an earlier run stands for this.
+static cli_exit give_verdict(cli_run *run, cli_words command) {
+    assay_error error = {0}, suite_error = {0};
+    const assay_status taken =
+        cli_run_folder_take(&run->strings, run->settings->out, &run->out, &error);
+    golden_suite_desc desc = describe_suite(run);
+    if (golden_suite_create(&desc, &run->suite, &suite_error) != ASSAY_OK)
+        return cli_fail("%s", suite_error.message);
+    return taken == ASSAY_OK && carry_out(run, command, &error) == ASSAY_OK
+               ? cli_finish_suite(run->suite, &desc)
+               : cli_abandon_suite(run->suite, error.message);
+}
+
+static cli_exit run_command(const void *parsed, cli_words command) {
     const settings *given = parsed;
-    if (given->update && !given->golden)
-        return cli_fail("--update needs --golden DIR, to know where the goldens go");
-    cli_run_process process = {.settings = given};
-    assay_arena strings = {0};
-    assay_error error = {0};
-    int wait_status = 0;
-    const bool has_run = read_allowed(given->allow, &process.allowed, &error) == ASSAY_OK &&
-                         check_environment(&error) == ASSAY_OK &&
-                         prepare_folder(&strings, given->out, &error) == ASSAY_OK &&
-                         cli_run_program(given, command, &wait_status, &error) == ASSAY_OK;
-    const cli_exit result = has_run ? judge_run(&process, &strings, command.items[0], wait_status)
-                                    : cli_fail("%s", error.message);
-    assay_arena_free(&strings);
+    cli_run run = {given, .name = given->name ? given->name : assay_path_name(command.items[0])};
+    const cli_exit result = give_verdict(&run, command);
+    golden_suite_destroy(run.suite);
+    cli_run_results_free(&run.processes);
+    ASSAY_ARRAY_FREE(&run.goldens.parts);
+    ASSAY_ARRAY_FREE(&run.kept.ranges);
+    assay_arena_free(&run.strings);
     return result;
 }
 
 static const cli_option options[] = {
+    {"name", 0, CLI_TEXT, offsetof(settings, name), "NAME",
+     "The case's name in reports. Default: the program's."},
     {"out", 0, CLI_TEXT, offsetof(settings, out), "DIR",
-     "Save the images, counters, findings and trace here. Default: assay-run."},
+     "Save the images, counters, findings and trace here. Default: assay-run. While another run is "
+     "using it, a folder inside it is taken."},
     {"golden", 0, CLI_TEXT, offsetof(settings, golden), "DIR",
      "Check each frame's image and counters against the goldens here."},
     {"update", 0, CLI_FLAG, offsetof(settings, update), NULL, "Write those goldens."},
-    {"frames", 0, CLI_INTEGER, offsetof(settings, frames), "N", "Stop the program after N frames.",
-     .minimum = 1},
+    {"frames", 0, CLI_INTEGER, offsetof(settings, frames), "N",
+     "Stop the program after N frames of each surface. It fails if it draws fewer.", .minimum = 1},
+    {"keep", 0, CLI_LIST, offsetof(settings, keep), "all|last|N,A-B",
+     "The frames that are saved and checked; they count from 0. Default: all."},
+    {"timeout", 0, CLI_REAL, offsetof(settings, timeout), "SECONDS",
+     "Fail, and end all of the program's processes, when so long passes with no frame and no exit. "
+     "0 is never. Default: 600, or never at a terminal.",
+     .maximum = 1e9},
     {"frame-end", 0, CLI_CHOICE, offsetof(settings, frame_end), "swap|finish|readback",
      "The call that ends a frame: eglSwapBuffers (the default), glFinish or glReadPixels."},
     {"fixed-time", 0, CLI_REAL, offsetof(settings, fixed_time), "HZ",
@@ -186,12 +115,12 @@ static const cli_option options[] = {
      "Report these findings without failing."},
     {"fence-delay", 0, CLI_INTEGER, offsetof(settings, fence_delay), "FRAMES",
      "How long the GPU's work stays in flight. Default: 2.", .maximum = FAKEGL_MAX_FENCE_DELAY},
-    {"lose-context-at-call", 0, CLI_INTEGER, offsetof(settings, lose_at_call), "N",
-     "Lose the context just before GL call N; they count from 1.", .minimum = 1},
-    {"lose-context-at-frame", 0, CLI_INTEGER, offsetof(settings, lose_at_frame), "N",
-     "Lose it as frame N begins; they count from 0."},
-    {"fail-allocation", 0, CLI_INTEGER, offsetof(settings, fail_allocation), "N",
-     "Make the Nth allocation of storage give GL_OUT_OF_MEMORY.", .minimum = 1},
+    {"lose-context-at-call", 0, CLI_INTEGERS, offsetof(settings, faults[CLI_LOSE_AT_CALL]), "N",
+     "Lose the context just before GL call N; they count from 1. May be repeated.", .minimum = 1},
+    {"lose-context-at-frame", 0, CLI_INTEGERS, offsetof(settings, faults[CLI_LOSE_AT_FRAME]), "N",
+     "Lose it as frame N begins; they count from 0. May be repeated."},
+    {"fail-allocation", 0, CLI_INTEGERS, offsetof(settings, faults[CLI_FAIL_ALLOCATION]), "N",
+     "Make the Nth allocation of storage give GL_OUT_OF_MEMORY. May be repeated.", .minimum = 1},
     {"minimum-limits", 0, CLI_FLAG, offsetof(settings, minimum_limits), NULL,
      "Lower the limits to the least that OpenGL ES 3.0 allows."},
     CLI_REPORT_OPTIONS(settings),
@@ -201,9 +130,11 @@ static const cli_option options[] = {
 const cli_command cli_run_command = {
     .name = "run",
     .summary = "Run any OpenGL ES program on the fake GPU, and check it.",
-    .description = "The program runs unmodified, on Assay's libEGL and libGLESv2, and needs no "
-                   "display. The run fails if a frame differs from its golden, if there is an "
-                   "error among the findings, if the program fails, or if it never reaches Assay.",
+    .description =
+        "The program runs unmodified, on Assay's libEGL and libGLESv2, and needs no "
+        "display. The run fails if a frame differs from its golden, if there is an "
+        "error among the findings, if a process of the program fails or hangs, or if anything that "
+        "the goldens or the options promise was not drawn: a process, a surface, a frame, a fault.",
     .operands = "-- PROGRAM [ARG...]",
     .min_operands = 1,
     .max_operands = CLI_ANY_NUMBER,
@@ -221,6 +152,6 @@ const cli_command cli_run_command = {
     .settings_size = sizeof(settings),
     .defaults = &(const settings){.out = "assay-run",
                                   .fence_delay = FAKEGL_DEFAULT_FENCE_DELAY,
-                                  .lose_at_frame = -1},
-    .run = run,
+                                  .timeout = -1},
+    .run = run_command,
 };

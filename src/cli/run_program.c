@@ -1,5 +1,5 @@
 // Starting a program under `assay run`: its environment leads it to the drop-in libraries, and
-// tells them what to do (see fakegl/driver/session.c).
+// tells them what to do (see fakegl/driver/session).
 #include "run.h"
 
 #include "base/file.h"
@@ -9,10 +9,10 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#define EXIT_LIBRARY "libassay-exit.so"
 
 /// Sets a variable to `value`, which it frees, and which is NULL if memory ran out.
 static assay_status set_variable(const char *name, char *value, assay_error *error) {
@@ -27,6 +27,18 @@ static char *prepend(const char *name, const char *first) {
     return rest && *rest ? assay_format("%s:%s", first, rest) : assay_copy_string(first);
 }
 
+/// LD_PRELOAD cannot hold a path with a space. A bare name is found only for as long as the program
+/// keeps LD_LIBRARY_PATH, so it is the second choice.
+static assay_status preload_exit_library(const char *library_folder, assay_error *error) {
+    char path[PATH_MAX + sizeof "/assay/run/" EXIT_LIBRARY];
+    snprintf(path, sizeof path, "%s/assay/run/" EXIT_LIBRARY, library_folder);
+    // AddressSanitizer, in a program built with it, would otherwise insist on being loaded first.
+    ASSAY_TRY(
+        set_variable("ASAN_OPTIONS", prepend("ASAN_OPTIONS", "verify_asan_link_order=0"), error));
+    return set_variable("LD_PRELOAD",
+                        prepend("LD_PRELOAD", strchr(path, ' ') ? EXIT_LIBRARY : path), error);
+}
+
 /// The drop-ins are in `assay/` beside the driver's library, wherever that has been installed.
 static assay_status lead_to_drop_ins(assay_error *error) {
     Dl_info driver;
@@ -39,8 +51,9 @@ static assay_status lead_to_drop_ins(assay_error *error) {
         return assay_fail(error, ASSAY_ERROR_UNSUPPORTED,
                           "%s: the dynamic linker cannot search a path with ':' or ';'", library);
 
-    static const char *const needed[] = {"libEGL.so.1", "libEGL.so", "libGLESv2.so.2",
-                                         "libGLESv2.so", "run/libassay-clock.so"};
+    static const char *const needed[] = {"libEGL.so.1",           "libEGL.so",
+                                         "libGLESv2.so.2",        "libGLESv2.so",
+                                         "run/libassay-clock.so", ("run/" EXIT_LIBRARY)};
     for (size_t i = 0; i < ASSAY_COUNT(needed); i++) {
         snprintf(folders, sizeof folders, "%s/assay/%s", library, needed[i]);
         if (!assay_path_exists(folders))
@@ -49,23 +62,51 @@ static assay_status lead_to_drop_ins(assay_error *error) {
                               "driver; install Assay again",
                               folders);
     }
+    ASSAY_TRY(preload_exit_library(library, error));
     snprintf(folders, sizeof folders, "%s/assay:%s/assay/run", library, library);
     return set_variable("LD_LIBRARY_PATH", prepend("LD_LIBRARY_PATH", folders), error);
 }
 
-static assay_status pass_options(const cli_run_settings *settings, assay_error *error) {
+static json_t *describe_kept(const cli_kept *kept) {
+    json_t *ranges = json_array();
+    bool is_whole = true;
+    for (size_t i = 0; i < kept->ranges.count; i++)
+        is_whole &= !json_array_append_new(
+            ranges, json_pack("[II]", (json_int_t)kept->ranges.items[i].first,
+                              (json_int_t)kept->ranges.items[i].last));
+    if (is_whole)
+        return json_pack("{sb sb so}", "all", kept->all, "last", kept->last, "ranges", ranges);
+    json_decref(ranges);
+    return NULL;
+}
+
+static json_t *describe_faults(const cli_run_settings *settings) {
+    json_t *faults = json_array();
+    bool is_whole = true;
+    for (cli_fault kind = 0; kind < CLI_FAULT_KINDS; kind++)
+        for (size_t i = 0; i < settings->faults[kind].count; i++)
+            is_whole &= !json_array_append_new(
+                faults, json_pack("{ss sI}", "option", cli_fault_option(kind), "at",
+                                  (json_int_t)settings->faults[kind].items[i]));
+    if (is_whole)
+        return faults;
+    json_decref(faults);
+    return NULL;
+}
+
+static assay_status pass_options(const cli_run *run, assay_error *error) {
+    const cli_run_settings *settings = run->settings;
     char out[PATH_MAX]; // Absolute, for a program that changes its folder.
-    if (!realpath(settings->out, out) || access(out, W_OK) != 0)
-        return assay_fail(error, ASSAY_ERROR_IO, "%s: cannot write there: %s", settings->out,
+    if (!realpath(run->out, out) || access(out, W_OK) != 0)
+        return assay_fail(error, ASSAY_ERROR_IO, "%s: cannot write there: %s", run->out,
                           strerror(errno));
-    const json_int_t lose_at_call = settings->lose_at_frame == 0 ? 1 : settings->lose_at_call;
     const json_int_t delay = settings->fence_delay ? settings->fence_delay : FAKEGL_NO_FENCE_DELAY;
     json_t *options = json_pack(
-        "{ss sI si si si sI sI sI sI}", "out", out, "frames", (json_int_t)settings->frames,
-        "strict", settings->strict, "minimum_limits", settings->minimum_limits, "frame_end",
-        settings->frame_end, "fence_delay", delay, "lose_at_call", lose_at_call, "lose_at_frame",
-        (json_int_t)ASSAY_MAX(settings->lose_at_frame, 0), "fail_allocation",
-        (json_int_t)settings->fail_allocation);
+        "{ss sI so so si si si sI sb sb sI}", "out", out, "frames", (json_int_t)settings->frames,
+        "keep", describe_kept(&run->kept), "faults", describe_faults(settings), "strict",
+        settings->strict, "minimum_limits", settings->minimum_limits, "frame_end",
+        settings->frame_end, "fence_delay", delay, "update", settings->update, "one_sequence",
+        run->goldens.is_one_sequence, "surfaces", (json_int_t)run->goldens.last_surface);
     if (!options)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s: the path is not UTF-8", out);
     char *text = json_dumps(options, JSON_COMPACT);
@@ -75,29 +116,13 @@ static assay_status pass_options(const cli_run_settings *settings, assay_error *
 
 static assay_status preload_clock(double hertz, assay_error *error) {
     ASSAY_TRY(set_variable("ASSAY_CLOCK_MILLIHERTZ", assay_format("%.0f", hertz * 1000), error));
-    // AddressSanitizer, in a program built with it, would otherwise insist on being loaded first.
-    ASSAY_TRY(
-        set_variable("ASAN_OPTIONS", prepend("ASAN_OPTIONS", "verify_asan_link_order=0"), error));
     return set_variable("LD_PRELOAD", prepend("LD_PRELOAD", "libassay-clock.so"), error);
 }
 
-assay_status cli_run_program(const cli_run_settings *settings, cli_words command, int *wait_status,
-                             assay_error *error) {
+assay_status cli_run_program(cli_run *run, cli_words command, assay_error *error) {
     ASSAY_TRY(lead_to_drop_ins(error));
-    ASSAY_TRY(pass_options(settings, error));
-    if (settings->fixed_time > 0)
-        ASSAY_TRY(preload_clock(settings->fixed_time, error));
-
-    pid_t child;
-    fflush(NULL);
-    const int failure =
-        posix_spawnp(&child, command.items[0], NULL, NULL, (char *const *)command.items, environ);
-    if (failure)
-        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "cannot run %s: %s", command.items[0],
-                          strerror(failure));
-    while (waitpid(child, wait_status, 0) < 0)
-        if (errno != EINTR)
-            return assay_fail(error, ASSAY_ERROR_IO, "cannot wait for %s: %s", command.items[0],
-                              strerror(errno));
-    return ASSAY_OK;
+    ASSAY_TRY(pass_options(run, error));
+    if (run->settings->fixed_time > 0)
+        ASSAY_TRY(preload_clock(run->settings->fixed_time, error));
+    return cli_run_keep(command, run->out, run->timeout, &run->ending, error);
 }

@@ -6,9 +6,16 @@ add_executable(run_glfw programs/glfw.c)
 target_link_libraries(run_subject PRIVATE PkgConfig::system_gles Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(run_glfw PRIVATE PkgConfig::glfw PkgConfig::system_gles)
 target_compile_options(run_subject PRIVATE -g -O0)
+foreach(name concurrent offscreen)
+    add_executable(run_${name} programs/${name}.c)
+    target_link_libraries(run_${name} PRIVATE PkgConfig::system_gles Threads::Threads)
+endforeach()
 
-assay_add_tests(LIBRARIES assay_formats NEEDS assay run_subject run_glfw sdl_pendulum)
+assay_add_tests(LIBRARIES golden assay_formats
+                NEEDS assay run_subject run_concurrent run_offscreen run_glfw sdl_pendulum)
 target_compile_definitions(run_tests INTERFACE
     TEST_SUBJECT="$<TARGET_FILE:run_subject>"
+    TEST_CONCURRENT="$<TARGET_FILE:run_concurrent>"
+    TEST_OFFSCREEN="$<TARGET_FILE:run_offscreen>"
     TEST_GLFW="$<TARGET_FILE:run_glfw>"
     TEST_PENDULUM="$<TARGET_FILE:sdl_pendulum>")

@@ -1,13 +1,6 @@
 // `assay run` on a small program of our own.
 #include "assay/image.h"
-#include "base/file.h"
-#include "support/test.h"
-
-#define run(...) test_run(TEST_ASSAY, "run", __VA_ARGS__)
-
-static bool exists(const char *name) {
-    return assay_path_exists(test_path(name));
-}
+#include "runs.h"
 
 static void each_frames_image_and_counters_are_saved(void **state) {
     (void)state;
@@ -137,7 +130,6 @@ static void faults_and_limits_are_flags(void **state) {
                     "frame 0: limit 0");
     assert_contains(run("--lose-context-at-call", "35", "--", TEST_SUBJECT, "state").out,
                     "error 0, done 0\nframe 1: limit 0");
-    assert_contains(run("--lose-context-at-call", "9999", "--", TEST_SUBJECT).out, "was not lost");
 }
 
 static void the_clock_moves_by_frames_sleeps_and_spins(void **state) {

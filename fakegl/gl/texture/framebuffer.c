@@ -42,6 +42,11 @@ fakegl_framebuffer *fakegl_framebuffer_create_default(fakegl_context *context) {
     return framebuffer;
 }
 
+fakegl_framebuffer *fakegl_framebuffer_find(const fakegl_context *context, GLuint name) {
+    return name ? fakegl_object_find((fakegl_context *)context, &framebuffer_class, name)
+                : context->textures->default_framebuffer;
+}
+
 fakegl_framebuffer_binding *fakegl_framebuffer_target(fakegl_context *context, GLenum target) {
     if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER)
         return &context->textures->draw;

@@ -60,6 +60,9 @@ extern const fakegl_object_class fakegl_renderbuffer_class;
 /// Framebuffer 0. NULL if memory ran out.
 fakegl_framebuffer *fakegl_framebuffer_create_default(fakegl_context *context);
 
+/// The context's framebuffer of this name, which may be 0; or NULL.
+fakegl_framebuffer *fakegl_framebuffer_find(const fakegl_context *context, GLuint name);
+
 /// Whether framebuffer 0 is bound.
 static inline bool fakegl_is_default(const fakegl_framebuffer_binding *binding) {
     return fakegl_object_name(binding->framebuffer) == 0;

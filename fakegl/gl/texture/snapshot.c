@@ -14,7 +14,7 @@ static void copy_signed(const raster_image *to, const raster_image *from) {
     }
 }
 
-static void copy_as_bytes(const raster_image *from, void *pixels) {
+void fakegl_image_to_bytes(const raster_image *from, void *pixels) {
     const raster_format_kind kind = raster_format_describe(from->format)->kind;
     raster_image to = *from;
     to.texels = pixels;
@@ -29,7 +29,7 @@ static void copy_as_bytes(const raster_image *from, void *pixels) {
 
 void fakegl_surface_buffers_read(fakegl_gpu *gpu, const fakegl_surface_buffers *buffers,
                                  void *pixels) {
-    copy_as_bytes(fakegl_storage_read(gpu, &buffers->color), pixels);
+    fakegl_image_to_bytes(fakegl_storage_read(gpu, &buffers->color), pixels);
 }
 
 /// The storage that a target shows, and the box of it that the framebuffer covers; or NULL.
@@ -59,6 +59,6 @@ bool fakegl_framebuffer_snapshot(const fakegl_context *context, GLenum target, v
     if (!storage)
         return false;
     const raster_image shown = raster_image_crop(fakegl_storage_read(context->gpu, storage), box);
-    copy_as_bytes(&shown, pixels);
+    fakegl_image_to_bytes(&shown, pixels);
     return true;
 }

@@ -27,6 +27,9 @@ void fakegl_surface_buffers_destroy(fakegl_gpu *gpu, fakegl_surface_buffers *buf
 void fakegl_set_surfaces(fakegl_context *context, fakegl_surface_buffers *draw,
                          fakegl_surface_buffers *read);
 
+/// Copies a colour image, resolved, to `pixels` as tight RGBA8 rows. Values are clamped.
+void fakegl_image_to_bytes(const raster_image *from, void *pixels);
+
 /// Copies the colour buffer to `pixels` as tight RGBA8 rows, bottom row first.
 void fakegl_surface_buffers_read(fakegl_gpu *gpu, const fakegl_surface_buffers *buffers,
                                  void *pixels);

@@ -38,6 +38,7 @@ typedef struct fakegl_touch {
     uint32_t x, y;        ///< The pixel described: the first written, or else the first touched.
     fakegl_outcome outcome;
     float before[4], after[4]; ///< Its colour in the first draw buffer.
+    uint32_t surface;          ///< The context's draw surface, as the trace numbers it; 0 is none.
 } fakegl_touch;
 
 /// Receives one touch, which is valid until it returns. It must not call GL or the driver.

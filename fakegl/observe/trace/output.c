@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -32,6 +33,11 @@ static bool require(fakegl_output *output, bool succeeded, int failure) {
 }
 
 static void write_all(fakegl_output *output, const uint8_t *bytes, size_t size) {
+    if (output->is_held) {
+        require(output, assay_bytes_append(&output->held, bytes, size), ENOMEM);
+        return;
+    }
+    output->size += size;
     while (size > 0 && !output->failure) {
         const ssize_t written = write(output->file, bytes, size);
         if (written < 0) {
@@ -151,6 +157,36 @@ assay_status fakegl_output_open(fakegl_output *output, const char *path, assay_e
     return describe_failure(output, error);
 }
 
+void fakegl_output_hold(fakegl_output *output) {
+    if (!output->is_held)
+        close(output->file);
+    output->file = -1;
+    output->is_held = true;
+}
+
+void fakegl_output_branch(fakegl_output *output, const char *path) {
+    char *own_path = assay_copy_string(path);
+    if (!require(output, own_path, ENOMEM)) {
+        assay_free(own_path);
+        return;
+    }
+    const int parents = open(output->path, O_RDONLY | O_CLOEXEC);
+    assay_free(output->path);
+    output->path = own_path;
+    output->is_held = false;
+    if (require(output, parents >= 0, errno))
+        output->file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    require(output, output->file >= 0, errno);
+    for (off_t at = 0; (uint64_t)at < output->size && !output->failure;) {
+        const ssize_t sent = sendfile(output->file, parents, &at, output->size - (uint64_t)at);
+        require(output, sent > 0 || (sent < 0 && errno == EINTR), sent < 0 ? errno : EIO);
+    }
+    if (parents >= 0)
+        close(parents);
+    write_all(output, output->held.items, output->held.count);
+    ASSAY_ARRAY_FREE(&output->held);
+}
+
 assay_status fakegl_output_close(fakegl_output *output, assay_error *error) {
     if (output->file >= 0 && close(output->file) != 0)
         require(output, false, errno);
@@ -159,6 +195,7 @@ assay_status fakegl_output_close(fakegl_output *output, assay_error *error) {
     ASSAY_ARRAY_FREE(&output->records);
     ASSAY_ARRAY_FREE(&output->data);
     ASSAY_ARRAY_FREE(&output->packed);
+    ASSAY_ARRAY_FREE(&output->held);
     assay_map_free(&output->stored);
     assay_free(output->path);
     return status;

@@ -11,7 +11,10 @@
 typedef struct fakegl_output {
     char *path;
     int file;
-    int failure; ///< An errno, or 0.
+    int failure;   ///< An errno, or 0.
+    uint64_t size; ///< Of the file.
+    bool is_held;
+    assay_bytes held; ///< What would have been written since.
     ZSTD_CCtx *compressor;
     assay_bytes records, data, packed;
     uint64_t data_written; ///< The position of `data`'s first byte.
@@ -20,6 +23,12 @@ typedef struct fakegl_output {
 
 /// Creates the file and its folders. Close the output even if this fails.
 assay_status fakegl_output_open(fakegl_output *output, const char *path, assay_error *error);
+
+/// Leaves the file to the parent of this forked process, and keeps in memory what is written next.
+void fakegl_output_hold(fakegl_output *output);
+
+/// Goes on in a new file, which starts as a copy of the parent's at the fork.
+void fakegl_output_branch(fakegl_output *output, const char *path);
 
 /// Frees the output, and says whether all that was flushed has been written.
 assay_status fakegl_output_close(fakegl_output *output, assay_error *error);

@@ -310,6 +310,16 @@ assay_status fakegl_trace_start(fakegl_recorder *recorder, const char *path,
     return ASSAY_OK;
 }
 
+void fakegl_trace_hold(fakegl_trace_writer *writer) {
+    if (writer)
+        fakegl_output_hold(&writer->output);
+}
+
+void fakegl_trace_branch(fakegl_trace_writer *writer, const char *path) {
+    if (writer)
+        fakegl_output_branch(&writer->output, path);
+}
+
 bool fakegl_trace_has_failed(const fakegl_trace_writer *writer) {
     return writer && writer->output.failure;
 }

@@ -13,5 +13,11 @@ assay_status fakegl_trace_start(fakegl_recorder *recorder, const char *path,
 /// Ends the trace, says whether all of it was written, and sets `*writer` to NULL, which it may be.
 assay_status fakegl_trace_finish(fakegl_trace_writer **writer, assay_error *error);
 
+/// In a forked child: writes no more to the parent's file. Takes NULL.
+void fakegl_trace_hold(fakegl_trace_writer *writer);
+
+/// Gives that child a file of its own, which also has all that came before the fork. Takes NULL.
+void fakegl_trace_branch(fakegl_trace_writer *writer, const char *path);
+
 /// Whether some of it could not be written, which `fakegl_trace_finish` will explain. Takes NULL.
 bool fakegl_trace_has_failed(const fakegl_trace_writer *writer);

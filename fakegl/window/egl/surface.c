@@ -203,6 +203,7 @@ static void follow_window(fakegl_display *display, fakegl_surface *surface) {
         *surface = before;
         return;
     }
+    fakegl_record_surface_resized(display->recorder, before.id, surface->id);
     fakegl_attach_current_surfaces();
     finalize(display, &before.object);
 }

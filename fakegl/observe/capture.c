@@ -1,0 +1,199 @@
+// Copies the attachments of a frame, from the top row down.
+#include "observe/capture.h"
+
+#include "base/float_state.h"
+#include "gl/texture/state.h"
+#include "observe/frames.h"
+#include "record/state.h"
+
+#include <stdio.h>
+
+enum {
+    CHANNELS = 4
+};
+
+typedef struct capturer {
+    const fakegl_context *context;
+    fakegl_captures *captures;
+    assay_error *error;
+} capturer;
+
+static bool has_target(const fakegl_targets *targets, GLuint name) {
+    for (size_t at = targets->count; at-- > 0;)
+        if (targets->items[at] == name)
+            return true;
+    return false;
+}
+
+bool fakegl_targets_add(fakegl_targets *targets, const fakegl_context *context) {
+    const GLuint name = fakegl_object_name(context->textures->draw.framebuffer);
+    return has_target(targets, name) || ASSAY_PUSH(targets, name);
+}
+
+/// The type that holds the values of an attachment exactly, or none if its picture does.
+static assay_texel_type exact_type(const raster_format_info *info, fakegl_slot slot) {
+    if (slot == FAKEGL_SLOT_STENCIL)
+        return ASSAY_TEXELS_NONE;
+    const bool fits_a_byte = info->channels[0].bits <= 8;
+    switch (info->kind) {
+    case RASTER_KIND_UNORM:
+    case RASTER_KIND_SRGB: return fits_a_byte ? ASSAY_TEXELS_NONE : ASSAY_TEXELS_FLOAT;
+    case RASTER_KIND_UINT: return fits_a_byte ? ASSAY_TEXELS_NONE : ASSAY_TEXELS_UINT;
+    case RASTER_KIND_SINT: return ASSAY_TEXELS_INT;
+    default: return ASSAY_TEXELS_FLOAT;
+    }
+}
+
+static void copy_color(const raster_image *from, const fakegl_capture *into) {
+    static const raster_format formats[] = {[ASSAY_TEXELS_FLOAT] = RASTER_FORMAT_RGBA32F,
+                                            [ASSAY_TEXELS_INT] = RASTER_FORMAT_RGBA32I,
+                                            [ASSAY_TEXELS_UINT] = RASTER_FORMAT_RGBA32UI};
+    const size_t width = (size_t)from->width;
+    for (int32_t y = 0; y < from->height; y++) {
+        const raster_image row =
+            raster_image_crop(from, (raster_box){0, from->height - 1 - y, 0, from->width, 1, 1});
+        const size_t first = (size_t)y * width * CHANNELS;
+        fakegl_image_to_bytes(&row, into->picture.pixels + first);
+        if (into->texels.type == ASSAY_TEXELS_NONE)
+            continue;
+        const raster_image exact = {(uint8_t *)((raster_scalar *)into->texels.values + first),
+                                    formats[into->texels.type],
+                                    from->width,
+                                    1,
+                                    1,
+                                    1};
+        raster_image_copy(&exact, &row);
+    }
+}
+
+/// Both are shown as grey. Of several samples the first is taken, as in a blit.
+static void copy_depth_or_stencil(const raster_image *from, fakegl_slot slot,
+                                  const fakegl_capture *into) {
+    uint8_t *pixel = into->picture.pixels;
+    float *exact = (float *)into->texels.values;
+    for (int32_t y = from->height - 1; y >= 0; y--) {
+        for (int32_t x = 0; x < from->width; x++, pixel += CHANNELS) {
+            raster_scalar value[CHANNELS];
+            raster_format_decode_texel(from->format, raster_image_texel(from, x, y, 0), value);
+            pixel[CHANNELS - 1] = UINT8_MAX;
+            if (slot == FAKEGL_SLOT_STENCIL) {
+                memset(pixel, (uint8_t)value[RASTER_CHANNEL_STENCIL].u, CHANNELS - 1);
+                continue;
+            }
+            const float depth = value[RASTER_CHANNEL_DEPTH].f;
+            memset(pixel, (uint8_t)(ASSAY_CLAMP(depth, 0, 1) * UINT8_MAX), CHANNELS - 1);
+            memcpy(exact, (const float[CHANNELS]){depth, depth, depth, 1}, sizeof value);
+            exact += CHANNELS;
+        }
+    }
+}
+
+/// Adds a capture with no name, of the part of a plane that its framebuffer covers.
+static assay_status capture_plane(const capturer *self, fakegl_plane plane, fakegl_slot slot,
+                                  int32_t width, int32_t height) {
+    if (!ASSAY_PUSH(self->captures, (fakegl_capture){0}))
+        return assay_fail_memory(self->error);
+    fakegl_capture *capture = &self->captures->items[self->captures->count - 1];
+    const raster_image from =
+        raster_image_crop(fakegl_storage_read(self->context->gpu, plane.storage),
+                          (raster_box){0, 0, plane.layer, width, height, 1});
+    ASSAY_TRY(
+        assay_image_create((uint32_t)width, (uint32_t)height, &capture->picture, self->error));
+    capture->texels.type = exact_type(raster_format_describe(from.format), slot);
+    if (capture->texels.type != ASSAY_TEXELS_NONE &&
+        !(capture->texels.values =
+              assay_allocate((size_t)width * (size_t)height, CHANNELS * sizeof(raster_scalar))))
+        return assay_fail_memory(self->error);
+    if (slot < FAKEGL_SLOT_DEPTH)
+        copy_color(&from, capture);
+    else
+        copy_depth_or_stencil(&from, slot, capture);
+    return ASSAY_OK;
+}
+
+/// `target` is 1 for the framebuffer that the frame shows.
+static void name_capture(fakegl_capture *capture, uint32_t target, fakegl_slot slot) {
+    const int length =
+        target > 1 ? snprintf(capture->name, sizeof capture->name, "target%u-", target) : 0;
+    char *rest = capture->name + length;
+    const size_t room = sizeof capture->name - (size_t)length;
+    if (slot < FAKEGL_SLOT_DEPTH)
+        snprintf(rest, room, "color%u", slot - FAKEGL_SLOT_COLOR);
+    else
+        snprintf(rest, room, "%s", slot == FAKEGL_SLOT_DEPTH ? "depth" : "stencil");
+}
+
+/// `shown` becomes the frame's own picture. The depth and stencil of a surface are never seen.
+static assay_status capture_framebuffer(const capturer *self,
+                                        const fakegl_framebuffer_binding *binding,
+                                        fakegl_plane shown, uint32_t target) {
+    const fakegl_completeness size = fakegl_framebuffer_check(self->context, binding);
+    if (size.reason || size.width == 0 || size.height == 0)
+        return ASSAY_OK;
+    if (shown.storage)
+        ASSAY_TRY(capture_plane(self, shown, FAKEGL_SLOT_COLOR, size.width, size.height));
+    const fakegl_slot end = fakegl_is_default(binding) ? FAKEGL_SLOT_COLOR + 1 : FAKEGL_SLOT_COUNT;
+    for (fakegl_slot slot = 0; slot < end; slot++) {
+        const fakegl_plane plane = fakegl_plane_at(binding, slot);
+        if (!plane.storage || !plane.storage->is_written ||
+            (plane.storage == shown.storage && plane.layer == shown.layer))
+            continue;
+        ASSAY_TRY(capture_plane(self, plane, slot, size.width, size.height));
+        name_capture(&self->captures->items[self->captures->count - 1], target, slot);
+    }
+    return ASSAY_OK;
+}
+
+/// Those that have been deleted since were steps on the way.
+static assay_status capture_others(const capturer *self, const fakegl_targets *drawn,
+                                   GLuint shown) {
+    uint32_t target = 1;
+    for (size_t at = 0; at < drawn->count; at++) {
+        const fakegl_framebuffer_binding binding = {
+            fakegl_framebuffer_find(self->context, drawn->items[at]),
+            self->context->textures->draw.surface};
+        if (binding.framebuffer && drawn->items[at] != shown)
+            ASSAY_TRY(capture_framebuffer(self, &binding, (fakegl_plane){0}, ++target));
+    }
+    return ASSAY_OK;
+}
+
+static assay_status capture(const capturer *self, fakegl_frame_end how,
+                            const fakegl_targets *drawn) {
+    const fakegl_context *context = self->context;
+    const fakegl_framebuffer_binding surface = {fakegl_framebuffer_find(context, 0),
+                                                context->textures->draw.surface};
+    const fakegl_framebuffer_binding *binding = &surface;
+    fakegl_plane shown = fakegl_plane_at(&surface, FAKEGL_SLOT_COLOR);
+    if (how == FAKEGL_FRAME_END_FINISH) {
+        binding = &context->textures->draw;
+        shown = fakegl_draw_plane(binding, 0);
+    } else if (how == FAKEGL_FRAME_END_READBACK) {
+        binding = &context->textures->read;
+        shown = fakegl_read_plane(binding);
+    }
+    ASSAY_TRY(capture_framebuffer(self, binding, shown, 1));
+    const GLuint name = fakegl_object_name(binding->framebuffer);
+    return how == FAKEGL_FRAME_END_FINISH || !has_target(drawn, name)
+               ? capture_others(self, drawn, name)
+               : ASSAY_OK;
+}
+
+assay_status fakegl_capture_frame(const fakegl_context *context, fakegl_frame_end how,
+                                  const fakegl_targets *drawn, fakegl_captures *captures,
+                                  assay_error *error) {
+    if (!context || context->record.lost)
+        return ASSAY_OK;
+    const assay_float_state float_state = assay_float_state_enter();
+    const assay_status status = capture(&(capturer){context, captures, error}, how, drawn);
+    assay_float_state_leave(float_state);
+    return status;
+}
+
+void fakegl_captures_free(fakegl_captures *captures) {
+    for (size_t at = 0; at < captures->count; at++) {
+        assay_image_destroy(&captures->items[at].picture);
+        assay_free((void *)captures->items[at].texels.values);
+    }
+    ASSAY_ARRAY_FREE(captures);
+}
