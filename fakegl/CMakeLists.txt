@@ -95,7 +95,4 @@ foreach(name libGLX.so.0 libOpenGL.so.0)
     install(FILES ${ASSAY_DROP_IN_DIR}/run/${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/assay/run)
 endforeach()
 
-# The clock is preloaded, so it must not bring a sanitizer's runtime in ahead of the program's.
-add_run_library(fakegl_clock assay-clock assay/run clock/clock.c)
-set_property(TARGET fakegl_clock PROPERTY LINK_OPTIONS)
-target_link_libraries(fakegl_clock PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+add_subdirectory(clock)

@@ -1,4 +1,5 @@
 // A recorder's life, its lock and its listeners.
+#include "record/clock_hooks.h"
 #include "record/state.h"
 
 void fakegl_recorder_renew_lock(fakegl_recorder *recorder) {
@@ -26,11 +27,15 @@ void fakegl_recorder_stop(fakegl_recorder *recorder) {
 void fakegl_recorder_lock(fakegl_recorder *recorder) {
     pthread_mutex_lock(&recorder->lock);
     recorder->holds++;
+    if (assay_clock_enter_driver)
+        assay_clock_enter_driver();
 }
 
 void fakegl_recorder_unlock(fakegl_recorder *recorder) {
     recorder->holds--;
     pthread_mutex_unlock(&recorder->lock);
+    if (assay_clock_leave_driver)
+        assay_clock_leave_driver();
 }
 
 const fakegl_driver_desc *fakegl_recorder_options(const fakegl_recorder *recorder) {

@@ -116,6 +116,11 @@ static assay_status pass_options(const cli_run *run, assay_error *error) {
 
 static assay_status preload_clock(double hertz, assay_error *error) {
     ASSAY_TRY(set_variable("ASSAY_CLOCK_MILLIHERTZ", assay_format("%.0f", hertz * 1000), error));
+    ASSAY_TRY(set_variable("TZ", assay_copy_string("UTC"), error));
+    // Qt would take its seeds from the processor, which no library can stand in for.
+    if (setenv("QT_HASH_SEED", "0", false) != 0 ||
+        setenv("QT_NO_CPU_FEATURE", "rdrnd rdseed", false) != 0)
+        return assay_fail_memory(error);
     return set_variable("LD_PRELOAD", prepend("LD_PRELOAD", "libassay-clock.so"), error);
 }
 

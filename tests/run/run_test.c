@@ -136,7 +136,7 @@ static void the_clock_moves_by_frames_sleeps_and_spins(void **state) {
     (void)state;
     const test_result result = run("--fixed-time", "50", "--", TEST_SUBJECT, "time");
     assert_exit(result, 0);
-    assert_contains(result.out, "frame 0 at 0\nframe 1 at 1000020000\nframe 2 at 1000040510\n");
+    assert_contains(result.out, "frame 0 at 1000\nframe 1 at 1000022000\nframe 2 at 1000043510\n");
 }
 
 static void each_process_is_a_case_and_a_fork_is_none(void **state) {
