@@ -1,11 +1,26 @@
 # assay_add_scene_tests(SCENES file... [PREFIX text] [EXTENSIONS module-target...])
 #
-# Makes a CTest case of each scene file, named PREFIX and then its path less the suffix. Golden
-# files among SCENES are passed over, so a glob of *.json will do. Each case leaves its
-# report in assay-report/<name> below the current build folder.
+# Makes a CTest case of each scene file, named PREFIX and then its path less the suffix. A golden
+# among SCENES stands for its scene, so a glob of *.json will do, and a scene that has gone missing
+# fails. Each case leaves its report in assay-report/<name> below the current build folder.
 function(assay_add_scene_tests)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" "PREFIX" "SCENES;EXTENSIONS")
+    if(arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "assay_add_scene_tests: no keyword takes ${arg_UNPARSED_ARGUMENTS}")
+    endif()
+    set(records ${arg_SCENES})
+    list(FILTER records INCLUDE REGEX "\\.expected\\.json$")
     list(FILTER arg_SCENES EXCLUDE REGEX "\\.expected\\.json$")
+    foreach(record IN LISTS records)
+        cmake_path(ABSOLUTE_PATH record OUTPUT_VARIABLE path)
+        string(REGEX REPLACE "\\.expected\\.json$" "" stem "${path}")
+        file(GLOB beside "${stem}.*")
+        list(FILTER beside EXCLUDE REGEX "\\.(expected\\.json|png|jpg)$")
+        file(STRINGS "${path}" is_of_a_scene REGEX "\"assay check\"|\"tiers\":" LIMIT_COUNT 1)
+        if(is_of_a_scene AND NOT beside)
+            list(APPEND arg_SCENES "${stem}.json")
+        endif()
+    endforeach()
     if(NOT arg_SCENES)
         message(FATAL_ERROR "assay_add_scene_tests: SCENES names no scene file")
     endif()
@@ -17,8 +32,9 @@ function(assay_add_scene_tests)
         cmake_path(ABSOLUTE_PATH scene)
         cmake_path(RELATIVE_PATH scene)
         cmake_path(REMOVE_EXTENSION scene LAST_ONLY OUTPUT_VARIABLE name)
+        string(REPLACE "../" "__/" folder "${arg_PREFIX}${name}")
         add_test(NAME "${arg_PREFIX}${name}" WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                  COMMAND Assay::assay check "${scene}" ${options}
-                         --report "${CMAKE_CURRENT_BINARY_DIR}/assay-report/${name}")
+                         --report "${CMAKE_CURRENT_BINARY_DIR}/assay-report/${folder}")
     endforeach()
 endfunction()

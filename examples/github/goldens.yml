@@ -14,15 +14,17 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: apt-get update && apt-get install -y ./tools/assay.deb
-      - run: assay check scenes --shard ${{ matrix.shard }}/2 --report shard
+      - run: assay check scenes --shard ${{ matrix.shard }}/${{ strategy.job-total }} --report shard
       - uses: actions/upload-artifact@v4
         if: always()
         with:
           name: shard-${{ matrix.shard }}
           path: shard
+          if-no-files-found: error
 
-  # One report of all the shards. Download it, open index.html, and if the changes are wanted,
-  # run `assay accept assay-report` in a checkout.
+  # One report of all the shards. It fails if one of them failed or left no results, so this is the
+  # job to require. Download the report, open index.html, and if the changes are wanted, run
+  # `assay accept assay-report` in a checkout.
   report:
     needs: check
     if: always()

@@ -130,6 +130,8 @@ static assay_status write_folder(golden_suite *suite, json_t *results, bool has_
     }
     if (desc->report_only_failures)
         ASSAY_TRY(clear_report(suite, error));
+    ASSAY_TRY(golden_file_claim(suite->page_file, GOLDEN_FILE_PAGE, NULL, error));
+    ASSAY_TRY(golden_file_claim(suite->results_file, GOLDEN_FILE_RESULTS, NULL, error));
     ASSAY_TRY(golden_write_html(suite->page_file, desc->report_dir, results, error));
     return assay_json_save(suite->results_file, results, error);
 }
@@ -137,9 +139,14 @@ static assay_status write_folder(golden_suite *suite, json_t *results, bool has_
 assay_status golden_outputs_write(golden_suite *suite, json_t *results, bool has_failure,
                                   assay_error *error) {
     const golden_suite_desc *desc = &suite->desc;
-    if (desc->junit_file)
+    // Claimed again, since the program under test, or another option, may have made them meanwhile.
+    if (desc->junit_file) {
+        ASSAY_TRY(golden_file_claim(desc->junit_file, GOLDEN_FILE_JUNIT, NULL, error));
         ASSAY_TRY(golden_write_junit(desc->junit_file, results, error));
-    if (desc->json_file)
+    }
+    if (desc->json_file) {
+        ASSAY_TRY(golden_file_claim(desc->json_file, GOLDEN_FILE_RESULTS, NULL, error));
         ASSAY_TRY(assay_json_save(desc->json_file, results, error));
+    }
     return desc->report_dir ? write_folder(suite, results, has_failure, error) : ASSAY_OK;
 }

@@ -162,6 +162,11 @@ assay_status assay_asset_load(assay_application *application, const assay_asset_
     return status;
 }
 
+const char *assay_asset_path(const assay_application *application, size_t index) {
+    const assay_loader *loader = &application->loader;
+    return index < loader->assets.count ? loader->assets.items[index]->source.path : NULL;
+}
+
 void *assay_asset_allocate(const assay_asset_source *source, size_t count, size_t size) {
     assay_asset *asset = (assay_asset *)((const char *)source - offsetof(assay_asset, source));
     void *room = assay_arena_allocate(&asset->arena, count, size);

@@ -1,26 +1,15 @@
 // `assay merge` and `assay accept`: working with the report folders of other runs.
 #include "review.h"
 
-#include "base/memory.h"
-
 typedef struct settings {
     cli_reports reports;
     cli_words filters;
 } settings;
 
-/// The results in each folder, which no report may replace; or NULL.
-static const char *const *list_inputs(assay_arena *strings, cli_words folders) {
-    const char **inputs = ASSAY_ARENA_NEW(strings, const char *, folders.count + 1);
-    for (size_t at = 0; inputs && at < folders.count; at++)
-        if (!(inputs[at] = assay_arena_format(strings, "%s/results.json", folders.items[at])))
-            return NULL;
-    return inputs;
-}
-
 static cli_exit merge(const void *given, cli_words folders) {
     assay_arena strings = {0};
     golden_suite_desc desc = cli_suite_desc("assay merge", &((const settings *)given)->reports);
-    desc.inputs = list_inputs(&strings, folders);
+    desc.inputs = cli_list_inputs(&strings, folders);
     golden_suite *suite = NULL;
     assay_error error = {0};
     assay_status status =

@@ -51,15 +51,26 @@ assay_status cli_certificate_add_extension(json_t *certificate, const char *id,
         json_pack("{so so* s[]}", "id", assay_json_text(id), "module", module, "renderers"), error);
 }
 
+static json_t *last_of(const json_t *object, const char *key) {
+    const json_t *list = json_object_get(object, key);
+    return json_array_get(list, json_array_size(list) - 1);
+}
+
 assay_status cli_certificate_add_renderer(json_t *certificate, const char *name,
-                                          const assay_certificate *results, bool had_every_check,
                                           assay_error *error) {
-    json_t *extensions = json_object_get(certificate, "extensions"), *checks = json_object();
-    json_t *renderer =
-        json_pack("{so sb so}", "name", assay_json_text(name), "certified",
-                  had_every_check && assay_certificate_passed(results), "checks", checks);
-    ASSAY_TRY(append(json_array_get(extensions, json_array_size(extensions) - 1), "renderers",
-                     renderer, error));
+    return append(
+        last_of(certificate, "extensions"), "renderers",
+        json_pack("{so sb s{}}", "name", assay_json_text(name), "certified", false, "checks"),
+        error);
+}
+
+assay_status cli_certificate_add_checks(json_t *certificate, const assay_certificate *results,
+                                        bool is_every_check, assay_error *error) {
+    json_t *renderer = last_of(last_of(certificate, "extensions"), "renderers");
+    json_t *checks = json_object_get(renderer, "checks");
+    if (json_object_set_new(renderer, "certified",
+                            json_boolean(is_every_check && assay_certificate_passed(results))))
+        return assay_fail_memory(error);
     for (uint32_t i = 0; assay_certificate_check(results, i); i++) {
         const assay_check *check = assay_certificate_check(results, i);
         if (json_object_set_new(checks, check->rule->name,
@@ -86,6 +97,17 @@ assay_status cli_certificate_load(const char *path, json_t **certificate, assay_
 static bool member_is(const json_t *object, const char *key, const char *word) {
     const char *text = json_string_value(json_object_get(object, key));
     return text && !strcmp(text, word);
+}
+
+const char *cli_certificate_renderer(const json_t *certificate, const char *id, size_t index) {
+    const json_t *extensions = json_object_get(certificate, "extensions");
+    for (size_t i = 0; i < json_array_size(extensions); i++) {
+        const json_t *extension = json_array_get(extensions, i);
+        if (member_is(extension, "id", id))
+            return json_string_value(json_object_get(
+                json_array_get(json_object_get(extension, "renderers"), index), "name"));
+    }
+    return NULL;
 }
 
 const json_t *cli_certificate_checks(const json_t *certificate, const char *renderer) {

@@ -11,13 +11,19 @@ json_t *cli_certificate_create(void);
 assay_status cli_certificate_add_extension(json_t *certificate, const char *id,
                                            const char *module_path, assay_error *error);
 
-/// Adds a renderer to the last extension. One that has not had every check is not certified.
+/// Adds a renderer to the last extension. It has no check yet, and is not certified.
 assay_status cli_certificate_add_renderer(json_t *certificate, const char *name,
-                                          const assay_certificate *results, bool had_every_check,
                                           assay_error *error);
+
+/// Adds checks to the last renderer. It is certified if they are every check, and none failed.
+assay_status cli_certificate_add_checks(json_t *certificate, const assay_certificate *results,
+                                        bool is_every_check, assay_error *error);
 
 /// Reads a certificate of this version or an earlier one. The caller releases it, even on failure.
 assay_status cli_certificate_load(const char *path, json_t **certificate, assay_error *error);
+
+/// The name of each renderer that the extension `id` has there; NULL past the last. Accepts NULL.
+const char *cli_certificate_renderer(const json_t *certificate, const char *id, size_t index);
 
 /// The checks of a renderer, or NULL if it is not there. Accepts NULL.
 const json_t *cli_certificate_checks(const json_t *certificate, const char *renderer);

@@ -12,7 +12,8 @@ enum {
 
 typedef struct settings {
     cli_reports reports;
-    const char *certificate, *baseline, *renderer, *check;
+    const char *certificate, *baseline;
+    cli_words renderers, checks;
     double timeout;
     bool list;
 } settings;
@@ -22,8 +23,8 @@ typedef struct session {
     const settings *chosen;
     golden_suite *suite;
     json_t *certificate, *baseline;
-    assay_suggestion nearest_renderer;
-    bool ran_any, baseline_has_any;
+    ASSAY_ARRAY(const char *) offered; ///< the names of the renderers so far, chosen or not
+    bool baseline_has_any;
     assay_error error;
 } session;
 
@@ -50,35 +51,62 @@ static void report_check(session *run, const char *renderer, const assay_check *
     cli_print_verdict(name, golden_case_end(test));
 }
 
-static assay_status certify_specimen(session *run, const assay_specimen *specimen) {
+static bool has_word(const char *const *words, size_t count, const char *word) {
+    for (size_t i = 0; i < count; i++)
+        if (!strcmp(words[i], word))
+            return true;
+    return false;
+}
+
+/// `only` names one check, or is NULL for all.
+static assay_status run_checks(session *run, const assay_specimen *specimen, const char *name,
+                               const char *only) {
     const assay_certify_desc desc = {
         .specimen = specimen,
-        .only = run->chosen->check,
+        .only = only,
         .timeout_ms = (uint32_t)(run->chosen->timeout * 1000),
         .error = &run->error,
     };
     assay_certificate *results;
     ASSAY_TRY(assay_certify(&desc, &results));
-    const char *name = specimen->binding->type->name;
     const json_t *before = cli_certificate_checks(run->baseline, name);
     for (uint32_t i = 0; assay_certificate_check(results, i); i++) {
         const assay_check *check = assay_certificate_check(results, i);
         report_check(run, name, check, cli_certificate_passed(before, check->rule->name));
     }
-    run->ran_any = true;
     run->baseline_has_any |= before != NULL;
     const assay_status status =
-        cli_certificate_add_renderer(run->certificate, name, results, !desc.only, &run->error);
+        cli_certificate_add_checks(run->certificate, results, !only, &run->error);
     assay_certificate_destroy(results);
     return status;
 }
 
-static bool is_chosen(session *run, const assay_specimen *specimen) {
+static assay_status certify_specimen(session *run, const assay_specimen *specimen) {
+    const cli_words renderers = run->chosen->renderers, checks = run->chosen->checks;
     const assay_renderer_type *type = specimen->binding ? specimen->binding->type : NULL;
-    if (!run->chosen->renderer || !type || !type->name)
-        return true;
-    assay_suggestion_offer(&run->nearest_renderer, type->name);
-    return !strcmp(type->name, run->chosen->renderer);
+    const char *name = type && type->name ? type->name : ""; // which `assay_certify` refuses
+    if (!ASSAY_PUSH(&run->offered, name))
+        return assay_fail_memory(&run->error);
+    if (*name && renderers.count && !has_word(renderers.items, renderers.count, name))
+        return ASSAY_OK;
+    ASSAY_TRY(cli_certificate_add_renderer(run->certificate, name, &run->error));
+    for (size_t i = 0; i < checks.count; i++)
+        if (!has_word(checks.items, i, checks.items[i]))
+            ASSAY_TRY(run_checks(run, specimen, name, checks.items[i]));
+    return checks.count ? ASSAY_OK : run_checks(run, specimen, name, NULL);
+}
+
+/// The baseline promises each renderer that the extension had then.
+static void miss_renderers(session *run, const char *id) {
+    const char *name;
+    for (size_t i = 0; (name = cli_certificate_renderer(run->baseline, id, i)); i++) {
+        if (has_word(run->offered.items, run->offered.count, name))
+            continue;
+        golden_case *test = golden_case_begin(run->suite, &(golden_case_desc){.name = name});
+        golden_case_report(test, GOLDEN_FAILED, "it is in %s, but '%s' no longer has it",
+                           run->chosen->baseline, id);
+        cli_print_verdict(name, golden_case_end(test));
+    }
 }
 
 /// A renderer that goes unchecked must not pass for a certified one.
@@ -104,22 +132,31 @@ static assay_status certify_extension(session *run, const assay_extension *exten
     ASSAY_TRY(require_specimens(extension, &run->error));
     if (path && (!extension->specimens || !*extension->specimens))
         return assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND, "it has no renderer to certify");
-    ASSAY_TRY(cli_certificate_add_extension(run->certificate, extension->id ? extension->id : "",
-                                            path, &run->error));
-    for (size_t i = 0; extension->specimens && extension->specimens[i]; i++) {
-        if (is_chosen(run, extension->specimens[i]))
-            ASSAY_TRY(certify_specimen(run, extension->specimens[i]));
-    }
+    const char *id = extension->id ? extension->id : "";
+    ASSAY_TRY(cli_certificate_add_extension(run->certificate, id, path, &run->error));
+    for (size_t i = 0; extension->specimens && extension->specimens[i]; i++)
+        ASSAY_TRY(certify_specimen(run, extension->specimens[i]));
+    if (!run->chosen->renderers.count)
+        miss_renderers(run, id);
     return ASSAY_OK;
+}
+
+static assay_status require_renderer(session *run, const char *name) {
+    if (has_word(run->offered.items, run->offered.count, name))
+        return ASSAY_OK;
+    assay_suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < run->offered.count; i++)
+        assay_suggestion_offer(&suggestion, run->offered.items[i]);
+    const char *nearest = suggestion.nearest;
+    return assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND, "there is no renderer '%s'%s%s%s", name,
+                      nearest ? "; did you mean '" : "", nearest ? nearest : "",
+                      nearest ? "'?" : "");
 }
 
 /// An option that matched nothing is a slip, and must not pass for a clean run.
 static assay_status require_matches(session *run) {
-    const char *nearest = run->nearest_renderer.nearest;
-    if (!run->ran_any)
-        return assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND, "there is no renderer '%s'%s%s%s",
-                          run->chosen->renderer, nearest ? "; did you mean '" : "",
-                          nearest ? nearest : "", nearest ? "'?" : "");
+    for (size_t i = 0; i < run->chosen->renderers.count; i++)
+        ASSAY_TRY(require_renderer(run, run->chosen->renderers.items[i]));
     if (run->baseline && !run->baseline_has_any)
         return assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND,
                           "%s: it certifies none of these renderers", run->chosen->baseline);
@@ -153,19 +190,27 @@ static cli_exit list_rules(void) {
 
 static cli_exit run_command(const void *given, cli_words paths) {
     const settings *chosen = given;
+    const cli_reports *reports = &chosen->reports;
+    if (chosen->list && (chosen->certificate || chosen->baseline || reports->report_dir ||
+                         reports->junit_file || reports->json_file))
+        return cli_fail("--list checks nothing, so it cannot certify or report");
     if (chosen->list)
         return list_rules();
-    session run = {chosen, .certificate = cli_certificate_create(),
-                   .nearest_renderer.typed = chosen->renderer};
-    const golden_suite_desc desc = cli_suite_desc("assay certify", &chosen->reports);
-    cli_extensions loaded;
-    assay_status status = cli_extensions_open(paths, &loaded, &run.error);
+    session run = {chosen, .certificate = cli_certificate_create()};
+    golden_suite_desc desc = cli_suite_desc("assay certify", &chosen->reports);
+    desc.inputs = (const char *[]){chosen->baseline, NULL};
+    cli_extensions loaded = {0};
+    assay_status status = golden_suite_create(&desc, &run.suite, &run.error);
+    if (status == ASSAY_OK && chosen->certificate)
+        status = golden_file_remove(chosen->certificate, GOLDEN_FILE_CERTIFICATE, desc.inputs,
+                                    &run.error);
     if (status == ASSAY_OK)
-        status = golden_suite_create(&desc, &run.suite, &run.error);
+        status = cli_extensions_open(paths, &loaded, &run.error);
     if (status == ASSAY_OK)
         status = certify_all(&run, paths, &loaded);
-    const cli_exit result =
-        status == ASSAY_OK ? cli_finish_suite(run.suite, &desc) : cli_fail("%s", run.error.message);
+    const cli_exit result = status == ASSAY_OK ? cli_finish_suite(run.suite, &desc)
+                                               : cli_abandon_suite(run.suite, run.error.message);
+    ASSAY_ARRAY_FREE(&run.offered);
     golden_suite_destroy(run.suite);
     cli_extensions_close(&loaded);
     json_decref(run.certificate);
@@ -179,10 +224,12 @@ static const cli_option options[] = {
      "the same bytes."},
     {"baseline", 0, CLI_TEXT, offsetof(settings, baseline), "FILE",
      "An earlier certificate. A check that passed there fails if it no longer applies, as when a "
-     "renderer has stopped recording."},
+     "renderer has stopped recording, and so does a renderer that is gone."},
     CLI_REPORT_OPTIONS(settings),
-    {"renderer", 0, CLI_TEXT, offsetof(settings, renderer), "NAME", "Certify only this renderer."},
-    {"check", 0, CLI_TEXT, offsetof(settings, check), "NAME", "Run only this check."},
+    {"renderer", 0, CLI_LIST, offsetof(settings, renderers), "NAME",
+     "Certify only this renderer. May be repeated."},
+    {"check", 0, CLI_LIST, offsetof(settings, checks), "NAME",
+     "Run only this check. May be repeated."},
     {"timeout", 0, CLI_REAL, offsetof(settings, timeout), "SECONDS",
      "A check that takes longer has hung. The default is 30.", .minimum = 0.001,
      .maximum = MAX_TIMEOUT_SECONDS},

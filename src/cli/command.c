@@ -34,147 +34,168 @@ static bool asks_for_help(const char *word) {
     return !strcmp(word, "--help") || !strcmp(word, "-h");
 }
 
-static cli_exit fail_unknown(const char *kind, const char *dashes, assay_suggestion suggestion,
-                             const char *path) {
+static assay_status fail_unknown(const char *kind, const char *dashes, assay_suggestion suggestion,
+                                 const char *path, assay_error *error) {
     if (suggestion.nearest)
-        return cli_fail("unknown %s '%s%s'; did you mean '%s%s'?", kind, dashes, suggestion.typed,
-                        dashes, suggestion.nearest);
-    return cli_fail("unknown %s '%s%s'; see '%s --help'", kind, dashes, suggestion.typed, path);
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "unknown %s '%s%s'; did you mean '%s%s'?",
+                          kind, dashes, suggestion.typed, dashes, suggestion.nearest);
+    return assay_fail(error, ASSAY_ERROR_ARGUMENT, "unknown %s '%s%s'; see '%s --help'", kind,
+                      dashes, suggestion.typed, path);
 }
 
-static cli_exit append_word(parser *parse, cli_words *words, const char *word) {
+static assay_status append_word(parser *parse, cli_words *words, const char *word,
+                                assay_error *error) {
     if (!words->count)
         words->items = ASSAY_ARENA_NEW(&parse->arena, const char *, parse->arguments.count + 1);
     if (!words->items)
-        return cli_fail("out of memory");
+        return assay_fail_memory(error);
     words->items[words->count++] = word;
-    return CLI_EXIT_OK;
+    return ASSAY_OK;
 }
 
-static cli_exit store_number(const cli_option *option, const char *word, void *member) {
+static assay_status store_number(const cli_option *option, const char *word, void *member,
+                                 assay_error *error) {
     const bool whole = option->type != CLI_REAL;
     char *end;
     errno = 0;
     const int64_t integer = whole ? strtoll(word, &end, 10) : 0;
     const double number = whole ? (double)integer : strtod(word, &end);
     if (end == word || *end || errno || !isfinite(number))
-        return cli_fail("--%s takes a %snumber, not '%s'", option->name, whole ? "whole " : "",
-                        word);
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--%s takes a %snumber, not '%s'",
+                          option->name, whole ? "whole " : "", word);
     if (number < option->minimum)
-        return cli_fail("--%s takes at least %.15g, not %s", option->name, option->minimum, word);
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--%s takes at least %.15g, not %s",
+                          option->name, option->minimum, word);
     if (option->maximum != 0 && number > option->maximum)
-        return cli_fail("--%s takes at most %.15g, not %s", option->name, option->maximum, word);
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--%s takes at most %.15g, not %s",
+                          option->name, option->maximum, word);
     if (whole)
         *(int64_t *)member = integer;
     else
         *(double *)member = number;
-    return CLI_EXIT_OK;
+    return ASSAY_OK;
 }
 
-static cli_exit append_integer(parser *parse, const cli_option *option, const char *word,
-                               cli_integers *integers) {
+static assay_status append_integer(parser *parse, const cli_option *option, const char *word,
+                                   cli_integers *integers, assay_error *error) {
     if (!integers->count)
         integers->items = ASSAY_ARENA_NEW(&parse->arena, int64_t, parse->arguments.count);
     if (!integers->items)
-        return cli_fail("out of memory");
-    return store_number(option, word, &integers->items[integers->count++]);
+        return assay_fail_memory(error);
+    return store_number(option, word, &integers->items[integers->count++], error);
 }
 
-static cli_exit store_choice(const cli_option *option, const char *word, int *member) {
+static assay_status store_choice(const cli_option *option, const char *word, int *member,
+                                 assay_error *error) {
     int position = 0;
     for (const char *choice = option->value; *choice; position++) {
         const size_t length = strcspn(choice, "|");
         if (strlen(word) == length && !memcmp(word, choice, length)) {
             *member = position;
-            return CLI_EXIT_OK;
+            return ASSAY_OK;
         }
         choice += length + (choice[length] == '|');
     }
-    return cli_fail("--%s takes %s, not '%s'", option->name, option->value, word);
+    return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--%s takes %s, not '%s'", option->name,
+                      option->value, word);
 }
 
 /// `word` is the value that was attached with '=', or NULL.
-static cli_exit store_option(parser *parse, const cli_option *option, const char *word) {
+static assay_status store_option(parser *parse, const cli_option *option, const char *word,
+                                 assay_error *error) {
     void *member = parse->settings + option->offset;
     const uint64_t bit = UINT64_C(1) << (option - parse->command->options);
-    const bool can_repeat =
-        option->type == CLI_FLAG || option->type == CLI_LIST || option->type == CLI_INTEGERS;
-    if (parse->given & bit && !can_repeat)
-        return cli_fail("--%s is given twice, and takes only one %s", option->name,
-                        option->type == CLI_CHOICE ? "value" : option->value);
+    const bool is_repeated = parse->given & bit;
     parse->given |= bit;
     if (option->type == CLI_FLAG) {
         *(bool *)member = true;
-        return word ? cli_fail("--%s takes no value", option->name) : CLI_EXIT_OK;
+        return word ? assay_fail(error, ASSAY_ERROR_ARGUMENT, "--%s takes no value", option->name)
+                    : ASSAY_OK;
     }
-    if (!word && parse->next < parse->arguments.count)
+    // An empty shell variable must not make the next option vanish into this one.
+    if (!word && parse->next < parse->arguments.count &&
+        strncmp(parse->arguments.items[parse->next], "--", 2) != 0)
         word = parse->arguments.items[parse->next++];
     if (!word || !*word)
-        return cli_fail("--%s needs a value: %s", option->name, option->value);
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--%s needs a value: %s", option->name,
+                          option->value);
+    if (is_repeated && option->type != CLI_LIST && option->type != CLI_INTEGERS)
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "--%s is given twice, and takes only one %s",
+                          option->name, option->type == CLI_CHOICE ? "value" : option->value);
     switch (option->type) {
     case CLI_INTEGER:
-    case CLI_REAL: return store_number(option, word, member);
-    case CLI_CHOICE: return store_choice(option, word, member);
-    case CLI_INTEGERS: return append_integer(parse, option, word, member);
-    case CLI_LIST: return append_word(parse, member, word);
-    default: *(const char **)member = word; return CLI_EXIT_OK;
+    case CLI_REAL: return store_number(option, word, member, error);
+    case CLI_CHOICE: return store_choice(option, word, member, error);
+    case CLI_INTEGERS: return append_integer(parse, option, word, member, error);
+    case CLI_LIST: return append_word(parse, member, word, error);
+    default: *(const char **)member = word; return ASSAY_OK;
     }
 }
 
-static cli_exit parse_option(parser *parse, const char *word) {
+static assay_status parse_option(parser *parse, const char *word, assay_error *error) {
     const bool is_long = word[1] == '-';
     const char *start = word + 1 + is_long;
     const size_t length = strcspn(start, "=");
     assay_suggestion suggestion = {.typed = assay_arena_copy(&parse->arena, start, length)};
     if (!suggestion.typed)
-        return cli_fail("out of memory");
+        return assay_fail_memory(error);
     for (const cli_option *option = parse->command->options; option && option->name; option++) {
         if (is_long ? !strcmp(suggestion.typed, option->name)
                     : length == 1 && *start == option->letter)
-            return store_option(parse, option, start[length] ? start + length + 1 : NULL);
+            return store_option(parse, option, start[length] ? start + length + 1 : NULL, error);
         if (is_long)
             assay_suggestion_offer(&suggestion, option->name);
     }
-    return fail_unknown("option", is_long ? "--" : "-", suggestion, parse->path);
+    return fail_unknown("option", is_long ? "--" : "-", suggestion, parse->path, error);
 }
 
-static cli_exit check_complete(const parser *parse) {
+static assay_status check_complete(const parser *parse, assay_error *error) {
     const cli_command *command = parse->command;
     if (parse->operands.count < command->min_operands)
-        return cli_fail("%s needs %s; see '%s --help'", command->name, command->operands,
-                        parse->path);
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s needs %s; see '%s --help'",
+                          command->name, command->operands, parse->path);
     if (parse->operands.count > command->max_operands)
-        return cli_fail("unexpected argument '%s'; see '%s --help'",
-                        parse->operands.items[command->max_operands], parse->path);
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT, "unexpected argument '%s'; see '%s --help'",
+                          parse->operands.items[command->max_operands], parse->path);
     for (const cli_option *option = command->options; option && option->name; option++) {
         if (option->required && !(parse->given >> (option - command->options) & 1))
-            return cli_fail("%s needs --%s %s", command->name, option->name, option->value);
+            return assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s needs --%s %s", command->name,
+                              option->name, option->value);
     }
-    return CLI_EXIT_OK;
+    return ASSAY_OK;
 }
 
+static cli_exit refuse(const parser *parse, const char *message) {
+    for (const cli_option *option = parse->command->options; option && option->name; option++)
+        if (option->refuse)
+            return option->refuse(parse->settings + option->offset, parse->path, parse->operands,
+                                  message);
+    return cli_fail("%s", message);
+}
+
+/// Reads on past the first slip, since the reports that the rest names have to fail too.
 static cli_exit parse_and_run(parser *parse) {
     const cli_command *command = parse->command;
+    assay_error slip = {0};
     bool options_ended = false;
     while (parse->next < parse->arguments.count) {
         const char *word = parse->arguments.items[parse->next++];
-        cli_exit result = CLI_EXIT_OK;
+        assay_error *error = slip.status == ASSAY_OK ? &slip : NULL;
         if (options_ended || word[0] != '-' || !word[1]) {
-            result = append_word(parse, &parse->operands, word);
+            append_word(parse, &parse->operands, word, error);
             options_ended |= command->operands_end_options;
         } else if (!strcmp(word, "--")) {
             options_ended = true;
-        } else if (asks_for_help(word)) {
+        } else if (asks_for_help(word) && error) {
             cli_print_help(stdout, command, parse->path);
             return CLI_EXIT_OK;
         } else {
-            result = parse_option(parse, word);
+            parse_option(parse, word, error);
         }
-        if (result != CLI_EXIT_OK)
-            return result;
     }
-    const cli_exit result = check_complete(parse);
-    return result == CLI_EXIT_OK ? command->run(parse->settings, parse->operands) : result;
+    if (slip.status != ASSAY_OK || check_complete(parse, &slip) != ASSAY_OK)
+        return refuse(parse, slip.message);
+    return command->run(parse->settings, parse->operands);
 }
 
 static cli_exit dispatch_in_group(const cli_command *group, const char *path, cli_words arguments) {
@@ -196,7 +217,9 @@ static cli_exit dispatch_in_group(const cli_command *group, const char *path, cl
         }
         assay_suggestion_offer(&suggestion, (*command)->name);
     }
-    return fail_unknown("command", "", suggestion, path);
+    assay_error error;
+    fail_unknown("command", "", suggestion, path, &error);
+    return cli_fail("%s", error.message);
 }
 
 cli_exit cli_dispatch(const cli_command *command, const char *path, cli_words arguments) {

@@ -35,6 +35,10 @@ typedef enum cli_option_type {
     CLI_INTEGERS, ///< cli_integers: a CLI_INTEGER that may be repeated
 } cli_option_type;
 
+/// Ends the command `path`, whose line cannot be used. `member` is that of the option.
+typedef cli_exit cli_refusal(const void *member, const char *path, cli_words operands,
+                             const char *message);
+
 /// One option. It is given as `--name VALUE`, `--name=VALUE` or `-l VALUE`. One that has
 /// room for a single value is refused a second.
 typedef struct cli_option {
@@ -46,7 +50,8 @@ typedef struct cli_option {
     const char *help;
     bool required;
     double minimum;
-    double maximum; ///< 0 means no limit.
+    double maximum;      ///< 0 means no limit.
+    cli_refusal *refuse; ///< For an option whose file has to tell of any slip on the line; or NULL.
 } cli_option;
 
 /// A command line, and what it is for.

@@ -83,9 +83,9 @@ static bool agree(const differ *run, golden_case *test, const side sides[2]) {
     const golden_agreement found = golden_agree(&sides[0].image, &sides[1].image, content);
     golden_case_report(test, found.agrees ? GOLDEN_PASSED : GOLDEN_FAILED,
                        "%.3f%% of pixels are off by more than 2, %.3f%% by more than 8, and %llu "
-                       "blocks of 4x4 throughout",
+                       "blocks of 4x4 throughout; the largest cluster has %u stray pixels",
                        found.share_over_2 * 100, found.share_over_8 * 100,
-                       (unsigned long long)found.solid_blocks);
+                       (unsigned long long)found.solid_blocks, found.largest_cluster);
     return found.agrees;
 }
 

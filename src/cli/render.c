@@ -1,6 +1,8 @@
 // `assay render`: one frame of a scene, as a PNG.
 #include "playing.h"
 
+#include "golden/files.h"
+
 #include <inttypes.h>
 
 typedef enum gl_choice {
@@ -22,6 +24,24 @@ typedef struct settings {
     cli_words modules;
 } settings;
 
+/// An earlier render may since have become a texture of the scene.
+static assay_status claim_output(const char *output, const char *scene, const assay_player *player,
+                                 assay_error *error) {
+    const assay_application *application = assay_player_application(player);
+    size_t count = 0;
+    while (assay_asset_path(application, count))
+        count++;
+    const char **inputs = assay_allocate(count + 2, sizeof *inputs);
+    if (!inputs)
+        return assay_fail_memory(error);
+    for (size_t at = 0; at < count; at++)
+        inputs[at] = assay_asset_path(application, at);
+    inputs[count] = scene;
+    const assay_status status = golden_file_claim(output, GOLDEN_FILE_IMAGE, inputs, error);
+    assay_free(inputs);
+    return status;
+}
+
 static assay_status write_frame(const settings *chosen, const char *path, assay_player *player,
                                 assay_error *error) {
     const uint32_t last = assay_scene_file_query(assay_player_file(player))->frame_count - 1;
@@ -35,6 +55,7 @@ static assay_status write_frame(const settings *chosen, const char *path, assay_
         ASSAY_TRY(assay_player_step(player, NULL));
     const assay_image *image;
     ASSAY_TRY(assay_player_pixels(player, &image));
+    ASSAY_TRY(claim_output(chosen->output, path, player, error));
     return assay_image_save(chosen->output, image, error);
 }
 

@@ -11,6 +11,17 @@ golden_suite_desc cli_suite_desc(const char *name, const cli_reports *reports) {
                                .json_file = reports->json_file};
 }
 
+const char *const *cli_list_inputs(assay_arena *strings, cli_words operands) {
+    const char **inputs = ASSAY_ARENA_NEW(strings, const char *, 2 * operands.count + 1);
+    for (size_t at = 0; inputs && at < operands.count; at++) {
+        inputs[2 * at] = operands.items[at];
+        inputs[2 * at + 1] = assay_arena_format(strings, "%s/results.json", operands.items[at]);
+        if (!inputs[2 * at + 1])
+            return NULL;
+    }
+    return inputs;
+}
+
 void cli_print_verdict(const char *name, golden_verdict verdict) {
     FILE *stream = verdict.outcome == GOLDEN_BROKEN ? stderr : stdout;
     fflush(stdout);
@@ -41,6 +52,20 @@ cli_exit cli_abandon_suite(golden_suite *suite, const char *message) {
         return cli_fail("%s", message);
     golden_suite_fault(suite, "%s", message);
     return cli_close_suite(suite, &(golden_totals){0});
+}
+
+cli_exit cli_refuse_suite(const void *member, const char *path, cli_words operands,
+                          const char *message) {
+    assay_arena strings = {0};
+    golden_suite_desc desc = cli_suite_desc(path, member);
+    desc.inputs = cli_list_inputs(&strings, operands);
+    golden_suite *suite = NULL;
+    if (desc.inputs)
+        golden_suite_create(&desc, &suite, NULL);
+    const cli_exit result = cli_abandon_suite(suite, message);
+    golden_suite_destroy(suite);
+    assay_arena_free(&strings);
+    return result;
 }
 
 cli_exit cli_finish_suite(golden_suite *suite, const golden_suite_desc *desc) {

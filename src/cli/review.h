@@ -1,6 +1,7 @@
 /// What the commands that give verdicts share: their report options, and how verdicts are printed.
 #pragma once
 
+#include "base/memory.h"
 #include "command.h"
 #include "golden/suite.h"
 
@@ -14,11 +15,15 @@ typedef struct cli_reports {
     const char *report_dir, *junit_file, *json_file;
 } cli_reports;
 
+/// Writes failing reports in place of the last run's. Its member is the first of a `cli_reports`.
+cli_refusal cli_refuse_suite;
+
 /// Rows of an option table, for settings whose member `reports` is a `cli_reports`.
 // clang-format off
 #define CLI_REPORT_OPTIONS(settings)                                                               \
     {"report", 0, CLI_TEXT, offsetof(settings, reports.report_dir), "DIR",                         \
-     "Write index.html, results.json and the images of failures here."},                           \
+     "Write index.html, results.json and the images of failures here.",                            \
+     .refuse = cli_refuse_suite},                                                                  \
     {"junit", 0, CLI_TEXT, offsetof(settings, reports.junit_file), "FILE", "Write JUnit XML."},    \
     {"results", 0, CLI_TEXT, offsetof(settings, reports.json_file), "FILE",                        \
      "Write the results as JSON."}
@@ -29,6 +34,10 @@ typedef struct cli_reports {
 
 /// A suite's descriptor for these options.
 golden_suite_desc cli_suite_desc(const char *name, const cli_reports *reports);
+
+/// What no report may replace: each operand, and the results in one that is a report folder. Ends
+/// with NULL; is NULL if memory ran out.
+const char *const *cli_list_inputs(assay_arena *strings, cli_words operands);
 
 /// Prints a case's outcome and name, and its details below them.
 void cli_print_verdict(const char *name, golden_verdict verdict);

@@ -1,6 +1,8 @@
 // `assay schema`: the JSON Schema of scene files, with the node types of any modules.
 #include "playing.h"
 
+#include "golden/files.h"
+
 typedef struct settings {
     const char *output;
     cli_words modules;
@@ -12,6 +14,8 @@ static cli_exit run(const void *given, cli_words operands) {
     assay_error error;
     cli_extensions extensions;
     assay_status status = cli_extensions_open(chosen->modules, &extensions, &error);
+    if (status == ASSAY_OK)
+        status = golden_file_claim(chosen->output, GOLDEN_FILE_SCHEMA, NULL, &error);
     if (status == ASSAY_OK)
         status = assay_scene_file_save_schema(extensions.list.items, chosen->output, &error);
     cli_extensions_close(&extensions);

@@ -86,6 +86,10 @@ static assay_status compare(side *a, side *b, history *equal, bool *differs) {
         *differs = true;
     else
         printf("the counters are equal\n");
+    if (!*differs && !(fakegl_trace_is_complete(a->trace) && fakegl_trace_is_complete(b->trace))) {
+        printf("a trace was not finished, so its last calls could not be compared\n");
+        *differs = true;
+    }
     return ASSAY_OK;
 }
 

@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <inttypes.h>
+#include <limits.h>
 
 typedef enum driver_choice {
     DRIVER_FAKE,
@@ -53,19 +54,35 @@ static void compare_counters(replay_run *run, const fakegl_frame *frame) {
     }
 }
 
+/// False if the folder's name is too long for that.
+static bool name_frame(const replay_run *run, uint64_t index, char path[PATH_MAX]) {
+    return snprintf(path, PATH_MAX, "%s/frame-%04" PRIu64 ".png", run->given->out, index) <
+           PATH_MAX;
+}
+
+/// An image of an earlier replay must not stand in for one that this replay lacks.
 static assay_status save_frame(void *user, const fakegl_frame *frame) {
     replay_run *run = user;
     run->frames++;
     compare_counters(run, frame);
+    char path[PATH_MAX];
+    if (!name_frame(run, frame->index, path))
+        return assay_fail(&run->error, ASSAY_ERROR_IO, "%s: the path is too long", run->given->out);
     if (!frame->pixels)
-        return ASSAY_OK;
-    run->images++;
-    char *path = assay_format("%s/frame-%04" PRIu64 ".png", run->given->out, frame->index);
+        return golden_file_remove(path, GOLDEN_FILE_IMAGE, NULL, &run->error);
+    ASSAY_TRY(golden_file_claim(path, GOLDEN_FILE_IMAGE, NULL, &run->error));
     const assay_image image = {frame->width, frame->height, (uint8_t *)frame->pixels};
-    const assay_status status =
-        path ? assay_image_save(path, &image, &run->error) : assay_fail_memory(&run->error);
-    assay_free(path);
-    return status;
+    ASSAY_TRY(assay_image_save(path, &image, &run->error));
+    run->images++;
+    return ASSAY_OK;
+}
+
+static assay_status remove_later_frames(replay_run *run) {
+    char path[PATH_MAX];
+    for (uint64_t index = run->frames;
+         name_frame(run, index, path) && golden_file_is_ours(path, GOLDEN_FILE_IMAGE); index++)
+        ASSAY_TRY(golden_file_remove(path, GOLDEN_FILE_IMAGE, NULL, &run->error));
+    return ASSAY_OK;
 }
 
 /// The library stays loaded: drivers do not all survive being unloaded.
@@ -92,7 +109,9 @@ static assay_status replay_frames(replay_run *run, const char *path) {
     if (run->given->driver == DRIVER_SYSTEM)
         ASSAY_TRY(load_system_driver(&desc));
     ASSAY_TRY(fakegl_trace_replay(&desc));
-    return run->frames ? ASSAY_OK : cli_trace_lacks_frame(path, desc.first_frame, &run->error);
+    if (run->frames == 0)
+        return cli_trace_lacks_frame(path, desc.first_frame, &run->error);
+    return only < 0 ? remove_later_frames(run) : ASSAY_OK;
 }
 
 static cli_exit replay(const void *parsed, cli_words paths) {

@@ -101,11 +101,12 @@ static void drivers_agree_up_to_the_stated_shares(void **state) {
     start();
     paint(second, (golden_region){0, 0, SIDE, SIDE}, 102);
     paint(second, (golden_region){0, 0, SIDE, 6}, 108);
-    paint(second, (golden_region){0, 0, 40, 1}, 109);
+    for (uint32_t x = 0; x < SIDE; x += 5)
+        second[0][x][0] = 109;
     assert_true(agrees(GOLDEN_CONTENT_2D));
-    second[0][40][0] = 109;
+    second[0][1][0] = 109;
     assert_false(agrees(GOLDEN_CONTENT_2D));
-    second[0][40][0] = second[6][0][0] = 103;
+    second[0][1][0] = second[6][0][0] = 103;
     assert_false(agrees(GOLDEN_CONTENT_2D));
     assert_true(agrees(GOLDEN_CONTENT_MIPMAPPED_3D));
 }
@@ -113,10 +114,23 @@ static void drivers_agree_up_to_the_stated_shares(void **state) {
 static void one_solid_block_at_any_offset_is_a_disagreement(void **state) {
     (void)state;
     start();
-    paint(second, (golden_region){13, 18, 4, 3}, 0);
-    assert_true(agrees(GOLDEN_CONTENT_2D));
-    paint(second, (golden_region){13, 18, 4, 4}, 0);
+    paint(second, (golden_region){13, 18, 4, 3}, 90);
+    assert_true(agrees(GOLDEN_CONTENT_MIPMAPPED_3D));
+    paint(second, (golden_region){13, 18, 4, 4}, 90);
     assert_false(agrees(GOLDEN_CONTENT_MIPMAPPED_3D));
+}
+
+static void a_thin_mark_disagrees_and_a_shifted_edge_does_not(void **state) {
+    (void)state;
+    start();
+    paint(first, (golden_region){50, 50, 30, 30}, 255);
+    paint(second, (golden_region){50, 50, 31, 30}, 255);
+    paint(second, (golden_region){100, 7, 5, 1}, 0);
+    assert_true(agrees(GOLDEN_CONTENT_2D));
+    second[15][102][0] = 0;
+    assert_int_equal(golden_agree(&expected, &actual, GOLDEN_CONTENT_2D).largest_cluster, 6);
+    assert_false(agrees(GOLDEN_CONTENT_2D) || agrees(GOLDEN_CONTENT_MIPMAPPED_3D));
+    assert_false(golden_agree(&actual, &expected, GOLDEN_CONTENT_2D).agrees);
 }
 
 /// A region that ignores nothing sends each row the general way.
@@ -149,6 +163,7 @@ int main(void) {
         cmocka_unit_test(antialiasing_passes_a_softer_edge_but_not_a_missing_line),
         cmocka_unit_test(drivers_agree_up_to_the_stated_shares),
         cmocka_unit_test(one_solid_block_at_any_offset_is_a_disagreement),
+        cmocka_unit_test(a_thin_mark_disagrees_and_a_shifted_edge_does_not),
         cmocka_unit_test(exact_rows_are_tallied_as_any_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -284,6 +284,23 @@ static void the_one_line_assertion_creates_and_then_holds_a_golden(void **state)
     assert_int_equal(golden_check_image("line.png", &image, NULL, &error), ASSAY_ERROR_CONFLICT);
 }
 
+static void an_update_holds_no_earlier_frame_in_memory(void **state) {
+    (void)state;
+    enum {
+        FRAMES = 100
+    };
+    golden_suite *suite = open_suite((golden_suite_desc){.update = GOLDEN_UPDATE_ALL});
+    golden_case *test = golden_case_begin(suite, &(golden_case_desc){"film", "film", 1});
+    const int64_t before = test_live_allocations();
+    for (uint32_t index = 0; index < FRAMES; index++)
+        golden_case_frame(
+            test, &(golden_frame){index, &(assay_image){1, 1, (uint8_t[4]){(uint8_t)index}}});
+    assert_in_range(test_live_allocations() - before, 0, FRAMES / 10);
+    assert_int_equal(golden_case_end(test).outcome, GOLDEN_UPDATED);
+    assert_true(assay_path_exists("film.expected.99.png"));
+    close_suite(suite);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_missing_golden_fails_and_says_how_to_create_it),
@@ -301,6 +318,7 @@ int main(void) {
         cmocka_unit_test(users_text_stays_text_in_every_report),
         cmocka_unit_test(no_failed_allocation_turns_a_failure_into_a_pass),
         cmocka_unit_test(the_one_line_assertion_creates_and_then_holds_a_golden),
+        cmocka_unit_test(an_update_holds_no_earlier_frame_in_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

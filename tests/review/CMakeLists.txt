@@ -1,1 +1,6 @@
-assay_add_tests(LIBRARIES golden NEEDS assay)
+assay_add_tests(LIBRARIES golden NEEDS assay run_subject run_concurrent run_offscreen gem_sound)
+target_compile_definitions(review_tests INTERFACE
+    TEST_SUBJECT="$<TARGET_FILE:run_subject>"
+    TEST_CONCURRENT="$<TARGET_FILE:run_concurrent>"
+    TEST_OFFSCREEN="$<TARGET_FILE:run_offscreen>"
+    TEST_MODULE="$<TARGET_FILE:gem_sound>")

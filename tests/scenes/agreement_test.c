@@ -30,9 +30,10 @@ static void agrees_with_llvmpipe(void **state) {
             continue;
         const golden_agreement found = agreement_with_golden(player, *state, frame->index, &error);
         if (!found.agrees)
-            fail_msg("frame %u: %.3f%% of pixels are off by over 2, %.3f%% by over 8; %llu blocks",
+            fail_msg("frame %u: %.3f%% of pixels are off by over 2, %.3f%% by over 8; %llu blocks; "
+                     "a cluster of %u",
                      frame->index, 100 * found.share_over_2, 100 * found.share_over_8,
-                     (unsigned long long)found.solid_blocks);
+                     (unsigned long long)found.solid_blocks, found.largest_cluster);
         compared++;
     }
     assert_true(compared > 0);

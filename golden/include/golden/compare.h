@@ -75,6 +75,9 @@ typedef struct golden_agreement {
     double share_over_2;   ///< of pixels off by more than 2 in a channel: at most 0.03 (3D: 0.06)
     double share_over_8;   ///< and by more than 8: at most 0.001 (3D: 0.002)
     uint64_t solid_blocks; ///< 4x4 blocks, at any offset, off by more than 8 throughout: none
+    /// The most pixels in a 17x17 square that no shifted edge explains: at most 5. It is not
+    /// measured past the point where `share_over_8` is too large.
+    uint32_t largest_cluster;
 } golden_agreement;
 
 /// Measures agreement. Images of different sizes never agree.

@@ -93,3 +93,6 @@ ASSAY_API assay_status assay_asset_load(assay_application *application,
 /// The type that claims the suffix of `path`, or NULL.
 ASSAY_API const assay_asset_type *assay_asset_type_for(const assay_application *application,
                                                        const char *path);
+
+/// The path of each asset that has been loaded, counted from 0; NULL past the last.
+ASSAY_API const char *assay_asset_path(const assay_application *application, size_t index);
