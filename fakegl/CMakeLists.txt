@@ -6,8 +6,9 @@ find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 # The call table. The generator leaves unchanged files alone, so a stamp stands for them all.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(generated_files
-    registry/call_ids.h registry/call_table.c gl/gl_functions.h dispatch/entry_points.c
-    window/egl_functions.h replay/call_through.h driver/egl_procs.c
+    registry/call_ids.h registry/call_table.c registry/feature_ids.h registry/feature_table.c
+    gl/gl_functions.h dispatch/entry_points.c window/egl_functions.h replay/call_through.h
+    driver/egl_procs.c
     drop_in_egl.c drop_in_gl.c drop_in_gles.c)
 list(TRANSFORM generated_files PREPEND ${generated}/)
 add_custom_command(OUTPUT ${generated}/stamp BYPRODUCTS ${generated_files} VERBATIM

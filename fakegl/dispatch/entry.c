@@ -1,4 +1,4 @@
-// What surrounds every GL call: the lock, faults, name checks, counting and recording.
+// What surrounds every GL call: the lock, faults, the profile, name checks, counting and recording.
 #include "dispatch/entry.h"
 
 #include "gl/debug/debug.h"
@@ -44,6 +44,18 @@ static void count_success(fakegl_context_record *record, const fakegl_entry *ent
         count_target_change(record, entry->arguments);
 }
 
+/// The results of a call that is not carried out, where zero would be a valid answer.
+static void answer_refusal(fakegl_entry *entry) {
+    switch (entry->id) {
+    case FAKEGL_CALL_CLIENT_WAIT_SYNC: entry->result.integer = GL_WAIT_FAILED; break;
+    case FAKEGL_CALL_GET_ATTRIB_LOCATION:
+    case FAKEGL_CALL_GET_FRAG_DATA_LOCATION:
+    case FAKEGL_CALL_GET_UNIFORM_LOCATION: entry->result.integer = -1; break;
+    case FAKEGL_CALL_GET_UNIFORM_BLOCK_INDEX: entry->result.integer = GL_INVALID_INDEX; break;
+    default: break;
+    }
+}
+
 /// KHR_robustness: polls on a lost context succeed, so that no program waits for ever.
 static void answer_after_loss(fakegl_entry *entry) {
     const fakegl_argument *arguments = entry->arguments;
@@ -61,12 +73,18 @@ static void answer_after_loss(fakegl_entry *entry) {
     case FAKEGL_CALL_CHECK_FRAMEBUFFER_STATUS:
         entry->result.integer = GL_FRAMEBUFFER_UNSUPPORTED;
         break;
-    case FAKEGL_CALL_GET_ATTRIB_LOCATION:
-    case FAKEGL_CALL_GET_FRAG_DATA_LOCATION:
-    case FAKEGL_CALL_GET_UNIFORM_LOCATION: entry->result.integer = -1; break;
-    case FAKEGL_CALL_GET_UNIFORM_BLOCK_INDEX: entry->result.integer = GL_INVALID_INDEX; break;
-    default: break;
+    default: answer_refusal(entry); break;
     }
+}
+
+/// Raises the error for a call that no feature of the context brings, and names one that does.
+static void refuse(fakegl_entry *entry) {
+    const fakegl_context *context = entry->context;
+    fakegl_record_error(entry->context, GL_INVALID_OPERATION,
+                        "this needs %s; the context is %s, of the profile %s",
+                        fakegl_features[fakegl_feature_with_call(entry->id)].name,
+                        context->offer->version->name, context->gpu->profile->name);
+    answer_refusal(entry);
 }
 
 static bool ends_frame(const fakegl_recorder *recorder, fakegl_call_id id) {
@@ -101,6 +119,10 @@ bool fakegl_enter(fakegl_entry *entry, fakegl_call_id id, const fakegl_argument 
     if (record->lost && !(entry->function->flags & FAKEGL_FLAG_SURVIVES_LOSS)) {
         fakegl_raise_fault(entry->context, GL_CONTEXT_LOST_KHR);
         answer_after_loss(entry);
+        return false;
+    }
+    if (!entry->context->gate.calls[id]) {
+        refuse(entry);
         return false;
     }
     if (entry->function->name_arguments)

@@ -28,6 +28,8 @@ static assay_status check_options(const fakegl_driver_desc *desc) {
 static assay_status start(fakegl_driver *driver, const fakegl_driver_desc *desc) {
     fakegl_recorder *recorder = &driver->recorder;
     fakegl_recorder_start(recorder, desc);
+    ASSAY_TRY(fakegl_profile_resolve(desc->profile, desc->minimum_limits,
+                                     &recorder->options.profile, desc->error));
     ASSAY_TRY(check_options(desc));
     if (desc->keep_calls)
         ASSAY_TRY(fakegl_history_create(recorder, &driver->history));
@@ -76,6 +78,7 @@ static void create_default_driver(void) {
     fakegl_driver *made = ASSAY_NEW(fakegl_driver);
     fakegl_driver_desc desc = {0};
     fakegl_session *session = fakegl_session_open(&desc);
+    desc.profile = fakegl_process_profile_name();
     const bool has_started = made && start(made, &desc) == ASSAY_OK;
     if (session)
         fakegl_session_attach(session, has_started ? made : NULL);
@@ -98,4 +101,8 @@ fakegl_driver *fakegl_default_driver(void) {
 
 void *fakegl_driver_display(fakegl_driver *driver) {
     return driver->display ? driver->display : fakegl_egl_get_display(EGL_DEFAULT_DISPLAY);
+}
+
+const char *fakegl_driver_profile(const fakegl_driver *driver) {
+    return driver->recorder.options.profile;
 }

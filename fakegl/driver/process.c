@@ -36,11 +36,15 @@ fakegl_proc fakegl_get_proc_address(const char *name) {
         return NULL;
     if (strcmp(name, "fakegl_refuse") == 0) // For the drop-in libraries, and no promise to others.
         return (fakegl_proc)refuse;
-    return fakegl_find_proc(name[0] == 'e' ? &fakegl_egl_procs : &fakegl_gl_procs, name);
+    const fakegl_named_proc *row =
+        fakegl_find_proc(name[0] == 'e' ? &fakegl_egl_procs : &fakegl_gl_procs, name);
+    return row ? row->proc : NULL;
 }
 
-__eglMustCastToProperFunctionPointerType fakegl_egl_get_proc_address(const char *procname) {
-    return fakegl_get_proc_address(procname);
+/// Some programs take a function that is there as leave to use it, so the profile decides.
+__eglMustCastToProperFunctionPointerType fakegl_egl_get_proc_address(const char *name) {
+    return name && name[0] == 'g' ? fakegl_find_offered_proc(fakegl_process_profile(), name)
+                                  : fakegl_get_proc_address(name);
 }
 
 static EGLDisplay standard_display(fakegl_native_display native) {
@@ -69,9 +73,10 @@ EGLDisplay fakegl_egl_get_platform_display_ext(EGLenum platform, void *native,
 }
 
 EGLBoolean fakegl_egl_bind_api(EGLenum api) {
-    if (api == EGL_OPENGL_API)
+    const bool is_offered = fakegl_profile_has_api(fakegl_process_profile(), api);
+    if (!is_offered && api == EGL_OPENGL_API)
         note_refusal("eglBindAPI(EGL_OPENGL_API)");
-    return fakegl_egl_result(api == EGL_OPENGL_ES_API ? EGL_SUCCESS : EGL_BAD_PARAMETER);
+    return fakegl_egl_result(is_offered ? EGL_SUCCESS : EGL_BAD_PARAMETER);
 }
 
 EGLenum fakegl_egl_query_api(void) {

@@ -50,8 +50,9 @@ fakegl_context *fakegl_context_create(fakegl_gpu *gpu, const fakegl_context_desc
         return NULL;
     context->gpu = gpu;
     context->raster = gpu->raster;
-    context->limits = *gpu->limits;
-    context->version = ASSAY_MAX(desc->version, gpu->limits->version);
+    context->offer = desc->offer;
+    context->limits = *desc->offer->limits;
+    fakegl_gate_admit(&context->gate, gpu->profile, desc->offer);
     context->has_robust_access = desc->has_robust_access;
     context->notifies_resets = desc->notifies_resets;
     context->state = fakegl_initial_state;
@@ -65,7 +66,7 @@ fakegl_context *fakegl_context_create(fakegl_gpu *gpu, const fakegl_context_desc
         return NULL;
     }
     const fakegl_context_facts facts = {
-        .major_version = (uint8_t)context->version,
+        .major_version = (uint8_t)desc->offer->version->major,
         .debug = desc->is_debug,
         .notify_reset = desc->notifies_resets,
     };
@@ -106,11 +107,6 @@ bool fakegl_invalid_enum(fakegl_context *context, GLenum value, const char *what
 
 bool fakegl_out_of_memory(fakegl_context *context) {
     return fakegl_error(context, GL_OUT_OF_MEMORY, "the driver ran out of memory");
-}
-
-bool fakegl_require_es3(fakegl_context *context) {
-    return context->version >= 3 ||
-           fakegl_error(context, GL_INVALID_OPERATION, "this needs ES 3.0; the context is ES 2.0");
 }
 
 bool fakegl_check_not_negative(fakegl_context *context, GLint64 value, const char *what) {

@@ -7,6 +7,7 @@
 #include "gl/objects/buffer.h"
 #include "gl/objects/object.h"
 #include "gl/state/state.h"
+#include "profile/gate.h"
 #include "record/recorder.h"
 
 typedef struct fakegl_debug fakegl_debug;
@@ -18,7 +19,7 @@ typedef struct fakegl_vertex_array fakegl_vertex_array;
 
 /// What eglCreateContext asks for.
 typedef struct fakegl_context_desc {
-    int version; ///< 2 or 3.
+    const fakegl_offer *offer; ///< One of the GPU's profile.
     fakegl_context *share;
     bool is_debug;
     bool has_robust_access;
@@ -39,8 +40,8 @@ struct fakegl_context {
     fakegl_context_record record; ///< First, where the entry points expect it.
     fakegl_gpu *gpu;
     raster_context *raster; ///< The GPU's.
-    fakegl_limits limits;
-    int version; ///< 2 or 3.
+    const fakegl_offer *offer;
+    fakegl_limits limits; ///< The offer's.
     bool has_robust_access;
     bool notifies_resets;
     bool was_current; ///< With a surface, whose size the viewport and the scissor box then took.
@@ -63,7 +64,30 @@ struct fakegl_context {
     fakegl_feedback *feedback, *default_feedback;
     fakegl_program *program;
     fakegl_query *occlusion_query, *feedback_query;
+
+    fakegl_gate gate;
 };
+
+/// Whether the context includes this version, or has this extension.
+static inline bool fakegl_has(const fakegl_context *context, fakegl_feature feature) {
+    return context->gate.features[feature];
+}
+
+/// Whether one of those has an enumerant of this value. A call that one of them lacks never gets
+/// as far as this layer.
+static inline bool fakegl_knows(const fakegl_context *context, GLenum value) {
+    return fakegl_gate_knows(&context->gate, value);
+}
+
+/// The value if the context knows it, or else one that no call takes: `switch (fakegl_known(...))`.
+static inline GLenum fakegl_known(const fakegl_context *context, GLenum value) {
+    return fakegl_knows(context, value) ? value : GL_INVALID_INDEX;
+}
+
+/// Whether the context departs from OpenGL ES 3.0 in this way, or in one of these.
+static inline bool fakegl_follows(const fakegl_context *context, unsigned rules) {
+    return context->gate.rules & rules;
+}
 
 /// A context in its initial state, or NULL if memory ran out.
 fakegl_context *fakegl_context_create(fakegl_gpu *gpu, const fakegl_context_desc *desc);
@@ -89,9 +113,6 @@ __attribute__((cold)) bool fakegl_invalid_enum(fakegl_context *context, GLenum v
 
 /// Raises GL_OUT_OF_MEMORY. Returns false.
 __attribute__((cold)) bool fakegl_out_of_memory(fakegl_context *context);
-
-/// Whether the context is ES 3. If not, raises GL_INVALID_OPERATION for a call that ES 2 lacks.
-bool fakegl_require_es3(fakegl_context *context);
 
 /// Copies `size` bytes over a piece of state, or counts the call as redundant. Returns whether
 /// anything changed.

@@ -87,7 +87,7 @@ static assay_status start(fakegl_gpu *gpu, const fakegl_driver_desc *options) {
     gpu->isa = raster_context_isa(gpu->raster);
     gpu->threads = raster_context_thread_count(gpu->raster);
     gpu->fast_paths = !desc.general_only;
-    gpu->limits = options->minimum_limits ? &fakegl_minimum_limits : &fakegl_default_limits;
+    gpu->profile = fakegl_profile_of(gpu->recorder);
     gpu->pending = ASSAY_NEW(fakegl_pending);
     // With room for one draw, a draw that finds no more room can always finish the others.
     if (!gpu->pending || !ASSAY_RESERVE(&gpu->pending->draws, 1) ||

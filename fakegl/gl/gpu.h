@@ -2,7 +2,7 @@
 #pragma once
 
 #include "glsl/glsl.h"
-#include "profile/limits.h"
+#include "profile/profile.h"
 #include "raster/raster.h"
 #include "record/recorder.h"
 
@@ -16,7 +16,7 @@ typedef struct fakegl_gpu {
     assay_isa isa;
     uint32_t threads;
     bool fast_paths;
-    const fakegl_limits *limits;
+    const fakegl_profile *profile;
     raster_statistics counted; ///< The part of the rasterizer's totals that the recorder has seen.
     fakegl_pending *pending;
     fakegl_glsl_compiler *compiler;
@@ -31,6 +31,11 @@ typedef struct fakegl_watch {
     fakegl_object *texture; ///< May be NULL.
     const char *reason;     ///< Static text, such as "has no level 1". NULL: nothing to report.
 } fakegl_watch;
+
+/// The profile that a recorder's options name.
+static inline const fakegl_profile *fakegl_profile_of(const fakegl_recorder *recorder) {
+    return fakegl_profile_find(fakegl_recorder_options(recorder)->profile, false);
+}
 
 /// Starts the rasterizer as the recorder's options say.
 assay_status fakegl_gpu_create(fakegl_recorder *recorder, fakegl_gpu **gpu);

@@ -1,37 +1,46 @@
 // The implementation limits that a context reports and enforces.
 #pragma once
 
+#include "raster/state.h"
 #include "registry/api.h"
 
-/// Sizes of the arrays in a context. No limit exceeds its capacity.
+/// Sizes of arrays in the driver. No profile's limit exceeds its capacity here or in raster/.
 enum {
     FAKEGL_MAX_VERTEX_ATTRIBUTES = 16,
     FAKEGL_MAX_DRAW_BUFFERS = 4,
     FAKEGL_MAX_TEXTURE_UNITS = 32,
     FAKEGL_MAX_UNIFORM_BUFFER_BINDINGS = 24,
     FAKEGL_MAX_FEEDBACK_BUFFERS = 4,
-    FAKEGL_MAX_SAMPLES = 4,
-    FAKEGL_MAX_ANISOTROPY = 16,
 };
 
-/// The limits on which the default profile and the minimum profile differ.
+/// The limits of one context.
 typedef struct fakegl_limits {
-    GLint version;      ///< Of a context that asks for no more.
-    GLint texture_size; ///< Also of cube maps, renderbuffers and viewports.
+    GLint texture_size; ///< Also of cube maps, renderbuffers, viewports and windows.
     GLint texture_size_3d;
     GLint array_texture_layers;
-    GLint texture_lod_bias;
+    GLint texture_lod_bias; ///< The largest magnitude; that of a lookup is clamped to it.
+    GLint anisotropy;
+    GLint min_texel_offset, max_texel_offset;
+    GLint texture_units;
+    GLint stage_samplers; ///< In each shader.
+
+    GLint vertex_attributes;
     GLint vertex_uniform_vectors;
     GLint fragment_uniform_vectors;
     GLint varying_vectors;
+    GLint vertex_output_vectors;
+
+    GLint stage_uniform_blocks; ///< In each shader.
+    GLint uniform_buffer_bindings;
     GLint uniform_block_size;
     GLint uniform_buffer_alignment;
+
+    GLint feedback_buffers; ///< Also how many varyings can be captured separately.
+    GLint feedback_interleaved_components;
+    GLint feedback_separate_components;
+
+    GLint draw_buffers; ///< Also colour attachments.
+    GLint samples;
     GLint point_size;
     GLint line_width;
 } fakegl_limits;
-
-/// What a driver offers unless told otherwise.
-extern const fakegl_limits fakegl_default_limits;
-
-/// The least that OpenGL ES 3.0 allows.
-extern const fakegl_limits fakegl_minimum_limits;

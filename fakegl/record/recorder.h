@@ -73,7 +73,8 @@ typedef struct fakegl_object_record {
 void fakegl_recorder_lock(fakegl_recorder *recorder);
 /// Releases it.
 void fakegl_recorder_unlock(fakegl_recorder *recorder);
-/// The options in force. `count_only` may change between draws; the rest is fixed.
+/// The options in force. `count_only` may change between draws; the rest is fixed. `profile`
+/// is the full name, which says all that `minimum_limits` does.
 const fakegl_driver_desc *fakegl_recorder_options(const fakegl_recorder *recorder);
 /// The call in progress.
 fakegl_site fakegl_current_site(const fakegl_context *context);

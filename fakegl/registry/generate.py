@@ -2,6 +2,7 @@
 """Writes the call table and all that follows from it: generate.py GL_XML EGL_HEADERS OUTPUT."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import registry
@@ -80,6 +81,24 @@ def ids_header(functions):
     yield "    FAKEGL_CALL_COUNT,\n} fakegl_call_id;"
 
 
+def feature_ids_header(features: list[registry.Feature]) -> Iterator[str]:
+    yield "#pragma once\n\ntypedef enum fakegl_feature {\n    FAKEGL_NO_FEATURE,"
+    yield from (f"    FAKEGL_{feature.name}," for feature in features)
+    yield "    FAKEGL_FEATURE_COUNT,\n} fakegl_feature;"
+
+
+def feature_table(features: list[registry.Feature]) -> Iterator[str]:
+    yield '#include "registry/features.h"\n'
+    yield "const fakegl_feature_info fakegl_features[FAKEGL_FEATURE_COUNT] = {"
+    for feature in features:
+        calls = ", ".join(map(call_id, feature.functions))
+        values = ", ".join(f"0x{value:04X}" for value in feature.values)
+        yield f'    [FAKEGL_{feature.name}] = {{"GL_{feature.name}", {{'
+        yield f"        (const uint16_t[]){{{calls or 0}}}, {len(feature.functions)},"
+        yield f"        (const uint16_t[]){{{values or 0}}}, {len(feature.values)}}}}},"
+    yield "};"
+
+
 def entry_point(function):
     arguments = ", ".join(packed(parameter, parameter.name) for parameter in function.parameters)
     work = call(function, f"fakegl_{function.snake_name}", "entry.context")
@@ -97,7 +116,7 @@ def entry_point(function):
     yield "}\n"
 
 
-def proc_table(name, procs):
+def proc_table(name: str, procs: dict[str, str]) -> Iterator[str]:
     yield "static const fakegl_named_proc rows[] = {"
     yield from (f'    {{"{alias}", (fakegl_proc){procs[alias]}}},' for alias in sorted(procs))
     yield f"}};\nconst fakegl_proc_table {name} = {{rows, {len(procs)}}};"
@@ -107,11 +126,11 @@ def entry_points(functions):
     yield '#include "dispatch/entry.h"\n#include "dispatch/lookup.h"\n#include "gl_functions.h"\n'
     for function in functions:
         yield from entry_point(function)
-    procs = {alias: function.snake_name for function in functions for alias in function.aliases}
+    procs = {alias: f"{f.snake_name}, {call_id(f)}" for f in functions for alias in f.aliases}
     yield from proc_table("fakegl_gl_procs", procs)
 
 
-def egl_procs(functions):
+def egl_procs(functions: list[registry.Function]) -> Iterator[str]:
     yield '#include "driver/driver.h"\n#include "egl_functions.h"\n'
     yield from proc_table("fakegl_egl_procs", {f.name: f"fakegl_{f.snake_name}" for f in functions})
 
@@ -196,7 +215,8 @@ def desktop_drop_in(gl, functions, offered, glx_xml):
     yield from refusals(name for name in names if name not in offered and name not in lookups)
     for name in lookups:
         yield f"fakegl_proc {name}(const char *name) {{"
-        yield "    return fakegl_get_proc_address(name);\n}\n"
+        yield '    const fakegl_proc proc = fakegl_get_proc_address("eglGetProcAddress");'
+        yield "    return ((fakegl_proc (*)(const char *))proc)(name);\n}\n"
 
 
 def write(path, lines):
@@ -210,12 +230,15 @@ def write(path, lines):
 def main(gl_xml, egl_headers, output):
     gl = registry.Registry(gl_xml)
     functions = gl.functions()
+    features = gl.features(functions)
     egl_functions = registry.egl_functions(egl_headers)
     offered = {alias for function in functions for alias in function.aliases}
     refused = [name for name in gl.later_functions() if name not in offered]
     files = {
         "registry/call_ids.h": ids_header(functions),
         "registry/call_table.c": table(functions, gl.enums()),
+        "registry/feature_ids.h": feature_ids_header(features),
+        "registry/feature_table.c": feature_table(features),
         "gl/gl_functions.h": gl_functions_header(functions),
         "dispatch/entry_points.c": entry_points(functions),
         "window/egl_functions.h": egl_functions_header(egl_functions),

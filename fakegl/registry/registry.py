@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
+VERSIONS = ["ES_VERSION_2_0", "ES_VERSION_3_0"]
 VERSION = 3.0
 
 # The extensions that have functions. Each of those is an alias of its name without the suffix.
@@ -17,11 +18,24 @@ EXTENSIONS = """
     OES_get_program_binary OES_mapbuffer OES_vertex_array_object
 """.split()
 
-# The extensions that add enumerants only.
+# The extensions that add none.
 ENUM_EXTENSIONS = """
     EXT_color_buffer_half_float EXT_sRGB EXT_texture_filter_anisotropic EXT_texture_format_BGRA8888
     OES_compressed_ETC1_RGB8_texture OES_texture_half_float
+    EXT_blend_minmax EXT_color_buffer_float EXT_float_blend EXT_frag_depth EXT_read_format_bgra
+    EXT_shader_texture_lod EXT_shadow_samplers EXT_texture_rg EXT_unpack_subimage
+    KHR_robust_buffer_access_behavior NV_pack_subimage OES_depth24 OES_depth_texture
+    OES_depth_texture_cube_map OES_element_index_uint OES_fbo_render_mipmap OES_packed_depth_stencil
+    OES_rgb8_rgba8 OES_standard_derivatives OES_surfaceless_context OES_texture_float
+    OES_texture_float_linear OES_texture_half_float_linear OES_texture_npot OES_vertex_half_float
 """.split()
+
+# Those of them that gl.xml leaves out, with their enumerants.
+UNLISTED = {
+    "EXT_frag_depth": [],
+    "NV_pack_subimage": ["GL_PACK_ROW_LENGTH", "GL_PACK_SKIP_PIXELS", "GL_PACK_SKIP_ROWS"],
+    "OES_depth_texture_cube_map": [],
+}
 
 EGL_EXTENSION_FUNCTIONS = """
     eglClientWaitSyncKHR eglCreatePlatformPixmapSurfaceEXT eglCreatePlatformWindowSurfaceEXT
@@ -144,6 +158,15 @@ class Function:
         return self.result.c_type != "void"
 
 
+@dataclass
+class Feature:
+    """A version or an extension, with the functions and the values of enumerants that it brings."""
+
+    name: str
+    functions: list[Function]
+    values: list[int]
+
+
 def declare(c_type, name):
     return c_type + name if c_type.endswith("*") else f"{c_type} {name}"
 
@@ -194,12 +217,25 @@ def read_function(name, command):
     return Function(name, read_parameter(name, command.find("proto"), elements), parameters)
 
 
+def required_by(part: ElementTree.Element, tag: str) -> list[str]:
+    """The names of the commands or enums of one version or extension."""
+    groups = [group for group in part.findall("require") if group.get("api", "gles2") == "gles2"]
+    return [item.attrib["name"] for group in groups for item in group.findall(tag)]
+
+
 class Registry:
     """The OpenGL ES part of gl.xml."""
 
     def __init__(self, path):
         self.root = ElementTree.parse(path).getroot()
         self.commands = {c.findtext("proto/name"): c for c in self.root.findall("commands/command")}
+        enums = self.root.findall("enums/enum")
+        self.values = {e.get("name"): int(e.get("value"), 0) for e in enums}
+        extensions = self.root.find("extensions")
+        for name, members in UNLISTED.items():
+            part = ElementTree.SubElement(extensions, "extension", name=f"GL_{name}")
+            group = ElementTree.SubElement(part, "require")
+            group.extend([ElementTree.Element("enum", name=member) for member in members])
 
     def required(self, tag, oldest=0.0, newest=VERSION, extensions=()):
         """The names of the commands or enums of some versions, then of some extensions."""
@@ -209,14 +245,19 @@ class Registry:
             if oldest < float(feature.get("number")) <= newest
         ]
         parts += [self.root.find(f"extensions/extension[@name='GL_{e}']") for e in extensions]
-        names = [
-            item.get("name")
-            for part in parts
-            for group in part.findall("require")
-            if group.get("api", "gles2") == "gles2"
-            for item in group.findall(tag)
-        ]
-        return list(dict.fromkeys(names))
+        return list(dict.fromkeys(name for part in parts for name in required_by(part, tag)))
+
+    def features(self, functions: list[Function]) -> list[Feature]:
+        """The versions and extensions that a profile can offer."""
+        by_alias = {alias: function for function in functions for alias in function.aliases}
+        features = []
+        for name in VERSIONS + sorted(EXTENSIONS + ENUM_EXTENSIONS):
+            path = "feature" if name in VERSIONS else "extensions/extension"
+            part = self.root.find(f"{path}[@name='GL_{name}']")
+            calls = [by_alias[alias] for alias in required_by(part, "command") if alias in by_alias]
+            values = {self.values[enum] for enum in required_by(part, "enum")}
+            features.append(Feature(name, calls, sorted(v for v in values if 0 <= v <= 0xFFFF)))
+        return features
 
     def functions(self):
         """The driver's functions. The first alias of each is the one to ask another driver for."""
@@ -245,7 +286,7 @@ class Registry:
 
     def enums(self):
         """One name for each value: the first that a version or an extension gives it."""
-        values = {e.get("name"): int(e.get("value"), 0) for e in self.root.findall("enums/enum")}
+        values = self.values
         names = {}
         for name in self.required("enum", extensions=EXTENSIONS + ENUM_EXTENSIONS):
             if not re.search(r"_BIT(_[A-Z]{3})?$", name) and 0x100 <= values[name] <= 0xFFFF:

@@ -3,6 +3,7 @@
 
 #include "base/common.h"
 #include "registry/api.h"
+#include "registry/features.h"
 
 #include <stdlib.h>
 
@@ -19,6 +20,16 @@ fakegl_call_id fakegl_find_function(const char *name) {
     const fakegl_function *row =
         bsearch(name, fakegl_functions, FAKEGL_CALL_COUNT, sizeof *row, compare_to_function);
     return row ? (fakegl_call_id)(row - fakegl_functions) : FAKEGL_CALL_COUNT;
+}
+
+fakegl_feature fakegl_feature_with_call(fakegl_call_id id) {
+    for (fakegl_feature feature = 0; feature < FAKEGL_FEATURE_COUNT; feature++) {
+        const fakegl_parts *parts = &fakegl_features[feature].parts;
+        for (size_t i = 0; i < parts->call_count; i++)
+            if (parts->calls[i] == id)
+                return feature;
+    }
+    return FAKEGL_NO_FEATURE;
 }
 
 const char *fakegl_enum_name(uint32_t value) {

@@ -34,7 +34,7 @@ static assay_status read_at(const fakegl_input *input, uint64_t offset, void *by
     return ASSAY_OK;
 }
 
-static assay_status check_file_header(const fakegl_input *input, uint64_t file_size) {
+static assay_status check_file_header(fakegl_input *input, uint64_t file_size) {
     uint8_t header[FAKEGL_FILE_HEADER_SIZE] = {0};
     const size_t size = ASSAY_MIN(file_size, sizeof header);
     ASSAY_TRY(read_at(input, 0, header, size));
@@ -46,6 +46,7 @@ static assay_status check_file_header(const fakegl_input *input, uint64_t file_s
                           "%s: the trace is truncated, within its header", input->path);
     uint32_t version;
     memcpy(&version, header + FAKEGL_MAGIC_SIZE, sizeof version);
+    input->version = version;
     if (version > FAKEGL_TRACE_VERSION)
         return assay_fail(input->error, ASSAY_ERROR_UNSUPPORTED,
                           "%s: the trace is of version %" PRIu32 ", newer than this Assay's %d",

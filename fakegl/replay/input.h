@@ -19,6 +19,7 @@ typedef struct fakegl_input {
     char *path;
     assay_error *error;
     int file;
+    uint32_t version; ///< Of the format.
     ZSTD_DCtx *decompressor;
     ASSAY_ARRAY(fakegl_chunk) data, records;
     size_t next_records;

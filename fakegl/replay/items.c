@@ -22,13 +22,15 @@ static void describe_context(assay_text *text, const uint64_t *values) {
         assay_text_format(text, ", sharing with context %" PRIu64, values[1]);
 }
 
-static void describe_event(assay_text *text, const fakegl_trace_record *record) {
+static void describe_event(fakegl_trace *trace, const fakegl_trace_record *record) {
+    assay_text *text = &trace->text;
     const uint64_t *values = record->values;
     switch (record->tag) {
     case FAKEGL_RECORD_OPTIONS:
-        assay_text_format(text, "pixel contract %" PRIu64 ", fence delay %" PRIu64 "%s%s",
-                          values[0], values[3], values[1] ? ", minimum limits" : "",
-                          values[2] ? ", count only" : "");
+        assay_text_format(text, "profile %s, pixel contract %" PRIu64 ", fence delay %" PRIu64 "%s",
+                          trace->profile, values[FAKEGL_OPTION_CONTRACT],
+                          values[FAKEGL_OPTION_FENCE_DELAY],
+                          values[FAKEGL_OPTION_COUNT_ONLY] ? ", count only" : "");
         break;
     case FAKEGL_RECORD_CONTEXT: describe_context(text, values); break;
     case FAKEGL_RECORD_SURFACE: describe_surface(text, values); break;
@@ -83,7 +85,7 @@ assay_status fakegl_trace_next(fakegl_trace *trace, fakegl_trace_item *item) {
         assay_text_format(text, "end of frame %" PRIu64, item->frame);
     } else {
         item->kind = FAKEGL_TRACE_EVENT;
-        describe_event(text, &record);
+        describe_event(trace, &record);
     }
     item->text = assay_text_string(text);
     return text->failed ? assay_fail_memory(trace->input.error) : ASSAY_OK;

@@ -140,8 +140,9 @@ static assay_status match_uniform(fakegl_mirror *mirror, fakegl_context *context
 
 static assay_status match_blocks(fakegl_mirror *mirror, fakegl_context *context, GLuint program,
                                  GLuint twin) {
-    const GLint count =
-        context->version >= 3 ? program_count(context, program, GL_ACTIVE_UNIFORM_BLOCKS) : 0;
+    const GLint count = fakegl_knows(context, GL_ACTIVE_UNIFORM_BLOCKS)
+                            ? program_count(context, program, GL_ACTIVE_UNIFORM_BLOCKS)
+                            : 0;
     for (GLint i = 0; i < count; i++) {
         char name[MAX_NAME_SIZE];
         fakegl_gl_get_active_uniform_block_name(context, program, i, sizeof name, NULL, name);

@@ -1,6 +1,7 @@
 // The records of a trace, decoded one at a time. Nothing in the file is trusted.
 #include "replay/reader.h"
 
+#include "profile/profile.h"
 #include "record/state.h"
 
 #include <stdio.h>
@@ -170,6 +171,16 @@ static void read_counters(fakegl_trace *trace, const uint64_t *values) {
             *fakegl_counter_at(&trace->counters, (size_t)trace->counter_places[i]) = values[i];
 }
 
+/// Version 1 names no profile: there was only the first, and its minimum form.
+static void read_profile(fakegl_trace *trace, const fakegl_trace_record *options) {
+    const bool is_minimum = options->values[FAKEGL_OPTION_MINIMUM_LIMITS] != 0;
+    const char *first = fakegl_profile_find(FAKEGL_FIRST_PROFILE, is_minimum)->name;
+    if (trace->input.version == 1)
+        copy_text(trace->profile, first, strlen(first));
+    else
+        copy_text(trace->profile, options->payload.bytes, options->payload.size);
+}
+
 static assay_status take_record(fakegl_trace *trace, fakegl_trace_record *record) {
     const uint64_t tag = take_number(trace);
     record->tag = (fakegl_record_tag)ASSAY_MIN(tag, FAKEGL_RECORD_CALL);
@@ -200,6 +211,7 @@ assay_status fakegl_trace_read(fakegl_trace *trace, fakegl_trace_record *record)
         case FAKEGL_RECORD_RULE:
             copy_text(trace->rule, record->payload.bytes, record->payload.size);
             break;
+        case FAKEGL_RECORD_OPTIONS: read_profile(trace, record); return ASSAY_OK;
         case FAKEGL_RECORD_END: read_counters(trace, record->values); break;
         case FAKEGL_RECORD_FRAME:
             read_counters(trace, record->values + 1);

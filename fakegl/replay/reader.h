@@ -24,8 +24,9 @@ struct fakegl_trace {
     int counter_places[FAKEGL_MAX_EVENT_VALUES];
     size_t counter_count;
     fakegl_counters counters;
-    uint64_t calls, frames;      ///< How many have been read.
-    char rule[FAKEGL_TEXT_SIZE]; ///< What the latest call broke, or "".
+    uint64_t calls, frames;         ///< How many have been read.
+    char rule[FAKEGL_TEXT_SIZE];    ///< What the latest call broke, or "".
+    char profile[FAKEGL_TEXT_SIZE]; ///< As the latest options name it.
     assay_text text;
 };
 

@@ -54,9 +54,9 @@ static assay_status start(replay *self, const fakegl_replay_target *target) {
 }
 
 static void decode_options(const uint64_t *values, fakegl_driver_desc *options) {
-    options->minimum_limits = values[1] != 0;
-    options->count_only = values[2] != 0;
-    options->fence_delay = values[3] ? (int32_t)values[3] : FAKEGL_NO_FENCE_DELAY;
+    const int32_t delay = (int32_t)values[FAKEGL_OPTION_FENCE_DELAY];
+    options->count_only = values[FAKEGL_OPTION_COUNT_ONLY] != 0;
+    options->fence_delay = delay ? delay : FAKEGL_NO_FENCE_DELAY;
 }
 
 static void change_options(const replay *self, const uint64_t *values) {
@@ -236,8 +236,15 @@ assay_status fakegl_replay_read_options(fakegl_trace *trace, fakegl_driver_desc 
         return ASSAY_OK;
     if (record.tag != FAKEGL_RECORD_OPTIONS)
         return fakegl_input_corrupt(&trace->input, "it does not start with its options");
+    if (!trace->profile[0])
+        return fakegl_input_corrupt(&trace->input, "it names no profile");
     decode_options(record.values, options);
-    return ASSAY_OK;
+    assay_error cause = {0};
+    const assay_status status =
+        fakegl_profile_resolve(trace->profile, false, &options->profile, &cause);
+    return status == ASSAY_OK
+               ? status
+               : assay_fail(options->error, status, "%s: %s", trace->input.path, cause.message);
 }
 
 assay_status fakegl_replay(const fakegl_replay_desc *desc, fakegl_trace *trace,

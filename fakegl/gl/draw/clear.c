@@ -50,9 +50,8 @@ static bool check_buffer(fakegl_context *context, GLenum buffer, GLint index, GL
                          GLenum second) {
     if (buffer != first && buffer != second)
         return fakegl_invalid_enum(context, buffer, "buffer that this function clears");
-    return fakegl_require_es3(context) &&
-           fakegl_check_not_negative(context, index, "the draw buffer") &&
-           fakegl_check_index(context, index, buffer == GL_COLOR ? FAKEGL_MAX_DRAW_BUFFERS : 1,
+    return fakegl_check_not_negative(context, index, "the draw buffer") &&
+           fakegl_check_index(context, index, buffer == GL_COLOR ? context->limits.draw_buffers : 1,
                               "draw buffer");
 }
 

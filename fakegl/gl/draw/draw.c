@@ -297,6 +297,6 @@ void fakegl_gl_draw_range_elements(fakegl_context *context, GLenum mode, GLuint 
     if (end < start)
         fakegl_error(context, GL_INVALID_VALUE, "the range ends at %u, before its start, %u", end,
                      start);
-    else if (fakegl_require_es3(context))
+    else
         fakegl_gl_draw_elements(context, mode, count, type, indices);
 }

@@ -65,9 +65,7 @@ fakegl_buffer **fakegl_buffer_binding(fakegl_context *context, GLenum target) {
         return &context->buffers[FAKEGL_BUFFER_ARRAY];
     if (target == GL_ELEMENT_ARRAY_BUFFER)
         return &context->vertex_array->elements;
-    if (context->version < 3)
-        return NULL;
-    switch (target) {
+    switch (fakegl_known(context, target)) {
     case GL_COPY_READ_BUFFER: return &context->buffers[FAKEGL_BUFFER_COPY_READ];
     case GL_COPY_WRITE_BUFFER: return &context->buffers[FAKEGL_BUFFER_COPY_WRITE];
     case GL_PIXEL_PACK_BUFFER: return &context->buffers[FAKEGL_BUFFER_PIXEL_PACK];
@@ -106,14 +104,12 @@ void fakegl_gl_bind_buffer(fakegl_context *context, GLenum target, GLuint name) 
 
 fakegl_buffer_range *fakegl_indexed_binding(fakegl_context *context, GLenum target, GLuint index) {
     const bool is_uniform = target == GL_UNIFORM_BUFFER;
-    if (!fakegl_require_es3(context))
-        return NULL;
     if (!is_uniform && target != GL_TRANSFORM_FEEDBACK_BUFFER) {
         fakegl_invalid_enum(context, target, "indexed buffer target");
         return NULL;
     }
     const GLuint count =
-        is_uniform ? FAKEGL_MAX_UNIFORM_BUFFER_BINDINGS : FAKEGL_MAX_FEEDBACK_BUFFERS;
+        is_uniform ? context->limits.uniform_buffer_bindings : context->limits.feedback_buffers;
     if (!fakegl_check_index(context, index, count, "binding point"))
         return NULL;
     return is_uniform ? &context->uniform_buffers[index] : &context->feedback->ranges[index];
@@ -190,17 +186,16 @@ bool fakegl_check_range(fakegl_context *context, GLintptr offset, GLsizeiptr siz
 }
 
 static bool check_usage(fakegl_context *context, GLenum usage) {
-    switch (usage) {
+    switch (fakegl_known(context, usage)) {
     case GL_STREAM_DRAW:
     case GL_STATIC_DRAW:
-    case GL_DYNAMIC_DRAW: return true;
+    case GL_DYNAMIC_DRAW:
     case GL_STREAM_READ:
     case GL_STREAM_COPY:
     case GL_STATIC_READ:
     case GL_STATIC_COPY:
     case GL_DYNAMIC_READ:
-    case GL_DYNAMIC_COPY:
-        return context->version >= 3 || fakegl_invalid_enum(context, usage, "usage in ES 2.0");
+    case GL_DYNAMIC_COPY: return true;
     default: return fakegl_invalid_enum(context, usage, "buffer usage");
     }
 }
@@ -262,7 +257,7 @@ void fakegl_gl_buffer_sub_data(fakegl_context *context, GLenum target, GLintptr 
 void fakegl_gl_copy_buffer_sub_data(fakegl_context *context, GLenum read_target,
                                     GLenum write_target, GLintptr read_offset,
                                     GLintptr write_offset, GLsizeiptr size) {
-    if (!fakegl_require_es3(context) || !find_binding(context, write_target))
+    if (!find_binding(context, write_target))
         return;
     fakegl_buffer *from = fakegl_bound_buffer(context, read_target);
     fakegl_buffer *to = from ? fakegl_bound_buffer(context, write_target) : NULL;
@@ -288,7 +283,7 @@ static fakegl_value get_parameter(fakegl_context *context, GLenum target, GLenum
         return (fakegl_value){0};
     const fakegl_buffer *buffer = *binding ? *binding : &unbound;
     GLint64 integer;
-    switch (name) {
+    switch (fakegl_known(context, name)) {
     case GL_BUFFER_SIZE: integer = buffer->size; break;
     case GL_BUFFER_USAGE: integer = buffer->usage; break;
     case GL_BUFFER_MAPPED: integer = buffer->mapping.access != 0; break;

@@ -38,8 +38,7 @@ static bool require(fakegl_context *context, bool condition, const char *otherwi
 }
 
 void fakegl_gl_gen_transform_feedbacks(fakegl_context *context, GLsizei count, GLuint *names) {
-    if (fakegl_require_es3(context))
-        fakegl_objects_generate(context, &fakegl_feedback_class, count, names);
+    fakegl_objects_generate(context, &fakegl_feedback_class, count, names);
 }
 
 void fakegl_gl_delete_transform_feedbacks(fakegl_context *context, GLsizei count,

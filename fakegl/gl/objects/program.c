@@ -115,7 +115,7 @@ void fakegl_gl_bind_attrib_location(fakegl_context *context, GLuint program_name
                                     const GLchar *name) {
     fakegl_program *program = fakegl_find_program(context, program_name);
     if (!program || !name ||
-        !fakegl_check_index(context, location, FAKEGL_MAX_VERTEX_ATTRIBUTES, "attribute"))
+        !fakegl_check_index(context, location, context->limits.vertex_attributes, "attribute"))
         return;
     if (strncmp(name, "gl_", 3) == 0) {
         fakegl_error(context, GL_INVALID_OPERATION, "\"%s\" has the reserved prefix gl_", name);
@@ -137,16 +137,15 @@ void fakegl_gl_bind_attrib_location(fakegl_context *context, GLuint program_name
 static bool check_feedback_mode(fakegl_context *context, GLenum mode, GLsizei count) {
     if (mode != GL_INTERLEAVED_ATTRIBS && mode != GL_SEPARATE_ATTRIBS)
         return fakegl_invalid_enum(context, mode, "transform feedback buffer mode");
-    if (mode == GL_SEPARATE_ATTRIBS && count > FAKEGL_MAX_FEEDBACK_BUFFERS)
+    if (mode == GL_SEPARATE_ATTRIBS && count > context->limits.feedback_buffers)
         return fakegl_error(context, GL_INVALID_VALUE, "%d separate varyings are more than %d",
-                            count, FAKEGL_MAX_FEEDBACK_BUFFERS);
+                            count, context->limits.feedback_buffers);
     return fakegl_check_not_negative(context, count, "the number of varyings");
 }
 
 void fakegl_gl_transform_feedback_varyings(fakegl_context *context, GLuint name, GLsizei count,
                                            const GLchar *const *varyings, GLenum mode) {
-    fakegl_program *program =
-        fakegl_require_es3(context) ? fakegl_find_program(context, name) : NULL;
+    fakegl_program *program = fakegl_find_program(context, name);
     if (!program || !check_feedback_mode(context, mode, count))
         return;
     free_feedback_names(program);
@@ -254,8 +253,7 @@ void fakegl_gl_validate_program(fakegl_context *context, GLuint name) {
 
 void fakegl_gl_program_parameteri(fakegl_context *context, GLuint name, GLenum parameter,
                                   GLint value) {
-    fakegl_program *program =
-        fakegl_require_es3(context) ? fakegl_find_program(context, name) : NULL;
+    fakegl_program *program = fakegl_find_program(context, name);
     if (program && parameter != GL_PROGRAM_BINARY_RETRIEVABLE_HINT)
         fakegl_invalid_enum(context, parameter, "program parameter that can be set");
     else if (program && value != GL_FALSE && value != GL_TRUE)

@@ -30,14 +30,6 @@ static bool get_parameter(const fakegl_program *program, GLenum parameter, GLint
     case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: *out = longest_name(interface->attributes); break;
     case GL_ACTIVE_UNIFORMS: *out = interface->uniforms.count; break;
     case GL_ACTIVE_UNIFORM_MAX_LENGTH: *out = longest_name(interface->uniforms); break;
-    default: return false;
-    }
-    return true;
-}
-
-static bool get_es3_parameter(const fakegl_program *program, GLenum parameter, GLint *out) {
-    const fakegl_glsl_program *interface = fakegl_program_interface(program);
-    switch (parameter) {
     case GL_ACTIVE_UNIFORM_BLOCKS: *out = interface->block_count; break;
     case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH: *out = longest_block_name(interface); break;
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE: *out = program->executable.feedback_mode; break;
@@ -54,8 +46,7 @@ static bool get_es3_parameter(const fakegl_program *program, GLenum parameter, G
 
 void fakegl_gl_get_programiv(fakegl_context *context, GLuint name, GLenum parameter, GLint *out) {
     const fakegl_program *program = fakegl_find_program(context, name);
-    if (program && !get_parameter(program, parameter, out) &&
-        !(context->version >= 3 && get_es3_parameter(program, parameter, out)))
+    if (program && !get_parameter(program, fakegl_known(context, parameter), out))
         fakegl_invalid_enum(context, parameter, "program parameter");
 }
 
@@ -84,10 +75,6 @@ void fakegl_gl_get_attached_shaders(fakegl_context *context, GLuint name, GLsize
 static const fakegl_glsl_program *find_interface(fakegl_context *context, GLuint name) {
     const fakegl_program *program = fakegl_find_program(context, name);
     return program ? fakegl_program_interface(program) : NULL;
-}
-
-static const fakegl_glsl_program *find_es3_interface(fakegl_context *context, GLuint name) {
-    return fakegl_require_es3(context) ? find_interface(context, name) : NULL;
 }
 
 static void give_variable(fakegl_context *context, fakegl_glsl_variables variables, GLuint index,
@@ -121,7 +108,7 @@ void fakegl_gl_get_active_uniform(fakegl_context *context, GLuint program, GLuin
 void fakegl_gl_get_transform_feedback_varying(fakegl_context *context, GLuint program, GLuint index,
                                               GLsizei capacity, GLsizei *length, GLsizei *size,
                                               GLenum *type, GLchar *name) {
-    const fakegl_glsl_program *interface = find_es3_interface(context, program);
+    const fakegl_glsl_program *interface = find_interface(context, program);
     if (interface)
         give_variable(context, interface->feedback_varyings, index, capacity, length, size, type,
                       name);
@@ -140,14 +127,13 @@ GLint fakegl_gl_get_uniform_location(fakegl_context *context, GLuint program, co
 
 GLint fakegl_gl_get_frag_data_location(fakegl_context *context, GLuint program,
                                        const GLchar *name) {
-    const fakegl_program *linked =
-        fakegl_require_es3(context) ? fakegl_find_linked_program(context, program) : NULL;
+    const fakegl_program *linked = fakegl_find_linked_program(context, program);
     return linked && name ? fakegl_glsl_find_location(linked->executable.code->outputs, name) : -1;
 }
 
 void fakegl_gl_get_uniform_indices(fakegl_context *context, GLuint program, GLsizei count,
                                    const GLchar *const *names, GLuint *out) {
-    const fakegl_glsl_program *interface = find_es3_interface(context, program);
+    const fakegl_glsl_program *interface = find_interface(context, program);
     if (!interface || !fakegl_check_not_negative(context, count, "the number of uniforms"))
         return;
     for (GLsizei i = 0; i < count; i++)
@@ -169,7 +155,7 @@ static GLint uniform_parameter(const fakegl_glsl_variable *uniform, GLenum param
 
 void fakegl_gl_get_active_uniformsiv(fakegl_context *context, GLuint program, GLsizei count,
                                      const GLuint *indices, GLenum parameter, GLint *out) {
-    const fakegl_glsl_program *interface = find_es3_interface(context, program);
+    const fakegl_glsl_program *interface = find_interface(context, program);
     if (!interface || !fakegl_check_not_negative(context, count, "the number of uniforms"))
         return;
     if (parameter < GL_UNIFORM_TYPE || parameter > GL_UNIFORM_IS_ROW_MAJOR) {
@@ -187,14 +173,13 @@ void fakegl_gl_get_active_uniformsiv(fakegl_context *context, GLuint program, GL
 
 GLuint fakegl_gl_get_uniform_block_index(fakegl_context *context, GLuint program,
                                          const GLchar *name) {
-    const fakegl_glsl_program *interface = find_es3_interface(context, program);
+    const fakegl_glsl_program *interface = find_interface(context, program);
     return interface && name ? fakegl_glsl_find_block(interface, name) : GL_INVALID_INDEX;
 }
 
 /// The executable of a program that has an active block of this index. NULL after an error.
 static fakegl_executable *find_with_block(fakegl_context *context, GLuint name, GLuint index) {
-    fakegl_program *program =
-        fakegl_require_es3(context) ? fakegl_find_program(context, name) : NULL;
+    fakegl_program *program = fakegl_find_program(context, name);
     return program && fakegl_check_index(context, index,
                                          fakegl_program_interface(program)->block_count,
                                          "active uniform block")
@@ -233,7 +218,7 @@ void fakegl_gl_get_active_uniform_blockiv(fakegl_context *context, GLuint progra
 void fakegl_gl_uniform_block_binding(fakegl_context *context, GLuint program, GLuint index,
                                      GLuint binding) {
     fakegl_executable *executable = find_with_block(context, program, index);
-    if (executable &&
-        fakegl_check_index(context, binding, FAKEGL_MAX_UNIFORM_BUFFER_BINDINGS, "binding point"))
+    if (executable && fakegl_check_index(context, binding, context->limits.uniform_buffer_bindings,
+                                         "binding point"))
         fakegl_set_state(context, &executable->block_bindings[index], &binding, sizeof binding);
 }

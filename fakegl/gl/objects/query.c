@@ -36,7 +36,7 @@ GLboolean fakegl_gl_is_query(fakegl_context *context, GLuint name) {
 static fakegl_query **find_active(fakegl_context *context, GLenum target) {
     if (target == GL_ANY_SAMPLES_PASSED || target == GL_ANY_SAMPLES_PASSED_CONSERVATIVE)
         return &context->occlusion_query;
-    if (target == GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN && context->version >= 3)
+    if (target == GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN && fakegl_knows(context, target))
         return &context->feedback_query;
     fakegl_invalid_enum(context, target, "query target");
     return NULL;

@@ -91,10 +91,8 @@ void fakegl_gl_compile_shader(fakegl_context *context, GLuint name) {
         .fragment_uniform_vectors = context->limits.fragment_uniform_vectors,
         .varying_vectors = context->limits.varying_vectors,
         .uniform_block_size = context->limits.uniform_block_size,
-        // ES 2.0 has no such limit, and the default one spans every mipmap chain.
-        .lod_bias =
-            (context->version >= 3 ? &context->limits : &fakegl_default_limits)->texture_lod_bias,
-        .highest_version = context->version >= 3 ? 300 : 100,
+        .lod_bias = context->limits.texture_lod_bias,
+        .highest_version = fakegl_offer_has_glsl(context->offer, 300) ? 300 : 100,
     };
     fakegl_glsl_shader_release(shader->compiled);
     if (fakegl_glsl_compile(context->gpu->compiler, &options, shader->stage,

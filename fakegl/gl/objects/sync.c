@@ -43,7 +43,7 @@ GLsync fakegl_gl_fence_sync(fakegl_context *context, GLenum condition, GLbitfiel
         fakegl_invalid_enum(context, condition, "sync condition");
         return NULL;
     }
-    if (!fakegl_require_es3(context) || !check_flags(context, flags, 0))
+    if (!check_flags(context, flags, 0))
         return NULL;
     sync_object *sync = fakegl_object_create(context, &sync_class);
     if (sync)

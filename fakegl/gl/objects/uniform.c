@@ -56,7 +56,7 @@ static bool check_values(fakegl_context *context, const fakegl_glsl_variable *un
                             values->count);
     for (uint32_t i = 0; uniform->type.kind == FAKEGL_GLSL_SAMPLER && i < count; i++)
         if (!fakegl_check_index(context, ((const GLuint *)values->data)[i],
-                                FAKEGL_MAX_TEXTURE_UNITS, "texture unit"))
+                                context->limits.texture_units, "texture unit"))
             return false;
     return true;
 }
@@ -75,13 +75,9 @@ static uint32_t stored_word(const uniform_values *values, uint32_t index, bool i
 }
 
 static bool check_call(fakegl_context *context, const uniform_values *values) {
-    const bool is_es3 = values->kind == FAKEGL_GLSL_UINT ||
-                        (values->columns > 1 && values->columns != values->rows);
-    if (is_es3 && !fakegl_require_es3(context))
-        return false;
     if (!context->program)
         return fakegl_error(context, GL_INVALID_OPERATION, "no program is in use");
-    if (values->is_transposed && context->version < 3)
+    if (values->is_transposed && fakegl_follows(context, FAKEGL_RULE_NO_TRANSPOSING))
         return fakegl_error(context, GL_INVALID_VALUE, "ES 2.0 cannot transpose a matrix");
     return fakegl_check_not_negative(context, values->count, "the count");
 }

@@ -55,30 +55,31 @@ typedef struct component_type {
     GLenum name;
     raster_attribute_type raster_type;
     uint8_t size;    ///< Bytes; 0 where four components share a word.
-    uint8_t version; ///< The first that has it.
     bool is_integer; ///< glVertexAttribIPointer takes it.
 } component_type;
 
 static const component_type component_types[] = {
-    {GL_FLOAT, RASTER_ATTRIBUTE_FLOAT, 4, 2, false},
-    {GL_UNSIGNED_BYTE, RASTER_ATTRIBUTE_UINT8, 1, 2, true},
-    {GL_BYTE, RASTER_ATTRIBUTE_INT8, 1, 2, true},
-    {GL_UNSIGNED_SHORT, RASTER_ATTRIBUTE_UINT16, 2, 2, true},
-    {GL_SHORT, RASTER_ATTRIBUTE_INT16, 2, 2, true},
-    {GL_UNSIGNED_INT, RASTER_ATTRIBUTE_UINT32, 4, 3, true},
-    {GL_INT, RASTER_ATTRIBUTE_INT32, 4, 3, true},
-    {GL_FIXED, RASTER_ATTRIBUTE_FIXED, 4, 2, false},
-    {GL_HALF_FLOAT, RASTER_ATTRIBUTE_HALF, 2, 3, false},
-    {GL_HALF_FLOAT_OES, RASTER_ATTRIBUTE_HALF, 2, 2, false},
-    {GL_INT_2_10_10_10_REV, RASTER_ATTRIBUTE_INT_2_10_10_10, 0, 3, false},
-    {GL_UNSIGNED_INT_2_10_10_10_REV, RASTER_ATTRIBUTE_UINT_2_10_10_10, 0, 3, false},
+    {GL_FLOAT, RASTER_ATTRIBUTE_FLOAT, 4, false},
+    {GL_UNSIGNED_BYTE, RASTER_ATTRIBUTE_UINT8, 1, true},
+    {GL_BYTE, RASTER_ATTRIBUTE_INT8, 1, true},
+    {GL_UNSIGNED_SHORT, RASTER_ATTRIBUTE_UINT16, 2, true},
+    {GL_SHORT, RASTER_ATTRIBUTE_INT16, 2, true},
+    {GL_UNSIGNED_INT, RASTER_ATTRIBUTE_UINT32, 4, true},
+    {GL_INT, RASTER_ATTRIBUTE_INT32, 4, true},
+    {GL_FIXED, RASTER_ATTRIBUTE_FIXED, 4, false},
+    {GL_HALF_FLOAT, RASTER_ATTRIBUTE_HALF, 2, false},
+    {GL_HALF_FLOAT_OES, RASTER_ATTRIBUTE_HALF, 2, false},
+    {GL_INT_2_10_10_10_REV, RASTER_ATTRIBUTE_INT_2_10_10_10, 0, false},
+    {GL_UNSIGNED_INT_2_10_10_10_REV, RASTER_ATTRIBUTE_UINT_2_10_10_10, 0, false},
 };
 
 static const component_type *find_type(fakegl_context *context, GLenum name, bool is_integer) {
-    for (size_t i = 0; i < ASSAY_COUNT(component_types); i++) {
+    const bool is_too_wide = (name == GL_INT || name == GL_UNSIGNED_INT) &&
+                             fakegl_follows(context, FAKEGL_RULE_NARROW_ATTRIBUTES);
+    const bool is_offered = fakegl_knows(context, name) && !is_too_wide;
+    for (size_t i = 0; is_offered && i < ASSAY_COUNT(component_types); i++) {
         const component_type *type = &component_types[i];
-        if (type->name == name && type->version <= context->version &&
-            (type->is_integer || !is_integer))
+        if (type->name == name && (type->is_integer || !is_integer))
             return type;
     }
     fakegl_invalid_enum(context, name, is_integer ? "integer attribute type" : "attribute type");
@@ -86,7 +87,7 @@ static const component_type *find_type(fakegl_context *context, GLenum name, boo
 }
 
 static fakegl_attribute *find_attribute(fakegl_context *context, GLuint index) {
-    return fakegl_check_index(context, index, FAKEGL_MAX_VERTEX_ATTRIBUTES, "attribute")
+    return fakegl_check_index(context, index, context->limits.vertex_attributes, "attribute")
                ? &context->vertex_array->attributes[index]
                : NULL;
 }
@@ -142,9 +143,8 @@ void fakegl_gl_vertex_attrib_pointer(fakegl_context *context, GLuint index, GLin
 
 void fakegl_gl_vertex_attrib_i_pointer(fakegl_context *context, GLuint index, GLint size,
                                        GLenum type, GLsizei stride, const void *pointer) {
-    if (fakegl_require_es3(context))
-        set_layout(context, index,
-                   (fakegl_attribute){.pointer = pointer, size, type, stride, .is_integer = true});
+    set_layout(context, index,
+               (fakegl_attribute){.pointer = pointer, size, type, stride, .is_integer = true});
 }
 
 static void set_enabled(fakegl_context *context, GLuint index, bool is_enabled) {
@@ -212,7 +212,7 @@ fakegl_span fakegl_attribute_span(const fakegl_attribute *attribute, fakegl_span
 static void set_current(fakegl_context *context, GLuint index, GLenum type, int count,
                         const void *components) {
     fakegl_current_attribute value = {type, .floats = {0, 0, 0, 1}};
-    if (!find_attribute(context, index) || (type != GL_FLOAT && !fakegl_require_es3(context)))
+    if (!find_attribute(context, index))
         return;
     memcpy(value.bits, components, count * sizeof *value.bits);
     fakegl_set_state(context, &context->attributes[index], &value, sizeof value);
@@ -291,7 +291,7 @@ static fakegl_value get_attribute(fakegl_context *context, GLuint index, GLenum 
     case GL_VERTEX_ATTRIB_ARRAY_DIVISOR: return fakegl_integer_value(attribute->divisor);
     default: break;
     }
-    if (name == GL_VERTEX_ATTRIB_ARRAY_INTEGER && context->version >= 3)
+    if (name == GL_VERTEX_ATTRIB_ARRAY_INTEGER && fakegl_knows(context, name))
         return fakegl_integer_value(attribute->is_integer);
     fakegl_invalid_enum(context, name, "attribute parameter");
     return (fakegl_value){0};

@@ -86,15 +86,15 @@ static GLfloat saturate(GLfloat value) {
 
 bool *fakegl_capability(fakegl_context *context, GLenum capability) {
     fakegl_state *state = &context->state;
-    const bool is_es3 = context->version >= 3;
+    capability = fakegl_known(context, capability);
     switch (capability) {
     case GL_BLEND: return &state->blend;
     case GL_CULL_FACE: return &state->cull_face;
     case GL_DEPTH_TEST: return &state->depth_test;
     case GL_DITHER: return &state->dither;
     case GL_POLYGON_OFFSET_FILL: return &state->polygon_offset_fill;
-    case GL_PRIMITIVE_RESTART_FIXED_INDEX: return is_es3 ? &state->primitive_restart : NULL;
-    case GL_RASTERIZER_DISCARD: return is_es3 ? &state->rasterizer_discard : NULL;
+    case GL_PRIMITIVE_RESTART_FIXED_INDEX: return &state->primitive_restart;
+    case GL_RASTERIZER_DISCARD: return &state->rasterizer_discard;
     case GL_SAMPLE_ALPHA_TO_COVERAGE: return &state->sample_alpha_to_coverage;
     case GL_SAMPLE_COVERAGE: return &state->sample_coverage;
     case GL_SCISSOR_TEST: return &state->scissor_test;
@@ -264,7 +264,8 @@ void fakegl_gl_blend_equation(fakegl_context *context, GLenum equation) {
 }
 
 static bool check_factors(fakegl_context *context, GLenum source, GLenum destination) {
-    if (destination == GL_SRC_ALPHA_SATURATE && context->version < 3)
+    if (destination == GL_SRC_ALPHA_SATURATE &&
+        fakegl_follows(context, FAKEGL_RULE_SATURATE_SOURCE_ONLY))
         return fakegl_invalid_enum(context, destination, "destination factor in ES 2.0");
     return check_in(context, &blend_factors, source) &&
            check_in(context, &blend_factors, destination);
@@ -285,7 +286,7 @@ void fakegl_gl_blend_func(fakegl_context *context, GLenum source, GLenum destina
 
 /// ES 2.0 clamps a colour when it is set. ES 3.0 keeps it, for the sake of float targets.
 static void set_color(fakegl_context *context, GLfloat state[4], GLfloat color[4]) {
-    for (int i = 0; context->version < 3 && i < 4; i++)
+    for (int i = 0; fakegl_follows(context, FAKEGL_RULE_CLAMPED_COLORS) && i < 4; i++)
         color[i] = saturate(color[i]);
     set(context, state, color, 4 * sizeof *color);
 }

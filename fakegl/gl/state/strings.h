@@ -3,9 +3,6 @@
 
 #include "gl/context.h"
 
-/// How many extensions the context has.
-GLuint fakegl_extension_count(const fakegl_context *context);
-
 /// Copies as much of `text` as fits in `capacity` bytes with a terminator, and gives the length
 /// copied unless `length` is NULL. False after GL_INVALID_VALUE, for a negative capacity.
 bool fakegl_give_string(fakegl_context *context, const char *text, GLsizei capacity,

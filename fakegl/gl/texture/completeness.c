@@ -46,7 +46,8 @@ fakegl_plane fakegl_read_plane(const fakegl_framebuffer_binding *binding) {
 /// Of a mutable texture in ES 3, only the base level and those of a whole chain can be drawn to.
 static bool is_usable_level(const fakegl_context *context, const fakegl_attachment *attachment) {
     fakegl_texture *texture = (fakegl_texture *)attachment->object;
-    if (context->version < 3 || fakegl_texture_is_immutable(texture) ||
+    if (fakegl_follows(context, FAKEGL_RULE_ANY_LEVEL_IS_TARGET) ||
+        fakegl_texture_is_immutable(texture) ||
         attachment->level == texture->parameters[FAKEGL_PARAMETER_BASE_LEVEL].i)
         return true;
     fakegl_level_range levels;
@@ -109,7 +110,8 @@ fakegl_completeness fakegl_framebuffer_check(const fakegl_context *context,
         if (own.samples != found.samples)
             return incomplete(GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE,
                               "has attachments with different sample counts");
-        if (context->version < 3 && (own.width != found.width || own.height != found.height))
+        if (fakegl_follows(context, FAKEGL_RULE_ONE_TARGET_SIZE) &&
+            (own.width != found.width || own.height != found.height))
             return incomplete(GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS,
                               "has attachments of different sizes");
         found.width = ASSAY_MIN(found.width, own.width);
@@ -118,8 +120,8 @@ fakegl_completeness fakegl_framebuffer_check(const fakegl_context *context,
 
     const fakegl_plane depth = planes[FAKEGL_SLOT_DEPTH];
     const fakegl_plane stencil = planes[FAKEGL_SLOT_STENCIL];
-    if (context->version >= 3 && depth.storage && stencil.storage &&
-        (depth.storage != stencil.storage || depth.layer != stencil.layer))
+    if (!fakegl_follows(context, FAKEGL_RULE_SEPARATE_STENCIL) && depth.storage &&
+        stencil.storage && (depth.storage != stencil.storage || depth.layer != stencil.layer))
         return incomplete(GL_FRAMEBUFFER_UNSUPPORTED, "has separate images for depth and stencil");
     return found;
 }

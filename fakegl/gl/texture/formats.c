@@ -4,114 +4,142 @@
 #include "base/common.h"
 #include "registry/table.h"
 
-// Sets of uses. Every format that is not an integer can be filtered.
-enum {
-    SAMPLE = FAKEGL_USE_TEXTURE,
-    SAMPLE_ES2 = SAMPLE | FAKEGL_USE_ES2 | FAKEGL_USE_UNSIZED,
-    RENDER = SAMPLE | FAKEGL_USE_RENDER,
-    RENDER_ES2 = SAMPLE_ES2 | FAKEGL_USE_RENDER | FAKEGL_USE_RENDER_ES2,
-};
+#define ES2 FAKEGL_ES_VERSION_2_0
+#define ES3 FAKEGL_ES_VERSION_3_0
+#define HALF FAKEGL_OES_texture_half_float
+#define FULL FAKEGL_OES_texture_float
+#define HALF_TARGETS FAKEGL_EXT_color_buffer_half_float
+#define FLOAT_TARGETS FAKEGL_EXT_color_buffer_float
+#define BGRA FAKEGL_EXT_texture_format_BGRA8888
+#define TEXTURE_RG FAKEGL_EXT_texture_rg
+#define DEPTH_TEXTURE FAKEGL_OES_depth_texture
+#define PACKED_DEPTH FAKEGL_OES_packed_depth_stencil
 
-#define ROW(sized, stored, used, pixels, ...)                                                      \
-    { GL_##sized, RASTER_FORMAT_##stored, used, GL_##pixels, __VA_ARGS__ }
-#define COMPRESSED(sized, stored, used, encoding)                                                  \
-    { GL_##sized, RASTER_FORMAT_##stored, used, .compression = RASTER_COMPRESSION_##encoding }
+// Families: what gives the sized names, the unsized forms, and drawing.
+static const fakegl_format_family es2_target = {{ES2}, {ES2}, {ES2}};
+static const fakegl_format_family es3_target = {{ES3}, {0}, {ES3}};
+static const fakegl_format_family es3_texture = {{ES3}};
+static const fakegl_format_family rgb8 = {{ES3, FAKEGL_OES_rgb8_rgba8}, {ES2}, {ES2}};
+static const fakegl_format_family rg8 = {
+    {ES3, TEXTURE_RG}, {TEXTURE_RG}, {ES3, TEXTURE_RG}, FAKEGL_NAMED_ALWAYS};
+static const fakegl_format_family bgra8 = {{BGRA}, {BGRA}, {BGRA}, FAKEGL_NAMED_ALWAYS};
+static const fakegl_format_family luminance8 = {{FAKEGL_EXT_texture_storage}, {ES2}};
+static const fakegl_format_family half = {{ES3, HALF}, {HALF}, {HALF_TARGETS, FLOAT_TARGETS}};
+static const fakegl_format_family half_rgb = {{ES3, HALF}, {HALF}, {HALF_TARGETS}};
+static const fakegl_format_family half_luminance = {{HALF}, {HALF}, {0}, FAKEGL_NAMED_NEVER};
+static const fakegl_format_family full = {{ES3, FULL}, {FULL}, {FLOAT_TARGETS}};
+static const fakegl_format_family full_rgb = {{ES3, FULL}, {FULL}};
+static const fakegl_format_family full_luminance = {{FULL}, {FULL}, {0}, FAKEGL_NAMED_NEVER};
+static const fakegl_format_family packed_float = {{ES3}, {0}, {FLOAT_TARGETS}};
+static const fakegl_format_family depth16 = {{ES2}, {DEPTH_TEXTURE}, {ES2}};
+static const fakegl_format_family depth24 = {{ES3, FAKEGL_OES_depth24}, {DEPTH_TEXTURE}, {ES2}};
+static const fakegl_format_family depth_stencil = {{ES3, PACKED_DEPTH}, {PACKED_DEPTH}, {ES2}};
+static const fakegl_format_family stencil = {{ES2}, {0}, {ES2}};
+static const fakegl_format_family etc1 = {{FAKEGL_OES_compressed_ETC1_RGB8_texture}};
+
+#define ROW(sized, stored, family, pixels, ...)                                                    \
+    { GL_##sized, RASTER_FORMAT_##stored, &(family), GL_##pixels, __VA_ARGS__ }
+#define COMPRESSED(sized, stored, family, encoding)                                                \
+    { GL_##sized, RASTER_FORMAT_##stored, &(family), .compression = RASTER_COMPRESSION_##encoding }
 
 // Of the rows with one `format` and first type, the first gives the layout of such pixels.
 static const fakegl_format formats[] = {
-    ROW(RGBA8, RGBA8, RENDER_ES2, RGBA, {GL_UNSIGNED_BYTE}),
-    ROW(RGB8, RGBX8, RENDER_ES2, RGB, {GL_UNSIGNED_BYTE}, RASTER_FORMAT_RGB8),
-    ROW(RG8, RG8, RENDER_ES2 | FAKEGL_USE_SIZED_ES2, RG, {GL_UNSIGNED_BYTE}),
-    ROW(R8, R8, RENDER_ES2 | FAKEGL_USE_SIZED_ES2, RED, {GL_UNSIGNED_BYTE}),
-    ROW(BGRA8_EXT, RGBA8, RENDER_ES2 | FAKEGL_USE_SIZED_ES2, BGRA_EXT, {GL_UNSIGNED_BYTE},
-        RASTER_FORMAT_BGRA8),
-    ROW(ALPHA8_EXT, A8, SAMPLE_ES2, ALPHA, {GL_UNSIGNED_BYTE}),
-    ROW(LUMINANCE8_EXT, L8, SAMPLE_ES2, LUMINANCE, {GL_UNSIGNED_BYTE}),
-    ROW(LUMINANCE8_ALPHA8_EXT, LA8, SAMPLE_ES2, LUMINANCE_ALPHA, {GL_UNSIGNED_BYTE}),
-    ROW(SRGB8, SRGB8, SAMPLE, RGB, {GL_UNSIGNED_BYTE}),
-    ROW(SRGB8_ALPHA8, SRGB8_A8, RENDER, RGBA, {GL_UNSIGNED_BYTE}),
-    ROW(RGB565, RGB565, RENDER_ES2, RGB, {GL_UNSIGNED_SHORT_5_6_5, GL_UNSIGNED_BYTE}),
-    ROW(RGBA4, RGBA4, RENDER_ES2, RGBA, {GL_UNSIGNED_SHORT_4_4_4_4, GL_UNSIGNED_BYTE}),
-    ROW(RGB5_A1, RGB5_A1, RENDER_ES2, RGBA,
+    ROW(RGBA8, RGBA8, rgb8, RGBA, {GL_UNSIGNED_BYTE}),
+    ROW(RGB8, RGBX8, rgb8, RGB, {GL_UNSIGNED_BYTE}, RASTER_FORMAT_RGB8),
+    ROW(RG8, RG8, rg8, RG, {GL_UNSIGNED_BYTE}),
+    ROW(R8, R8, rg8, RED, {GL_UNSIGNED_BYTE}),
+    ROW(BGRA8_EXT, RGBA8, bgra8, BGRA_EXT, {GL_UNSIGNED_BYTE}, RASTER_FORMAT_BGRA8),
+    ROW(ALPHA8_EXT, A8, luminance8, ALPHA, {GL_UNSIGNED_BYTE}),
+    ROW(LUMINANCE8_EXT, L8, luminance8, LUMINANCE, {GL_UNSIGNED_BYTE}),
+    ROW(LUMINANCE8_ALPHA8_EXT, LA8, luminance8, LUMINANCE_ALPHA, {GL_UNSIGNED_BYTE}),
+    ROW(SRGB8, SRGB8, es3_texture, RGB, {GL_UNSIGNED_BYTE}),
+    ROW(SRGB8_ALPHA8, SRGB8_A8, es3_target, RGBA, {GL_UNSIGNED_BYTE}),
+    ROW(RGB565, RGB565, es2_target, RGB, {GL_UNSIGNED_SHORT_5_6_5, GL_UNSIGNED_BYTE}),
+    ROW(RGBA4, RGBA4, es2_target, RGBA, {GL_UNSIGNED_SHORT_4_4_4_4, GL_UNSIGNED_BYTE}),
+    ROW(RGB5_A1, RGB5_A1, es2_target, RGBA,
         {GL_UNSIGNED_SHORT_5_5_5_1, GL_UNSIGNED_BYTE, GL_UNSIGNED_INT_2_10_10_10_REV}),
-    ROW(RGB10_A2, RGB10_A2, RENDER, RGBA, {GL_UNSIGNED_INT_2_10_10_10_REV}),
+    ROW(RGB10_A2, RGB10_A2, es3_target, RGBA, {GL_UNSIGNED_INT_2_10_10_10_REV}),
 
-    ROW(R8_SNORM, R8_SNORM, SAMPLE, RED, {GL_BYTE}),
-    ROW(RG8_SNORM, RG8_SNORM, SAMPLE, RG, {GL_BYTE}),
-    ROW(RGB8_SNORM, RGB8_SNORM, SAMPLE, RGB, {GL_BYTE}),
-    ROW(RGBA8_SNORM, RGBA8_SNORM, SAMPLE, RGBA, {GL_BYTE}),
+    ROW(R8_SNORM, R8_SNORM, es3_texture, RED, {GL_BYTE}),
+    ROW(RG8_SNORM, RG8_SNORM, es3_texture, RG, {GL_BYTE}),
+    ROW(RGB8_SNORM, RGB8_SNORM, es3_texture, RGB, {GL_BYTE}),
+    ROW(RGBA8_SNORM, RGBA8_SNORM, es3_texture, RGBA, {GL_BYTE}),
 
-    ROW(R16F, R16F, RENDER_ES2, RED, {GL_HALF_FLOAT, GL_FLOAT}),
-    ROW(RG16F, RG16F, RENDER_ES2, RG, {GL_HALF_FLOAT, GL_FLOAT}),
-    ROW(RGB16F, RGB16F, RENDER_ES2, RGB, {GL_HALF_FLOAT, GL_FLOAT}),
-    ROW(RGBA16F, RGBA16F, RENDER_ES2, RGBA, {GL_HALF_FLOAT, GL_FLOAT}),
-    ROW(ALPHA16F_EXT, A16F, SAMPLE_ES2, ALPHA, {GL_HALF_FLOAT}),
-    ROW(LUMINANCE16F_EXT, L16F, SAMPLE_ES2, LUMINANCE, {GL_HALF_FLOAT}),
-    ROW(LUMINANCE_ALPHA16F_EXT, LA16F, SAMPLE_ES2, LUMINANCE_ALPHA, {GL_HALF_FLOAT}),
-    ROW(R32F, R32F, RENDER | SAMPLE_ES2, RED, {GL_FLOAT}),
-    ROW(RG32F, RG32F, RENDER | SAMPLE_ES2, RG, {GL_FLOAT}),
-    ROW(RGB32F, RGB32F, SAMPLE_ES2, RGB, {GL_FLOAT}),
-    ROW(RGBA32F, RGBA32F, RENDER | SAMPLE_ES2, RGBA, {GL_FLOAT}),
-    ROW(ALPHA32F_EXT, A32F, SAMPLE_ES2, ALPHA, {GL_FLOAT}),
-    ROW(LUMINANCE32F_EXT, L32F, SAMPLE_ES2, LUMINANCE, {GL_FLOAT}),
-    ROW(LUMINANCE_ALPHA32F_EXT, LA32F, SAMPLE_ES2, LUMINANCE_ALPHA, {GL_FLOAT}),
-    ROW(R11F_G11F_B10F, R11F_G11F_B10F, RENDER, RGB,
+    ROW(R16F, R16F, half, RED, {GL_HALF_FLOAT, GL_FLOAT}),
+    ROW(RG16F, RG16F, half, RG, {GL_HALF_FLOAT, GL_FLOAT}),
+    ROW(RGB16F, RGB16F, half_rgb, RGB, {GL_HALF_FLOAT, GL_FLOAT}),
+    ROW(RGBA16F, RGBA16F, half, RGBA, {GL_HALF_FLOAT, GL_FLOAT}),
+    ROW(ALPHA16F_EXT, A16F, half_luminance, ALPHA, {GL_HALF_FLOAT}),
+    ROW(LUMINANCE16F_EXT, L16F, half_luminance, LUMINANCE, {GL_HALF_FLOAT}),
+    ROW(LUMINANCE_ALPHA16F_EXT, LA16F, half_luminance, LUMINANCE_ALPHA, {GL_HALF_FLOAT}),
+    ROW(R32F, R32F, full, RED, {GL_FLOAT}),
+    ROW(RG32F, RG32F, full, RG, {GL_FLOAT}),
+    ROW(RGB32F, RGB32F, full_rgb, RGB, {GL_FLOAT}),
+    ROW(RGBA32F, RGBA32F, full, RGBA, {GL_FLOAT}),
+    ROW(ALPHA32F_EXT, A32F, full_luminance, ALPHA, {GL_FLOAT}),
+    ROW(LUMINANCE32F_EXT, L32F, full_luminance, LUMINANCE, {GL_FLOAT}),
+    ROW(LUMINANCE_ALPHA32F_EXT, LA32F, full_luminance, LUMINANCE_ALPHA, {GL_FLOAT}),
+    ROW(R11F_G11F_B10F, R11F_G11F_B10F, packed_float, RGB,
         {GL_UNSIGNED_INT_10F_11F_11F_REV, GL_HALF_FLOAT, GL_FLOAT}),
-    ROW(RGB9_E5, RGB9_E5, SAMPLE, RGB, {GL_UNSIGNED_INT_5_9_9_9_REV, GL_HALF_FLOAT, GL_FLOAT}),
+    ROW(RGB9_E5, RGB9_E5, es3_texture, RGB, {GL_UNSIGNED_INT_5_9_9_9_REV, GL_HALF_FLOAT, GL_FLOAT}),
 
-    ROW(R8UI, R8UI, RENDER, RED_INTEGER, {GL_UNSIGNED_BYTE}),
-    ROW(RG8UI, RG8UI, RENDER, RG_INTEGER, {GL_UNSIGNED_BYTE}),
-    ROW(RGB8UI, RGB8UI, SAMPLE, RGB_INTEGER, {GL_UNSIGNED_BYTE}),
-    ROW(RGBA8UI, RGBA8UI, RENDER, RGBA_INTEGER, {GL_UNSIGNED_BYTE}),
-    ROW(R16UI, R16UI, RENDER, RED_INTEGER, {GL_UNSIGNED_SHORT}),
-    ROW(RG16UI, RG16UI, RENDER, RG_INTEGER, {GL_UNSIGNED_SHORT}),
-    ROW(RGB16UI, RGB16UI, SAMPLE, RGB_INTEGER, {GL_UNSIGNED_SHORT}),
-    ROW(RGBA16UI, RGBA16UI, RENDER, RGBA_INTEGER, {GL_UNSIGNED_SHORT}),
-    ROW(R32UI, R32UI, RENDER, RED_INTEGER, {GL_UNSIGNED_INT}),
-    ROW(RG32UI, RG32UI, RENDER, RG_INTEGER, {GL_UNSIGNED_INT}),
-    ROW(RGB32UI, RGB32UI, SAMPLE, RGB_INTEGER, {GL_UNSIGNED_INT}),
-    ROW(RGBA32UI, RGBA32UI, RENDER, RGBA_INTEGER, {GL_UNSIGNED_INT}),
-    ROW(RGB10_A2UI, RGB10_A2UI, RENDER, RGBA_INTEGER, {GL_UNSIGNED_INT_2_10_10_10_REV}),
+    ROW(R8UI, R8UI, es3_target, RED_INTEGER, {GL_UNSIGNED_BYTE}),
+    ROW(RG8UI, RG8UI, es3_target, RG_INTEGER, {GL_UNSIGNED_BYTE}),
+    ROW(RGB8UI, RGB8UI, es3_texture, RGB_INTEGER, {GL_UNSIGNED_BYTE}),
+    ROW(RGBA8UI, RGBA8UI, es3_target, RGBA_INTEGER, {GL_UNSIGNED_BYTE}),
+    ROW(R16UI, R16UI, es3_target, RED_INTEGER, {GL_UNSIGNED_SHORT}),
+    ROW(RG16UI, RG16UI, es3_target, RG_INTEGER, {GL_UNSIGNED_SHORT}),
+    ROW(RGB16UI, RGB16UI, es3_texture, RGB_INTEGER, {GL_UNSIGNED_SHORT}),
+    ROW(RGBA16UI, RGBA16UI, es3_target, RGBA_INTEGER, {GL_UNSIGNED_SHORT}),
+    ROW(R32UI, R32UI, es3_target, RED_INTEGER, {GL_UNSIGNED_INT}),
+    ROW(RG32UI, RG32UI, es3_target, RG_INTEGER, {GL_UNSIGNED_INT}),
+    ROW(RGB32UI, RGB32UI, es3_texture, RGB_INTEGER, {GL_UNSIGNED_INT}),
+    ROW(RGBA32UI, RGBA32UI, es3_target, RGBA_INTEGER, {GL_UNSIGNED_INT}),
+    ROW(RGB10_A2UI, RGB10_A2UI, es3_target, RGBA_INTEGER, {GL_UNSIGNED_INT_2_10_10_10_REV}),
 
-    ROW(R8I, R8I, RENDER, RED_INTEGER, {GL_BYTE}),
-    ROW(RG8I, RG8I, RENDER, RG_INTEGER, {GL_BYTE}),
-    ROW(RGB8I, RGB8I, SAMPLE, RGB_INTEGER, {GL_BYTE}),
-    ROW(RGBA8I, RGBA8I, RENDER, RGBA_INTEGER, {GL_BYTE}),
-    ROW(R16I, R16I, RENDER, RED_INTEGER, {GL_SHORT}),
-    ROW(RG16I, RG16I, RENDER, RG_INTEGER, {GL_SHORT}),
-    ROW(RGB16I, RGB16I, SAMPLE, RGB_INTEGER, {GL_SHORT}),
-    ROW(RGBA16I, RGBA16I, RENDER, RGBA_INTEGER, {GL_SHORT}),
-    ROW(R32I, R32I, RENDER, RED_INTEGER, {GL_INT}),
-    ROW(RG32I, RG32I, RENDER, RG_INTEGER, {GL_INT}),
-    ROW(RGB32I, RGB32I, SAMPLE, RGB_INTEGER, {GL_INT}),
-    ROW(RGBA32I, RGBA32I, RENDER, RGBA_INTEGER, {GL_INT}),
+    ROW(R8I, R8I, es3_target, RED_INTEGER, {GL_BYTE}),
+    ROW(RG8I, RG8I, es3_target, RG_INTEGER, {GL_BYTE}),
+    ROW(RGB8I, RGB8I, es3_texture, RGB_INTEGER, {GL_BYTE}),
+    ROW(RGBA8I, RGBA8I, es3_target, RGBA_INTEGER, {GL_BYTE}),
+    ROW(R16I, R16I, es3_target, RED_INTEGER, {GL_SHORT}),
+    ROW(RG16I, RG16I, es3_target, RG_INTEGER, {GL_SHORT}),
+    ROW(RGB16I, RGB16I, es3_texture, RGB_INTEGER, {GL_SHORT}),
+    ROW(RGBA16I, RGBA16I, es3_target, RGBA_INTEGER, {GL_SHORT}),
+    ROW(R32I, R32I, es3_target, RED_INTEGER, {GL_INT}),
+    ROW(RG32I, RG32I, es3_target, RG_INTEGER, {GL_INT}),
+    ROW(RGB32I, RGB32I, es3_texture, RGB_INTEGER, {GL_INT}),
+    ROW(RGBA32I, RGBA32I, es3_target, RGBA_INTEGER, {GL_INT}),
 
-    ROW(DEPTH_COMPONENT16, D16, RENDER_ES2, DEPTH_COMPONENT, {GL_UNSIGNED_SHORT, GL_UNSIGNED_INT}),
-    ROW(DEPTH_COMPONENT24, D24, RENDER_ES2, DEPTH_COMPONENT, {GL_UNSIGNED_INT}, RASTER_FORMAT_D32),
-    ROW(DEPTH_COMPONENT32F, D32F, RENDER, DEPTH_COMPONENT, {GL_FLOAT}),
-    ROW(DEPTH24_STENCIL8, D24_S8, RENDER_ES2, DEPTH_STENCIL, {GL_UNSIGNED_INT_24_8}),
-    ROW(DEPTH32F_STENCIL8, D32F_S8, RENDER, DEPTH_STENCIL, {GL_FLOAT_32_UNSIGNED_INT_24_8_REV}),
-    {GL_STENCIL_INDEX8, RASTER_FORMAT_S8,
-     FAKEGL_USE_RENDER | FAKEGL_USE_RENDER_ES2 | FAKEGL_USE_ES2},
+    ROW(DEPTH_COMPONENT16, D16, depth16, DEPTH_COMPONENT, {GL_UNSIGNED_SHORT, GL_UNSIGNED_INT}),
+    ROW(DEPTH_COMPONENT24, D24, depth24, DEPTH_COMPONENT, {GL_UNSIGNED_INT}, RASTER_FORMAT_D32),
+    ROW(DEPTH_COMPONENT32F, D32F, es3_target, DEPTH_COMPONENT, {GL_FLOAT}),
+    ROW(DEPTH24_STENCIL8, D24_S8, depth_stencil, DEPTH_STENCIL, {GL_UNSIGNED_INT_24_8}),
+    ROW(DEPTH32F_STENCIL8, D32F_S8, es3_target, DEPTH_STENCIL, {GL_FLOAT_32_UNSIGNED_INT_24_8_REV}),
+    {GL_STENCIL_INDEX8, RASTER_FORMAT_S8, &stencil},
 
-    COMPRESSED(COMPRESSED_R11_EAC, R16, SAMPLE, EAC_R),
-    COMPRESSED(COMPRESSED_SIGNED_R11_EAC, R16_SNORM, SAMPLE, EAC_R_SIGNED),
-    COMPRESSED(COMPRESSED_RG11_EAC, RG16, SAMPLE, EAC_RG),
-    COMPRESSED(COMPRESSED_SIGNED_RG11_EAC, RG16_SNORM, SAMPLE, EAC_RG_SIGNED),
-    COMPRESSED(COMPRESSED_RGB8_ETC2, RGBX8, SAMPLE, ETC2_RGB),
-    COMPRESSED(COMPRESSED_SRGB8_ETC2, SRGB8, SAMPLE, ETC2_RGB),
-    COMPRESSED(COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, RGBA8, SAMPLE, ETC2_RGB_A1),
-    COMPRESSED(COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, SRGB8_A8, SAMPLE, ETC2_RGB_A1),
-    COMPRESSED(COMPRESSED_RGBA8_ETC2_EAC, RGBA8, SAMPLE, ETC2_RGBA),
-    COMPRESSED(COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, SRGB8_A8, SAMPLE, ETC2_RGBA),
-    COMPRESSED(ETC1_RGB8_OES, RGBX8, SAMPLE | FAKEGL_USE_ES2, ETC2_RGB),
+    COMPRESSED(COMPRESSED_R11_EAC, R16, es3_texture, EAC_R),
+    COMPRESSED(COMPRESSED_SIGNED_R11_EAC, R16_SNORM, es3_texture, EAC_R_SIGNED),
+    COMPRESSED(COMPRESSED_RG11_EAC, RG16, es3_texture, EAC_RG),
+    COMPRESSED(COMPRESSED_SIGNED_RG11_EAC, RG16_SNORM, es3_texture, EAC_RG_SIGNED),
+    COMPRESSED(COMPRESSED_RGB8_ETC2, RGBX8, es3_texture, ETC2_RGB),
+    COMPRESSED(COMPRESSED_SRGB8_ETC2, SRGB8, es3_texture, ETC2_RGB),
+    COMPRESSED(COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, RGBA8, es3_texture, ETC2_RGB_A1),
+    COMPRESSED(COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, SRGB8_A8, es3_texture, ETC2_RGB_A1),
+    COMPRESSED(COMPRESSED_RGBA8_ETC2_EAC, RGBA8, es3_texture, ETC2_RGBA),
+    COMPRESSED(COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, SRGB8_A8, es3_texture, ETC2_RGBA),
+    COMPRESSED(ETC1_RGB8_OES, RGBX8, etc1, ETC2_RGB),
 };
 
 #define FOR_EACH_ROW                                                                               \
     for (const fakegl_format *row = formats; row < formats + ASSAY_COUNT(formats); row++)
 
 static bool is_known(const fakegl_context *context, const fakegl_format *format) {
-    return !context || context->version >= 3 || format->uses & FAKEGL_USE_ES2;
+    return !context || fakegl_gate_has_any(&context->gate, format->family->sized);
+}
+
+static bool has_unsized_form(const fakegl_context *context, const fakegl_format *format) {
+    return fakegl_gate_has_any(&context->gate, format->family->unsized) &&
+           fakegl_knows(context, format->format);
 }
 
 /// OES_texture_half_float has a number of its own for the same type.
@@ -135,14 +163,15 @@ static const fakegl_format *find_by_pixels(GLenum format, GLenum type) {
     return NULL;
 }
 
-const fakegl_format *fakegl_format_find_unsized(GLenum format, GLenum type) {
+const fakegl_format *fakegl_format_find_unsized(const fakegl_context *context, GLenum format,
+                                                GLenum type) {
     const fakegl_format *row = find_by_pixels(format, type);
-    return row && row->uses & FAKEGL_USE_UNSIZED ? row : NULL;
+    return row && has_unsized_form(context, row) ? row : NULL;
 }
 
-bool fakegl_format_is_unsized(GLenum name) {
+bool fakegl_format_is_unsized(const fakegl_context *context, GLenum name) {
     FOR_EACH_ROW {
-        if (row->format == name && row->uses & FAKEGL_USE_UNSIZED)
+        if (row->format == name && has_unsized_form(context, row))
             return true;
     }
     return false;
@@ -169,8 +198,20 @@ GLint fakegl_format_bits(const fakegl_format *format, fakegl_component component
     return fakegl_format_info(format)->channels[channel].bits;
 }
 
+bool fakegl_format_names_images(const fakegl_context *context, const fakegl_format *format) {
+    return format && format->format != GL_NONE &&
+           !fakegl_follows(context, FAKEGL_RULE_UNSIZED_IMAGES) &&
+           (format->family->image_names != FAKEGL_NAMED_NEVER ||
+            fakegl_follows(context, FAKEGL_RULE_LAX_FORMATS));
+}
+
 bool fakegl_format_is_renderable(const fakegl_context *context, const fakegl_format *format) {
-    return format->uses & (context->version >= 3 ? FAKEGL_USE_RENDER : FAKEGL_USE_RENDER_ES2);
+    return fakegl_gate_has_any(&context->gate, format->family->render);
+}
+
+bool fakegl_format_is_filterable(const fakegl_context *context, const fakegl_format *format) {
+    const bool is_full_float = format->types[0] == GL_FLOAT && fakegl_format_is_color(format);
+    return !is_full_float || fakegl_has(context, FAKEGL_OES_texture_float_linear);
 }
 
 static bool has_type(const fakegl_format *format, GLenum type) {
@@ -188,10 +229,12 @@ bool fakegl_format_accepts(const fakegl_format *internal, GLenum format, GLenum 
 bool fakegl_check_pixel_enums(fakegl_context *context, GLenum format, GLenum type) {
     bool knows_format = false;
     bool knows_type = false;
+    const bool is_offered =
+        fakegl_knows(context, type) || fakegl_follows(context, FAKEGL_RULE_LAX_FORMATS);
     FOR_EACH_ROW {
-        if (is_known(context, row) && row->format != GL_NONE) {
+        if ((is_known(context, row) || has_unsized_form(context, row)) && row->format != GL_NONE) {
             knows_format |= row->format == format;
-            knows_type |= row->types[0] == core_type(type);
+            knows_type |= is_offered && row->types[0] == core_type(type);
         }
         if (knows_format && knows_type)
             return true;

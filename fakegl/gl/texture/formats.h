@@ -3,21 +3,26 @@
 
 #include "gl/context.h"
 
-/// What a format may be used for.
-typedef enum fakegl_format_use {
-    FAKEGL_USE_TEXTURE = 1 << 0,
-    FAKEGL_USE_RENDER = 1 << 1,     ///< As a renderbuffer or an attachment, in ES 3.
-    FAKEGL_USE_RENDER_ES2 = 1 << 2, ///< The same in ES 2.
-    FAKEGL_USE_ES2 = 1 << 3,        ///< ES 2, with our extensions, knows the format.
-    FAKEGL_USE_UNSIZED = 1 << 4,    ///< `format` as an internal format, with `types[0]`, means it.
-    FAKEGL_USE_SIZED_ES2 = 1 << 5,  ///< ES 2's glTexImage2D takes its sized name too.
-} fakegl_format_use;
+/// Whether glTexImage* and glCopyTexImage2D take a format's sized name, as glTexStorage* does.
+typedef enum fakegl_image_names {
+    FAKEGL_NAMED_AS_A_RULE, ///< Unless the context follows FAKEGL_RULE_UNSIZED_IMAGES.
+    FAKEGL_NAMED_ALWAYS,    ///< That is, glTexImage* does.
+    FAKEGL_NAMED_NEVER,
+} fakegl_image_names;
+
+/// What a context needs for each use of some formats: any one feature of the list.
+typedef struct fakegl_format_family {
+    fakegl_feature sized[FAKEGL_SHORT_LIST];   ///< To know them by their sized names.
+    fakegl_feature unsized[FAKEGL_SHORT_LIST]; ///< To get them from `format` and `types[0]` alone.
+    fakegl_feature render[FAKEGL_SHORT_LIST];  ///< To draw to them.
+    fakegl_image_names image_names;
+} fakegl_format_family;
 
 /// One sized or compressed internal format.
 typedef struct fakegl_format {
     GLenum name;
     raster_format storage;
-    unsigned uses;        ///< Of fakegl_format_use.
+    const fakegl_format_family *family;
     GLenum format;        ///< Of the pixels that fill it.
     GLenum types[3];      ///< Likewise. The first loses nothing.
     raster_format layout; ///< Of pixels of the first type, where it is not `storage`.
@@ -29,10 +34,11 @@ typedef struct fakegl_format {
 const fakegl_format *fakegl_format_find(const fakegl_context *context, GLenum name);
 
 /// The format that the unsized internal format `format` stands for with `type`, or NULL.
-const fakegl_format *fakegl_format_find_unsized(GLenum format, GLenum type);
+const fakegl_format *fakegl_format_find_unsized(const fakegl_context *context, GLenum format,
+                                                GLenum type);
 
 /// Whether `name` is an unsized internal format, such as GL_RGBA.
-bool fakegl_format_is_unsized(GLenum name);
+bool fakegl_format_is_unsized(const fakegl_context *context, GLenum name);
 
 /// The row of the rasterizer's table for the format's storage.
 static inline const raster_format_info *fakegl_format_info(const fakegl_format *format) {
@@ -60,8 +66,14 @@ typedef enum fakegl_component {
 /// The bits of one component; 0 if `format` lacks it or is NULL.
 GLint fakegl_format_bits(const fakegl_format *format, fakegl_component component);
 
+/// Whether glCopyTexImage2D and glTexImage* take this format, which may be NULL, by its sized name.
+bool fakegl_format_names_images(const fakegl_context *context, const fakegl_format *format);
+
 /// Whether the context can draw to the format.
 bool fakegl_format_is_renderable(const fakegl_context *context, const fakegl_format *format);
+
+/// Whether the context can filter a colour format that is not of integers.
+bool fakegl_format_is_filterable(const fakegl_context *context, const fakegl_format *format);
 
 /// Whether pixels of this format and type may fill it.
 bool fakegl_format_accepts(const fakegl_format *internal, GLenum format, GLenum type);

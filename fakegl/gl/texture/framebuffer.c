@@ -93,17 +93,18 @@ static bool is_color_attachment(GLenum name) {
 
 unsigned fakegl_parse_attachment(fakegl_context *context, GLenum attachment) {
     const GLenum color = attachment - GL_COLOR_ATTACHMENT0;
-    if (color < FAKEGL_MAX_DRAW_BUFFERS)
+    if (color < (GLuint)context->limits.draw_buffers)
         return 1U << color;
     if (attachment == GL_DEPTH_ATTACHMENT)
         return 1U << FAKEGL_SLOT_DEPTH;
     if (attachment == GL_STENCIL_ATTACHMENT)
         return 1U << FAKEGL_SLOT_STENCIL;
-    if (context->version >= 3 && attachment == GL_DEPTH_STENCIL_ATTACHMENT)
+    if (fakegl_known(context, attachment) == GL_DEPTH_STENCIL_ATTACHMENT)
         return FAKEGL_DEPTH_AND_STENCIL;
-    if (context->version >= 3 && is_color_attachment(attachment))
+    if (!fakegl_follows(context, FAKEGL_RULE_ONLY_REAL_ATTACHMENTS) &&
+        is_color_attachment(attachment))
         fakegl_error(context, GL_INVALID_OPERATION, "colour attachment %u is above the last, %d",
-                     color, FAKEGL_MAX_DRAW_BUFFERS - 1);
+                     color, context->limits.draw_buffers - 1);
     else
         fakegl_invalid_enum(context, attachment, "point of attachment");
     return 0;
@@ -195,8 +196,7 @@ void fakegl_gl_framebuffer_texture2d(fakegl_context *context, GLenum target, GLe
 void fakegl_gl_framebuffer_texture_layer(fakegl_context *context, GLenum target, GLenum attachment,
                                          GLuint texture, GLint level, GLint layer) {
     unsigned slots;
-    fakegl_framebuffer *framebuffer =
-        fakegl_require_es3(context) ? find_slots(context, target, attachment, &slots) : NULL;
+    fakegl_framebuffer *framebuffer = find_slots(context, target, attachment, &slots);
     if (!framebuffer)
         return;
     if (texture == 0) {
@@ -223,9 +223,9 @@ static bool check_buffer_name(fakegl_context *context, GLenum buffer) {
 
 static bool check_draw_buffers(fakegl_context *context, GLsizei count, const GLenum *buffers) {
     const bool is_default = fakegl_is_default(&context->textures->draw);
-    if (count < 0 || count > FAKEGL_MAX_DRAW_BUFFERS)
+    if (count < 0 || count > context->limits.draw_buffers)
         return fakegl_error(context, GL_INVALID_VALUE, "%d buffers are outside 0 to %d", count,
-                            FAKEGL_MAX_DRAW_BUFFERS);
+                            context->limits.draw_buffers);
     if (is_default && count != 1)
         return fakegl_error(context, GL_INVALID_OPERATION, "framebuffer 0 has one draw buffer");
     for (GLsizei i = 0; i < count; i++) {
@@ -257,7 +257,7 @@ void fakegl_gl_read_buffer(fakegl_context *context, GLenum src) {
     const fakegl_framebuffer_binding *binding = &context->textures->read;
     const bool exists = fakegl_is_default(binding)
                             ? src == GL_BACK
-                            : src - GL_COLOR_ATTACHMENT0 < FAKEGL_MAX_DRAW_BUFFERS;
+                            : src - GL_COLOR_ATTACHMENT0 < (GLuint)context->limits.draw_buffers;
     if (exists || src == GL_NONE)
         fakegl_set_state(context, &binding->framebuffer->read_buffer, &src, sizeof src);
     else
@@ -323,7 +323,5 @@ void fakegl_gl_invalidate_framebuffer(fakegl_context *context, GLenum target,
 void fakegl_gl_invalidate_sub_framebuffer(fakegl_context *context, GLenum target,
                                           GLsizei numAttachments, const GLenum *attachments,
                                           GLint x, GLint y, GLsizei width, GLsizei height) {
-    if (fakegl_require_es3(context))
-        invalidate(context, target, numAttachments, attachments,
-                   (raster_rect){x, y, width, height});
+    invalidate(context, target, numAttachments, attachments, (raster_rect){x, y, width, height});
 }

@@ -30,7 +30,8 @@ static fakegl_value preferred_read(fakegl_context *context, GLenum name) {
     }
     if (name == GL_IMPLEMENTATION_COLOR_READ_FORMAT)
         return fakegl_integer_value(format->format);
-    const bool is_half_of_es2 = format->types[0] == GL_HALF_FLOAT && context->version < 3;
+    const bool is_half_of_es2 =
+        format->types[0] == GL_HALF_FLOAT && !fakegl_knows(context, GL_HALF_FLOAT);
     return fakegl_integer_value(is_half_of_es2 ? GL_HALF_FLOAT_OES : format->types[0]);
 }
 
@@ -38,7 +39,7 @@ bool fakegl_framebuffer_get(fakegl_context *context, GLenum name, fakegl_value *
     const fakegl_framebuffer_binding *draw = &context->textures->draw;
     if (name >= GL_RED_BITS && name <= GL_STENCIL_BITS)
         *value = fakegl_integer_value(bits_of(draw, name - GL_RED_BITS));
-    else if (name - GL_DRAW_BUFFER0 < FAKEGL_MAX_DRAW_BUFFERS)
+    else if (name - GL_DRAW_BUFFER0 < (GLuint)context->limits.draw_buffers)
         *value = fakegl_integer_value(draw->framebuffer->draw_buffers[name - GL_DRAW_BUFFER0]);
     else if (name == GL_READ_BUFFER)
         *value = fakegl_integer_value(context->textures->read.framebuffer->read_buffer);
@@ -59,7 +60,7 @@ static unsigned queried_slots(fakegl_context *context, const fakegl_framebuffer_
                               GLenum attachment) {
     if (!fakegl_is_default(binding))
         return fakegl_parse_attachment(context, attachment);
-    if (context->version < 3) {
+    if (fakegl_follows(context, FAKEGL_RULE_ONLY_REAL_ATTACHMENTS)) {
         fakegl_error(context, GL_INVALID_OPERATION, "ES 2 cannot query framebuffer 0");
         return 0;
     }
@@ -77,29 +78,26 @@ static GLenum object_type(const fakegl_attachment *attachment, fakegl_plane plan
     return attachment->object->class == &fakegl_texture_class ? GL_TEXTURE : GL_RENDERBUFFER;
 }
 
-static bool get_texture_property(const fakegl_context *context, const fakegl_attachment *attachment,
-                                 GLenum name, GLint *value) {
+static bool get_texture_property(const fakegl_attachment *attachment, GLenum name, GLint *value) {
     const bool is_cube = ((const fakegl_texture *)attachment->object)->shape == RASTER_TEXTURE_CUBE;
     if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL)
         *value = attachment->level;
     else if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE)
         *value = is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + attachment->face : 0;
-    else if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER && context->version >= 3)
+    else if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER)
         *value = attachment->layer;
     else
         return false;
     return true;
 }
 
-static bool get_format_property(const fakegl_context *context, const fakegl_format *format,
-                                fakegl_slot slot, GLenum name, GLint *value) {
+static bool get_format_property(const fakegl_format *format, fakegl_slot slot, GLenum name,
+                                GLint *value) {
     if (name == GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) {
         const GLenum type = format ? fakegl_format_component_type(format) : GL_NONE;
         *value = (GLint)(format && slot == FAKEGL_SLOT_STENCIL ? GL_UNSIGNED_INT : type);
         return true;
     }
-    if (context->version < 3)
-        return false;
     if (name >= GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE &&
         name <= GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE)
         *value = fakegl_format_bits(format, name - GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE);
@@ -116,16 +114,18 @@ static void get_property(fakegl_context *context, const fakegl_framebuffer_bindi
     const fakegl_attachment *attachment = &binding->framebuffer->attachments[slot];
     const fakegl_plane plane = fakegl_plane_at(binding, slot);
     const GLenum type = object_type(attachment, plane);
-    const bool has_name = attachment->object || (type == GL_NONE && context->version >= 3);
+    const GLenum known = fakegl_known(context, name);
+    const bool knows_empty = !fakegl_follows(context, FAKEGL_RULE_ONLY_REAL_ATTACHMENTS);
+    const bool has_name = attachment->object || (type == GL_NONE && knows_empty);
     if (name == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE)
         *value = (GLint)type;
     else if (name == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME && has_name)
         *value = (GLint)fakegl_object_name(attachment->object);
     else if (type == GL_NONE)
-        fakegl_error(context, context->version >= 3 ? GL_INVALID_OPERATION : GL_INVALID_ENUM,
+        fakegl_error(context, knows_empty ? GL_INVALID_OPERATION : GL_INVALID_ENUM,
                      "nothing is attached there, so there is no %s", fakegl_enum_text(name));
-    else if (!(type == GL_TEXTURE && get_texture_property(context, attachment, name, value)) &&
-             !get_format_property(context, plane.storage->format, slot, name, value))
+    else if (!(type == GL_TEXTURE && get_texture_property(attachment, known, value)) &&
+             !get_format_property(plane.storage->format, slot, known, value))
         fakegl_invalid_enum(context, name, "property of this attachment");
 }
 

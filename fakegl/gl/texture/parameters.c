@@ -15,7 +15,6 @@ typedef enum parameter_kind {
 
 typedef struct parameter {
     GLenum name;
-    int version; ///< The first that has it, with our extensions.
     parameter_kind kind;
     raster_scalar initial;
     const GLenum *choices;
@@ -39,24 +38,24 @@ static const GLenum swizzles[] = {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO, 
 #define ONE_OF(list, position) CHOICE, {.i = (position)}, list, ASSAY_COUNT(list)
 
 static const parameter table[FAKEGL_TEXTURE_PARAMETER_COUNT] = {
-    {GL_TEXTURE_MIN_FILTER, 2, ONE_OF(min_filters, 2 * RASTER_MIP_LINEAR + RASTER_FILTER_NEAREST)},
-    {GL_TEXTURE_MAG_FILTER, 2, ONE_OF(mag_filters, RASTER_FILTER_LINEAR)},
-    {GL_TEXTURE_WRAP_S, 2, ONE_OF(wraps, RASTER_WRAP_REPEAT)},
-    {GL_TEXTURE_WRAP_T, 2, ONE_OF(wraps, RASTER_WRAP_REPEAT)},
-    {GL_TEXTURE_WRAP_R, 3, ONE_OF(wraps, RASTER_WRAP_REPEAT)},
-    {GL_TEXTURE_MIN_LOD, 3, REAL, {.f = -1000}},
-    {GL_TEXTURE_MAX_LOD, 3, REAL, {.f = 1000}},
-    {GL_TEXTURE_COMPARE_MODE, 2, ONE_OF(compare_modes, 0)},
-    {GL_TEXTURE_COMPARE_FUNC, 2, ONE_OF(comparisons, RASTER_SHADOW_LESS | RASTER_SHADOW_EQUAL)},
-    {GL_TEXTURE_MAX_ANISOTROPY_EXT, 2, ANISOTROPY, {.f = 1}},
-    {GL_TEXTURE_BASE_LEVEL, 3, LEVEL, {.i = 0}},
-    {GL_TEXTURE_MAX_LEVEL, 3, LEVEL, {.i = 1000}},
-    {GL_TEXTURE_SWIZZLE_R, 3, ONE_OF(swizzles, 0)},
-    {GL_TEXTURE_SWIZZLE_G, 3, ONE_OF(swizzles, 1)},
-    {GL_TEXTURE_SWIZZLE_B, 3, ONE_OF(swizzles, 2)},
-    {GL_TEXTURE_SWIZZLE_A, 3, ONE_OF(swizzles, 3)},
-    {GL_TEXTURE_IMMUTABLE_FORMAT, 2, READ_ONLY},
-    {GL_TEXTURE_IMMUTABLE_LEVELS, 3, READ_ONLY},
+    {GL_TEXTURE_MIN_FILTER, ONE_OF(min_filters, 2 * RASTER_MIP_LINEAR + RASTER_FILTER_NEAREST)},
+    {GL_TEXTURE_MAG_FILTER, ONE_OF(mag_filters, RASTER_FILTER_LINEAR)},
+    {GL_TEXTURE_WRAP_S, ONE_OF(wraps, RASTER_WRAP_REPEAT)},
+    {GL_TEXTURE_WRAP_T, ONE_OF(wraps, RASTER_WRAP_REPEAT)},
+    {GL_TEXTURE_WRAP_R, ONE_OF(wraps, RASTER_WRAP_REPEAT)},
+    {GL_TEXTURE_MIN_LOD, REAL, {.f = -1000}},
+    {GL_TEXTURE_MAX_LOD, REAL, {.f = 1000}},
+    {GL_TEXTURE_COMPARE_MODE, ONE_OF(compare_modes, 0)},
+    {GL_TEXTURE_COMPARE_FUNC, ONE_OF(comparisons, RASTER_SHADOW_LESS | RASTER_SHADOW_EQUAL)},
+    {GL_TEXTURE_MAX_ANISOTROPY_EXT, ANISOTROPY, {.f = 1}},
+    {GL_TEXTURE_BASE_LEVEL, LEVEL, {.i = 0}},
+    {GL_TEXTURE_MAX_LEVEL, LEVEL, {.i = 1000}},
+    {GL_TEXTURE_SWIZZLE_R, ONE_OF(swizzles, 0)},
+    {GL_TEXTURE_SWIZZLE_G, ONE_OF(swizzles, 1)},
+    {GL_TEXTURE_SWIZZLE_B, ONE_OF(swizzles, 2)},
+    {GL_TEXTURE_SWIZZLE_A, ONE_OF(swizzles, 3)},
+    {GL_TEXTURE_IMMUTABLE_FORMAT, READ_ONLY},
+    {GL_TEXTURE_IMMUTABLE_LEVELS, READ_ONLY},
 };
 
 /// The parameters of one object. No values: the object was not found, and that error is raised.
@@ -90,7 +89,7 @@ static const parameter *find_parameter(fakegl_context *context, parameter_set se
     if (!set.values)
         return NULL;
     for (size_t i = 0; i < set.count; i++) {
-        if (table[i].name == name && table[i].version <= context->version)
+        if (table[i].name == name && fakegl_knows(context, name))
             return &table[i];
     }
     fakegl_invalid_enum(
@@ -205,32 +204,26 @@ static const fakegl_object_class sampler_class = {
 };
 
 static parameter_set of_sampler(fakegl_context *context, GLuint name) {
-    fakegl_sampler *sampler = fakegl_require_es3(context)
-                                  ? fakegl_object_find_generated(context, &sampler_class, name)
-                                  : NULL;
+    fakegl_sampler *sampler = fakegl_object_find_generated(context, &sampler_class, name);
     return (parameter_set){sampler ? sampler->parameters : NULL, FAKEGL_SAMPLER_PARAMETER_COUNT};
 }
 
 void fakegl_gl_gen_samplers(fakegl_context *context, GLsizei count, GLuint *samplers) {
-    if (fakegl_require_es3(context))
-        fakegl_objects_generate(context, &sampler_class, count, samplers);
+    fakegl_objects_generate(context, &sampler_class, count, samplers);
 }
 
 void fakegl_gl_delete_samplers(fakegl_context *context, GLsizei count, const GLuint *samplers) {
-    if (fakegl_require_es3(context))
-        fakegl_objects_delete(context, &sampler_class, count, samplers);
+    fakegl_objects_delete(context, &sampler_class, count, samplers);
 }
 
 GLboolean fakegl_gl_is_sampler(fakegl_context *context, GLuint sampler) {
-    return fakegl_require_es3(context) && fakegl_object_exists(context, &sampler_class, sampler);
+    return fakegl_object_exists(context, &sampler_class, sampler);
 }
 
 void fakegl_gl_bind_sampler(fakegl_context *context, GLuint unit, GLuint sampler) {
-    if (!fakegl_require_es3(context))
-        return;
-    if (unit >= FAKEGL_MAX_TEXTURE_UNITS) {
+    if (unit >= (GLuint)context->limits.texture_units) {
         fakegl_error(context, GL_INVALID_VALUE, "unit %u is above the last, %d", unit,
-                     FAKEGL_MAX_TEXTURE_UNITS - 1);
+                     context->limits.texture_units - 1);
         return;
     }
     fakegl_sampler *object =

@@ -11,7 +11,7 @@ typedef unsigned __int128 wide;
 GLint *fakegl_pixel_store_mode(fakegl_context *context, GLenum name) {
     fakegl_pixel_store *pack = &context->textures->pack;
     fakegl_pixel_store *unpack = &context->textures->unpack;
-    switch (name) {
+    switch (fakegl_known(context, name)) {
     case GL_PACK_ALIGNMENT: return &pack->alignment;
     case GL_PACK_ROW_LENGTH: return &pack->row_length;
     case GL_PACK_SKIP_PIXELS: return &pack->skip_pixels;
@@ -20,8 +20,8 @@ GLint *fakegl_pixel_store_mode(fakegl_context *context, GLenum name) {
     case GL_UNPACK_ROW_LENGTH: return &unpack->row_length;
     case GL_UNPACK_SKIP_PIXELS: return &unpack->skip_pixels;
     case GL_UNPACK_SKIP_ROWS: return &unpack->skip_rows;
-    case GL_UNPACK_IMAGE_HEIGHT: return context->version >= 3 ? &unpack->image_height : NULL;
-    case GL_UNPACK_SKIP_IMAGES: return context->version >= 3 ? &unpack->skip_images : NULL;
+    case GL_UNPACK_IMAGE_HEIGHT: return &unpack->image_height;
+    case GL_UNPACK_SKIP_IMAGES: return &unpack->skip_images;
     default: return NULL;
     }
 }

@@ -31,9 +31,9 @@ void fakegl_copy_from_source(fakegl_context *context, const fakegl_read_source *
     box = (raster_box){left - x, bottom - y, 0, box.width, box.height, 1};
     const raster_image part = raster_image_crop(to, box);
     // Reads and copies move sRGB bytes as they are.
-    if (from.format == RASTER_FORMAT_SRGB8_A8 &&
+    if (raster_format_describe(from.format)->kind == RASTER_KIND_SRGB &&
         raster_format_describe(to->format)->kind != RASTER_KIND_SRGB)
-        from.format = RASTER_FORMAT_RGBA8;
+        from.format = from.format == RASTER_FORMAT_SRGB8 ? RASTER_FORMAT_RGB8 : RASTER_FORMAT_RGBA8;
     raster_copy(context->raster, &part, &from);
 }
 
@@ -50,7 +50,7 @@ static bool can_read_as(const fakegl_context *context, const fakegl_format *stor
     if (component == GL_FLOAT && format == GL_RGBA && type == GL_FLOAT)
         return true;
     return (format == GL_RGBA || format == GL_BGRA_EXT) && type == GL_UNSIGNED_BYTE &&
-           (component != GL_FLOAT || context->version < 3);
+           (component != GL_FLOAT || fakegl_follows(context, FAKEGL_RULE_FLOATS_READ_AS_BYTES));
 }
 
 static bool check_read(fakegl_context *context, const fakegl_pixel_request *request, uint64_t room,
@@ -124,33 +124,38 @@ static bool check_copy(fakegl_context *context, const fakegl_format *to, const f
 }
 
 /// What an unsized internal format means for a copy: as near to the source's format as there is.
-static const fakegl_format *unsized_like(const fakegl_format *from, GLenum name) {
+/// Where a sized format can be named, an unsized one means linear fixed point (table 3.17).
+static const fakegl_format *unsized_like(const fakegl_context *context, const fakegl_format *from,
+                                         GLenum name) {
+    if (fakegl_format_info(from)->kind != RASTER_KIND_UNORM &&
+        !fakegl_follows(context, FAKEGL_RULE_UNSIZED_IMAGES | FAKEGL_RULE_LAX_FORMATS))
+        return NULL;
     if (from->format == name && fakegl_format_info(from)->kind == RASTER_KIND_SRGB)
         return from;
-    const fakegl_format *format = fakegl_format_find_unsized(name, from->types[0]);
+    const fakegl_format *format = fakegl_format_find_unsized(context, name, from->types[0]);
     if (format || from->name == GL_RGB10_A2)
         return format;
-    return fakegl_format_find_unsized(name, GL_UNSIGNED_BYTE);
+    return fakegl_format_find_unsized(context, name, GL_UNSIGNED_BYTE);
 }
 
 void fakegl_gl_copy_tex_image2d(fakegl_context *context, GLenum target, GLint level,
                                 GLenum internalformat, GLint x, GLint y, GLsizei width,
                                 GLsizei height, GLint border) {
     const fakegl_image_call call = {false, target, level, {0, 0, 0, width, height, 1}, border};
-    const bool is_unsized = fakegl_format_is_unsized(internalformat);
+    const bool is_unsized = fakegl_format_is_unsized(context, internalformat);
     const fakegl_format *format = fakegl_format_find(context, internalformat);
     fakegl_texture_image image;
     fakegl_read_source source;
     if (!fakegl_find_image(context, &call, &image))
         return;
-    if (!is_unsized && (!format || format->format == GL_NONE || context->version < 3)) {
+    if (!is_unsized && !fakegl_format_names_images(context, format)) {
         fakegl_invalid_enum(context, internalformat, "format that can be copied to");
         return;
     }
     if (!fakegl_find_read_source(context, &source))
         return;
     const fakegl_format *from = source.plane.storage->format;
-    format = is_unsized ? unsized_like(from, internalformat) : format;
+    format = is_unsized ? unsized_like(context, from, internalformat) : format;
     if (!format) {
         fakegl_error(context, GL_INVALID_OPERATION, "%s cannot be copied to the unsized %s",
                      fakegl_enum_text(from->name), fakegl_enum_text(internalformat));

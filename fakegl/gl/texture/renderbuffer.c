@@ -43,8 +43,8 @@ static const fakegl_format *find_renderable(fakegl_context *context, GLenum name
     return NULL;
 }
 
-static GLint most_samples(const fakegl_format *format) {
-    return raster_format_is_integer(fakegl_format_info(format)) ? 0 : RASTER_MULTISAMPLE_COUNT;
+static GLint most_samples(const fakegl_context *context, const fakegl_format *format) {
+    return raster_format_is_integer(fakegl_format_info(format)) ? 0 : context->limits.samples;
 }
 
 void fakegl_gl_gen_renderbuffers(fakegl_context *context, GLsizei n, GLuint *renderbuffers) {
@@ -78,10 +78,10 @@ static bool check_size(fakegl_context *context, const fakegl_format *format, ras
     if (size.width < 0 || size.height < 0 || size.width > most || size.height > most)
         return fakegl_error(context, GL_INVALID_VALUE, "the size %dx%d is outside 0 to %d",
                             size.width, size.height, most);
-    if (samples < 0 || samples > most_samples(format))
+    if (samples < 0 || samples > most_samples(context, format))
         return fakegl_error(context, samples < 0 ? GL_INVALID_VALUE : GL_INVALID_OPERATION,
-                            "%d samples are outside 0 to %d for %s", samples, most_samples(format),
-                            fakegl_enum_text(format->name));
+                            "%d samples are outside 0 to %d for %s", samples,
+                            most_samples(context, format), fakegl_enum_text(format->name));
     return true;
 }
 
@@ -108,9 +108,7 @@ void fakegl_gl_renderbuffer_storage(fakegl_context *context, GLenum target, GLen
 void fakegl_gl_renderbuffer_storage_multisample(fakegl_context *context, GLenum target,
                                                 GLsizei samples, GLenum internalformat,
                                                 GLsizei width, GLsizei height) {
-    if (fakegl_require_es3(context))
-        give_storage(context, target, samples, internalformat,
-                     (raster_box){0, 0, 0, width, height, 1});
+    give_storage(context, target, samples, internalformat, (raster_box){0, 0, 0, width, height, 1});
 }
 
 static GLenum internal_format_of(const fakegl_storage *storage) {
@@ -133,7 +131,7 @@ void fakegl_gl_get_renderbuffer_parameteriv(fakegl_context *context, GLenum targ
         *params = storage->image.height;
     else if (pname == GL_RENDERBUFFER_INTERNAL_FORMAT)
         *params = (GLint)internal_format_of(storage);
-    else if (pname == GL_RENDERBUFFER_SAMPLES && context->version >= 3)
+    else if (pname == GL_RENDERBUFFER_SAMPLES && fakegl_knows(context, pname))
         *params = fakegl_storage_samples(storage);
     else
         fakegl_invalid_enum(context, pname, "renderbuffer parameter");
@@ -141,12 +139,13 @@ void fakegl_gl_get_renderbuffer_parameteriv(fakegl_context *context, GLenum targ
 
 void fakegl_gl_get_internalformativ(fakegl_context *context, GLenum target, GLenum internalformat,
                                     GLenum pname, GLsizei count, GLint *params) {
-    if (!fakegl_require_es3(context) || !check_target(context, target))
+    if (!check_target(context, target))
         return;
     // The unsized RGB and RGBA are colour-renderable too, though only as textures.
-    const fakegl_format *format = internalformat == GL_RGB || internalformat == GL_RGBA
-                                      ? fakegl_format_find_unsized(internalformat, GL_UNSIGNED_BYTE)
-                                      : find_renderable(context, internalformat);
+    const fakegl_format *format =
+        internalformat == GL_RGB || internalformat == GL_RGBA
+            ? fakegl_format_find_unsized(context, internalformat, GL_UNSIGNED_BYTE)
+            : find_renderable(context, internalformat);
     if (!format)
         return;
     if (pname != GL_NUM_SAMPLE_COUNTS && pname != GL_SAMPLES)
@@ -154,16 +153,16 @@ void fakegl_gl_get_internalformativ(fakegl_context *context, GLenum target, GLen
     else if (count < 0)
         fakegl_error(context, GL_INVALID_VALUE, "the room for %d values is negative", count);
     else if (count > 0 && pname == GL_NUM_SAMPLE_COUNTS)
-        *params = most_samples(format) != 0;
-    else if (count > 0 && most_samples(format) != 0)
-        *params = most_samples(format);
+        *params = most_samples(context, format) != 0;
+    else if (count > 0 && most_samples(context, format) != 0)
+        *params = most_samples(context, format);
 }
 
 // Surfaces
 
 static GLenum surface_color_format(const fakegl_surface_facts *facts) {
     if (facts->srgb)
-        return GL_SRGB8_ALPHA8;
+        return facts->alpha_bits != 0 ? GL_SRGB8_ALPHA8 : GL_SRGB8;
     if (facts->alpha_bits != 0)
         return GL_RGBA8;
     return facts->red_bits <= 5 && facts->green_bits <= 6 && facts->blue_bits <= 5 ? GL_RGB565

@@ -14,8 +14,6 @@ typedef struct batch {
 } batch;
 
 static fakegl_texture *find_layered_texture(fakegl_context *context, GLenum target) {
-    if (!fakegl_require_es3(context))
-        return NULL;
     if (target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY)
         return fakegl_bound_texture(context, target);
     fakegl_invalid_enum(context, target, "3D or array texture target");
@@ -137,7 +135,7 @@ static bool check_storage(fakegl_context *context, fakegl_texture *texture, GLsi
 static void make_immutable(fakegl_context *context, fakegl_texture *texture, GLsizei levels,
                            GLenum internal_format, const fakegl_image_call *call) {
     const fakegl_format *format = fakegl_format_find(context, internal_format);
-    if (!format || !(format->uses & FAKEGL_USE_TEXTURE)) {
+    if (!format || format->name == GL_STENCIL_INDEX8) {
         fakegl_invalid_enum(context, internal_format, "sized internal format of textures");
         return;
     }
@@ -224,6 +222,7 @@ void fakegl_gl_generate_mipmap(fakegl_context *context, GLenum target) {
                      "the base level's format is not both colour-renderable and filterable");
     else if (!fault)
         generate_levels(context, texture, levels);
-    else if (texture->shape == RASTER_TEXTURE_CUBE || (!has_format && context->version >= 3))
+    else if (texture->shape == RASTER_TEXTURE_CUBE ||
+             (!has_format && !fakegl_follows(context, FAKEGL_RULE_MIPMAPS_OF_NOTHING)))
         fakegl_error(context, GL_INVALID_OPERATION, "the texture %s", fault);
 }

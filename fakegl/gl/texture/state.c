@@ -51,20 +51,19 @@ static bool get_binding(const fakegl_context *context, GLenum name, fakegl_value
     const fakegl_texture_unit *unit = fakegl_active_unit(context);
     const struct {
         GLenum name;
-        int version;
         const void *object;
     } bindings[] = {
-        {GL_TEXTURE_BINDING_2D, 2, unit->textures[RASTER_TEXTURE_2D]},
-        {GL_TEXTURE_BINDING_CUBE_MAP, 2, unit->textures[RASTER_TEXTURE_CUBE]},
-        {GL_TEXTURE_BINDING_2D_ARRAY, 3, unit->textures[RASTER_TEXTURE_2D_ARRAY]},
-        {GL_TEXTURE_BINDING_3D, 3, unit->textures[RASTER_TEXTURE_3D]},
-        {GL_SAMPLER_BINDING, 3, unit->sampler},
-        {GL_RENDERBUFFER_BINDING, 2, state->renderbuffer},
-        {GL_DRAW_FRAMEBUFFER_BINDING, 2, state->draw.framebuffer},
-        {GL_READ_FRAMEBUFFER_BINDING, 2, state->read.framebuffer},
+        {GL_TEXTURE_BINDING_2D, unit->textures[RASTER_TEXTURE_2D]},
+        {GL_TEXTURE_BINDING_CUBE_MAP, unit->textures[RASTER_TEXTURE_CUBE]},
+        {GL_TEXTURE_BINDING_2D_ARRAY, unit->textures[RASTER_TEXTURE_2D_ARRAY]},
+        {GL_TEXTURE_BINDING_3D, unit->textures[RASTER_TEXTURE_3D]},
+        {GL_SAMPLER_BINDING, unit->sampler},
+        {GL_RENDERBUFFER_BINDING, state->renderbuffer},
+        {GL_DRAW_FRAMEBUFFER_BINDING, state->draw.framebuffer},
+        {GL_READ_FRAMEBUFFER_BINDING, state->read.framebuffer},
     };
     for (size_t i = 0; i < ASSAY_COUNT(bindings); i++) {
-        if (bindings[i].name == name && bindings[i].version <= context->version) {
+        if (bindings[i].name == name) {
             *value = fakegl_integer_value(fakegl_object_name(bindings[i].object));
             return true;
         }

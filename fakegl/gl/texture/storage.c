@@ -55,7 +55,8 @@ bool fakegl_storage_is_renderable(const fakegl_context *context, const fakegl_st
     if (!format || !fakegl_format_is_renderable(context, format))
         return false;
     return !storage->is_unsized ||
-           (format->name != GL_RGBA32F && (format->name != GL_RGB16F || context->version >= 3));
+           (format->name != GL_RGBA32F &&
+            (format->name != GL_RGB16F || !fakegl_follows(context, FAKEGL_RULE_NO_UNSIZED_RGB16F)));
 }
 
 GLint fakegl_storage_samples(const fakegl_storage *storage) {

@@ -63,16 +63,13 @@ fakegl_texture *fakegl_texture_create_default(fakegl_context *context, raster_te
 
 fakegl_texture *fakegl_bound_texture(fakegl_context *context, GLenum target) {
     fakegl_texture *const *bound = fakegl_active_unit(context)->textures;
-    if (target == GL_TEXTURE_2D)
-        return bound[RASTER_TEXTURE_2D];
-    if (target == GL_TEXTURE_CUBE_MAP)
-        return bound[RASTER_TEXTURE_CUBE];
-    if (target == GL_TEXTURE_2D_ARRAY && context->version >= 3)
-        return bound[RASTER_TEXTURE_2D_ARRAY];
-    if (target == GL_TEXTURE_3D && context->version >= 3)
-        return bound[RASTER_TEXTURE_3D];
-    fakegl_invalid_enum(context, target, "texture target");
-    return NULL;
+    switch (fakegl_known(context, target)) {
+    case GL_TEXTURE_2D: return bound[RASTER_TEXTURE_2D];
+    case GL_TEXTURE_CUBE_MAP: return bound[RASTER_TEXTURE_CUBE];
+    case GL_TEXTURE_2D_ARRAY: return bound[RASTER_TEXTURE_2D_ARRAY];
+    case GL_TEXTURE_3D: return bound[RASTER_TEXTURE_3D];
+    default: fakegl_invalid_enum(context, target, "texture target"); return NULL;
+    }
 }
 
 bool fakegl_parse_image_target(fakegl_context *context, GLenum target, raster_texture_shape *shape,
@@ -98,7 +95,7 @@ GLboolean fakegl_gl_is_texture(fakegl_context *context, GLuint texture) {
 
 void fakegl_gl_active_texture(fakegl_context *context, GLenum texture) {
     const GLuint unit = texture - GL_TEXTURE0;
-    if (unit < FAKEGL_MAX_TEXTURE_UNITS)
+    if (unit < (GLuint)context->limits.texture_units)
         fakegl_set_state(context, &context->textures->active_unit, &unit, sizeof unit);
     else
         fakegl_invalid_enum(context, texture, "texture unit");
@@ -241,6 +238,12 @@ static raster_texture_shape shape_of_sampler(GLenum type, bool *is_integer) {
     }
 }
 
+/// OES_depth_texture reads depth as luminance, and filters it. Sized formats give it as red.
+static bool is_luminance_depth(const fakegl_context *context, const fakegl_storage *storage) {
+    return fakegl_format_info(storage->format)->depth &&
+           (storage->is_unsized || fakegl_follows(context, FAKEGL_RULE_DEPTH_IS_LUMINANCE));
+}
+
 /// Finds the levels that `state` reads. Returns why the texture is incomplete, or NULL.
 static const char *find_sampled_levels(const fakegl_context *context, fakegl_texture *texture,
                                        const raster_sampler_state *state,
@@ -261,8 +264,10 @@ static const char *find_sampled_levels(const fakegl_context *context, fakegl_tex
         return NULL;
     if (raster_format_is_integer(info))
         return "holds integers, which only nearest filters can sample";
-    if (info->depth && !state->compare && !first->is_unsized && context->version >= 3)
+    if (info->depth && !state->compare && !is_luminance_depth(context, first))
         return "holds depth, which only nearest filters can sample without a comparison";
+    if (!fakegl_format_is_filterable(context, first->format))
+        return "holds 32-bit floats, which only nearest filters can sample in this profile";
     return NULL;
 }
 
@@ -283,10 +288,7 @@ static void describe_view(const fakegl_context *context, const fakegl_texture *t
     view->images = &texture->images[first];
     view->level_count = levels.last - levels.base + 1;
 
-    // OES_depth_texture reads depth as luminance; the sized formats of ES 3 read it as red.
-    const fakegl_storage *base = &texture->storages[first];
-    const bool is_luminance =
-        fakegl_format_info(base->format)->depth && (base->is_unsized || context->version < 3);
+    const bool is_luminance = is_luminance_depth(context, &texture->storages[first]);
     for (int c = 0; c < 4; c++) {
         const int32_t source = texture->parameters[FAKEGL_PARAMETER_SWIZZLE_R + c].i;
         view->swizzle[c] =
@@ -311,11 +313,12 @@ static const char *mark_unwritten(const fakegl_texture *texture, fakegl_level_ra
                      : "has had nothing stored in a mipmap level that is read";
 }
 
-/// ES 2 does not filter across a cube's edges. It also magnifies half a level longer where the
-/// minified texture would otherwise look sharper than the magnified one (section 3.7.8).
-static void follow_es2(raster_sampler_state *state) {
-    state->separate_faces = true;
-    if (state->mag_filter == RASTER_FILTER_LINEAR && state->min_filter == RASTER_FILTER_NEAREST &&
+/// Late minifying is for where the minified texture would otherwise look sharper than the magnified
+/// one (OpenGL ES 2.0, section 3.7.8).
+static void follow_rules(const fakegl_context *context, raster_sampler_state *state) {
+    state->separate_faces = fakegl_follows(context, FAKEGL_RULE_CUBE_SEAMS);
+    if (fakegl_follows(context, FAKEGL_RULE_LATE_MINIFYING) &&
+        state->mag_filter == RASTER_FILTER_LINEAR && state->min_filter == RASTER_FILTER_NEAREST &&
         state->mip_filter != RASTER_MIP_NONE)
         state->magnify_up_to = 0.5f;
 }
@@ -334,8 +337,7 @@ void fakegl_resolve_sampler(fakegl_context *context, GLuint unit, GLenum type,
     fakegl_texture *texture = bound->textures[view.shape];
     raster_sampler_state state = fakegl_parameters_sampler_state(
         bound->sampler ? bound->sampler->parameters : texture->parameters);
-    if (context->version < 3)
-        follow_es2(&state);
+    follow_rules(context, &state);
 
     fakegl_level_range levels;
     *watch = (fakegl_watch){FAKEGL_FINDING_INCOMPLETE_TEXTURE, &texture->object,

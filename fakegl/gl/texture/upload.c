@@ -51,20 +51,29 @@ static void store_pixels(fakegl_context *context, fakegl_storage *storage, raste
     count_upload(context, fakegl_pixel_bytes(&pixels));
 }
 
+/// Half floats have two numbers: ES 3.0's makes sized images, and OES_texture_half_float's unsized
+/// ones. Drivers let EXT_texture_rg's formats have the latter either way.
+static bool is_wrong_half(const fakegl_context *context, bool is_unsized, source given) {
+    const bool takes_both = !is_unsized && (given.format == GL_RED || given.format == GL_RG);
+    return given.type == (is_unsized ? GL_HALF_FLOAT : GL_HALF_FLOAT_OES) && !takes_both &&
+           !fakegl_follows(context, FAKEGL_RULE_LAX_FORMATS);
+}
+
 /// The format that glTexImage* gives an image. NULL after an error.
 static const fakegl_format *choose_format(fakegl_context *context, GLenum name, source given) {
-    const bool is_unsized = fakegl_format_is_unsized(name);
-    const fakegl_format *format = is_unsized ? fakegl_format_find_unsized(name, given.type)
+    const bool is_unsized = fakegl_format_is_unsized(context, name);
+    const fakegl_format *format = is_unsized ? fakegl_format_find_unsized(context, name, given.type)
                                              : fakegl_format_find(context, name);
-    const bool is_sized = format && format->format != GL_NONE &&
-                          (context->version >= 3 || format->uses & FAKEGL_USE_SIZED_ES2);
+    const bool is_sized = fakegl_format_names_images(context, format) ||
+                          (format && format->family->image_names == FAKEGL_NAMED_ALWAYS);
     if (!is_unsized && !is_sized) {
         fakegl_error(context, GL_INVALID_VALUE,
-                     "%s is not an uncompressed internal format of ES %d", fakegl_enum_text(name),
-                     context->version);
+                     "%s is not an uncompressed internal format of this context",
+                     fakegl_enum_text(name));
         return NULL;
     }
-    if (!format || !fakegl_format_accepts(format, given.format, given.type)) {
+    if (!format || !fakegl_format_accepts(format, given.format, given.type) ||
+        is_wrong_half(context, is_unsized, given)) {
         refuse_pixels(context, given, name);
         return NULL;
     }
@@ -104,7 +113,7 @@ static void tex_sub_image(fakegl_context *context, const fakegl_image_call *call
         return;
     // An unsized image takes any type that could have made one of its kind.
     const bool converts = storage->is_unsized && storage->format->format == given.format &&
-                          fakegl_format_find_unsized(given.format, given.type);
+                          fakegl_format_find_unsized(context, given.format, given.type);
     raster_image pixels;
     if (!converts && !fakegl_format_accepts(storage->format, given.format, given.type))
         refuse_pixels(context, given, storage->format->name);

@@ -6,6 +6,7 @@
 
 #include "assay/error.h"
 #include "assay/isa.h"
+#include "fakegl/profile.h"
 
 /// A fake GPU.
 typedef struct fakegl_driver fakegl_driver;
@@ -36,16 +37,18 @@ typedef struct fakegl_driver_desc {
     uint32_t threads;           ///< Default: ASSAY_THREADS, or else one for each core.
     bool no_fast_paths;         ///< Always take the general path, as ASSAY_FAST_PATHS=0 does.
     bool count_only;            ///< Validate and count, but run no shader and touch no pixel.
-    bool minimum_limits;        ///< The lowest limits that ES 3.0 allows, and ES 2.0 if asked.
+    bool minimum_limits;        ///< The profile's minimum form, with the lowest limits.
     bool strict;                ///< Findings that would be notes are errors.
     bool keep_calls;            ///< Keep the latest calls for fakegl_driver_call().
     fakegl_frame_end frame_end; ///< Default: eglSwapBuffers.
     int32_t fence_delay;        ///< In frames. With 1, work retires when its own frame ends.
     const char *trace_path;     ///< Write a trace here, frame by frame.
+    const char *profile;        ///< What it offers; see fakegl/profile.h. Default: the newest.
 } fakegl_driver_desc;
 
 /// The GL or EGL function of this name, or NULL. The functions serve all drivers: GL calls go to
-/// the current context, and EGL calls to the display that they name.
+/// the current context, and EGL calls to the display that they name. eglGetProcAddress
+/// gives only those of the default driver's profile.
 ASSAY_API fakegl_proc fakegl_get_proc_address(const char *name);
 
 /// The version of the rules that decide every pixel. Goldens are valid for one version.
@@ -58,11 +61,14 @@ ASSAY_API assay_status fakegl_driver_create(const fakegl_driver_desc *desc, fake
 ASSAY_API void fakegl_driver_destroy(fakegl_driver *driver);
 
 /// The driver behind eglGetDisplay() and the platform displays, or NULL if it could not be made.
-/// It lives as long as the process.
+/// It lives as long as the process, and takes its profile from the environment.
 ASSAY_API fakegl_driver *fakegl_default_driver(void);
 
 /// The driver's EGLDisplay, for eglInitialize(). It lasts as long as the driver.
 ASSAY_API void *fakegl_driver_display(fakegl_driver *driver);
+
+/// The name of the profile that the driver offers, which lasts as long as the process.
+ASSAY_API const char *fakegl_driver_profile(const fakegl_driver *driver);
 
 /// Ends the frame now, for a program that has no call that does.
 ASSAY_API void fakegl_driver_end_frame(fakegl_driver *driver);

@@ -9,7 +9,7 @@
 
 enum {
     /// The version of the format that this library writes, and the newest that it reads.
-    FAKEGL_TRACE_VERSION = 1,
+    FAKEGL_TRACE_VERSION = 2,
 };
 
 /// A trace that is being read.

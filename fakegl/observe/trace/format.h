@@ -39,7 +39,7 @@ _Static_assert(sizeof(fakegl_chunk_header) == 24, "a chunk's header has no paddi
 typedef enum fakegl_record_tag {
     FAKEGL_RECORD_FUNCTION = 1,      ///< The wire types of result and arguments; the name.
     FAKEGL_RECORD_COUNTER_NAMES = 2, ///< The names, each ended by NUL.
-    FAKEGL_RECORD_OPTIONS = 3,       ///< Pixel contract, minimum limits, count only, fence delay.
+    FAKEGL_RECORD_OPTIONS = 3,       ///< See `fakegl_option_value`; the name of the profile.
     FAKEGL_RECORD_CONTEXT = 4,       ///< Id, id of one to share with, version, debug, notify reset.
     FAKEGL_RECORD_CONTEXT_END = 5,   ///< Id.
     FAKEGL_RECORD_SURFACE = 6,       ///< See `fakegl_surface_value`.
@@ -56,6 +56,14 @@ typedef enum fakegl_record_tag {
     /// its arguments, and its result or else its error.
     FAKEGL_RECORD_CALL = 64,
 } fakegl_record_tag;
+
+/// The numbers of FAKEGL_RECORD_OPTIONS.
+typedef enum fakegl_option_value {
+    FAKEGL_OPTION_CONTRACT,
+    FAKEGL_OPTION_MINIMUM_LIMITS,
+    FAKEGL_OPTION_COUNT_ONLY,
+    FAKEGL_OPTION_FENCE_DELAY,
+} fakegl_option_value;
 
 /// The numbers of FAKEGL_RECORD_SURFACE.
 typedef enum fakegl_surface_value {

@@ -49,9 +49,15 @@ static fakegl_trace_writer *writer_of(fakegl_listener *self) {
 }
 
 static void write_options(fakegl_listener *self, const fakegl_recorder *recorder) {
-    WRITE_NUMBERS(writer_of(self), FAKEGL_RECORD_OPTIONS, RASTER_CONTRACT_VERSION,
-                  recorder->options.minimum_limits, recorder->options.count_only,
-                  recorder->timeline.delay);
+    const fakegl_profile *profile = fakegl_profile_of(recorder);
+    const uint64_t values[] = {
+        [FAKEGL_OPTION_CONTRACT] = RASTER_CONTRACT_VERSION,
+        [FAKEGL_OPTION_MINIMUM_LIMITS] = profile->is_minimum,
+        [FAKEGL_OPTION_COUNT_ONLY] = recorder->options.count_only,
+        [FAKEGL_OPTION_FENCE_DELAY] = recorder->timeline.delay,
+    };
+    write_event(writer_of(self), FAKEGL_RECORD_OPTIONS, values, ASSAY_COUNT(values),
+                bytes_at(profile->name, strlen(profile->name)));
 }
 
 /// Says that what follows happens in this context, unless the trace already does.

@@ -7,7 +7,7 @@
 
 #define WITH_SAMPLES(...)                                                                          \
     {__VA_ARGS__, 0}, {                                                                            \
-        __VA_ARGS__, FAKEGL_MAX_SAMPLES                                                            \
+        __VA_ARGS__, RASTER_MULTISAMPLE_COUNT                                                      \
     }
 #define WITH_DEPTHS(...)                                                                           \
     WITH_SAMPLES(__VA_ARGS__, 24, 8), WITH_SAMPLES(__VA_ARGS__, 24, 0),                            \
@@ -21,7 +21,6 @@ static const fakegl_config configs[] = {
 
 enum {
     CONFIG_COUNT = ASSAY_COUNT(configs),
-    APIS = EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT,
     SURFACE_TYPES = EGL_PBUFFER_BIT | EGL_WINDOW_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT,
 };
 
@@ -55,8 +54,8 @@ static const attribute attributes[] = {
     {EGL_ALPHA_MASK_SIZE},
     {EGL_SURFACE_TYPE, MASK, EGL_WINDOW_BIT, SURFACE_TYPES},
     // EGL's default is ES 1, which would leave a program that names no API with nothing.
-    {EGL_RENDERABLE_TYPE, MASK, 0, APIS},
-    {EGL_CONFORMANT, MASK, 0, APIS},
+    {EGL_RENDERABLE_TYPE, MASK},
+    {EGL_CONFORMANT, MASK},
     {EGL_COLOR_BUFFER_TYPE, EXACT, EGL_RGB_BUFFER, EGL_RGB_BUFFER},
     {EGL_CONFIG_CAVEAT, EXACT, EGL_DONT_CARE, EGL_NONE},
     {EGL_BIND_TO_TEXTURE_RGB, EXACT, EGL_DONT_CARE, EGL_FALSE},
@@ -66,6 +65,8 @@ static const attribute attributes[] = {
     {EGL_MAX_SWAP_INTERVAL, EXACT, EGL_DONT_CARE, 1},
     {EGL_NATIVE_RENDERABLE, EXACT, EGL_DONT_CARE, EGL_FALSE},
     {EGL_TRANSPARENT_TYPE, EXACT, EGL_NONE, EGL_NONE},
+    // Only eglChooseConfig takes this one. No configuration can draw to a pixmap.
+    {EGL_MATCH_NATIVE_PIXMAP, EXACT, EGL_NONE, EGL_NONE},
     {EGL_TRANSPARENT_RED_VALUE, IGNORED},
     {EGL_TRANSPARENT_GREEN_VALUE, IGNORED},
     {EGL_TRANSPARENT_BLUE_VALUE, IGNORED},
@@ -131,11 +132,20 @@ static bool read_request(const EGLint *list, request *asked) {
     return true;
 }
 
-static bool matches(const fakegl_config *config, const request *asked) {
+/// An attribute of a configuration, as this display offers it.
+static EGLint offered_value(const fakegl_display *display, const fakegl_config *config,
+                            EGLint name) {
+    const bool lists_apis = name == EGL_RENDERABLE_TYPE || name == EGL_CONFORMANT;
+    return lists_apis ? fakegl_profile_egl_bits(display->profile) : value_of(config, name);
+}
+
+static bool matches(const fakegl_display *display, const fakegl_config *config,
+                    const request *asked) {
     if (asked_for(asked, EGL_CONFIG_ID) != EGL_DONT_CARE)
         return asked_for(asked, EGL_CONFIG_ID) == fakegl_config_id(config);
     for (size_t i = 0; i < ASSAY_COUNT(attributes); i++) {
-        const EGLint wanted = asked->values[i], value = value_of(config, attributes[i].name);
+        const EGLint wanted = asked->values[i],
+                     value = offered_value(display, config, attributes[i].name);
         const bool is_met[] = {[AT_LEAST] = value >= wanted,
                                [EXACT] = value == wanted,
                                [MASK] = (value & wanted) == wanted,
@@ -188,13 +198,13 @@ EGLBoolean fakegl_egl_choose_config(EGLDisplay handle, const EGLint *list, EGLCo
         return EGL_FALSE;
 
     const EGLint apis = asked_for(&asked, EGL_RENDERABLE_TYPE);
-    if (apis != EGL_DONT_CARE && apis & EGL_OPENGL_BIT)
+    if (apis != EGL_DONT_CARE && apis & EGL_OPENGL_BIT & ~fakegl_profile_egl_bits(display->profile))
         fakegl_record_refusal(display->recorder, "eglChooseConfig with EGL_OPENGL_BIT");
 
     EGLConfig found[CONFIG_COUNT];
     EGLint found_count = 0;
     for (size_t i = 0; i < CONFIG_COUNT; i++)
-        if (matches(&configs[i], &asked))
+        if (matches(display, &configs[i], &asked))
             found[found_count++] = (EGLConfig)&configs[i];
     qsort_r(found, found_count, sizeof *found, compare, &asked);
     return give_configs(found, found_count, out, capacity, count);
@@ -205,9 +215,11 @@ EGLBoolean fakegl_egl_get_config_attrib(EGLDisplay handle, EGLConfig config, EGL
     FAKEGL_HELD fakegl_display *display = fakegl_display_hold(handle);
     if (!display || !fakegl_config_find(config) || !find_attribute(name))
         return EGL_FALSE;
+    if (name == EGL_MATCH_NATIVE_PIXMAP)
+        return fakegl_egl_result(EGL_BAD_ATTRIBUTE);
     if (!value)
         return fakegl_egl_result(EGL_BAD_PARAMETER);
     *value = name == EGL_NATIVE_VISUAL_ID ? fakegl_native_visual(display->native)
-                                          : value_of(config, name);
+                                          : offered_value(display, config, name);
     return EGL_TRUE;
 }

@@ -42,10 +42,16 @@ static bool set_flag(bool *flag, EGLint value, EGLint off, EGLint on) {
     return value == on || value == off;
 }
 
-static bool set_attribute(fakegl_context_desc *desc, EGLint *minor, EGLint name, EGLint value) {
+/// The version that a program asks for.
+typedef struct asked_version {
+    EGLint major, minor;
+} asked_version;
+
+static bool set_attribute(fakegl_context_desc *desc, asked_version *asked, EGLint name,
+                          EGLint value) {
     switch (name) {
-    case EGL_CONTEXT_MAJOR_VERSION: desc->version = value; return true;
-    case EGL_CONTEXT_MINOR_VERSION: *minor = value; return true;
+    case EGL_CONTEXT_MAJOR_VERSION: asked->major = value; return true;
+    case EGL_CONTEXT_MINOR_VERSION: asked->minor = value; return true;
     case EGL_CONTEXT_OPENGL_DEBUG: return set_flag(&desc->is_debug, value, EGL_FALSE, EGL_TRUE);
     case EGL_CONTEXT_OPENGL_ROBUST_ACCESS:
     case EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT:
@@ -65,11 +71,13 @@ static bool set_attribute(fakegl_context_desc *desc, EGLint *minor, EGLint name,
 
 static EGLint describe(const fakegl_display *display, const EGLint *list,
                        fakegl_context_desc *desc) {
-    EGLint minor = 0;
-    for (desc->version = 1; list && list[0] != EGL_NONE; list += 2)
-        if (!set_attribute(desc, &minor, list[0], list[1]))
+    asked_version asked = {.major = 1};
+    for (; list && list[0] != EGL_NONE; list += 2)
+        if (!set_attribute(desc, &asked, list[0], list[1]))
             return EGL_BAD_ATTRIBUTE;
-    if ((desc->version != 2 && desc->version != 3) || minor != 0)
+    desc->offer =
+        fakegl_profile_choose(display->profile, EGL_OPENGL_ES_API, asked.major, asked.minor);
+    if (!desc->offer)
         return EGL_BAD_MATCH;
     if (desc->share && desc->share->notifies_resets != desc->notifies_resets)
         return EGL_BAD_MATCH;
@@ -112,7 +120,7 @@ EGLBoolean fakegl_egl_query_context(EGLDisplay handle, EGLContext context_handle
     switch (name) {
     case EGL_CONFIG_ID: *value = fakegl_config_id(context->config); break;
     case EGL_CONTEXT_CLIENT_TYPE: *value = EGL_OPENGL_ES_API; break;
-    case EGL_CONTEXT_CLIENT_VERSION: *value = context->gl->version; break;
+    case EGL_CONTEXT_CLIENT_VERSION: *value = context->gl->offer->version->major; break;
     case EGL_RENDER_BUFFER: *value = context->has_surfaces ? EGL_BACK_BUFFER : EGL_NONE; break;
     default: return fakegl_egl_result(EGL_BAD_ATTRIBUTE);
     }

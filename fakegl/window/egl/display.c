@@ -16,17 +16,6 @@ static const char device_extensions[] = "EGL_MESA_device_software";
 /// There is one device. Any address that is ours will do as its handle.
 static const EGLDeviceEXT the_device = (EGLDeviceEXT)device_extensions;
 
-static const char client_extensions[] =
-    "EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration EGL_EXT_device_query "
-    "EGL_EXT_platform_base EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_EXT_platform_x11 "
-    "EGL_KHR_client_get_all_proc_addresses EGL_KHR_platform_wayland EGL_KHR_platform_x11 "
-    "EGL_MESA_platform_surfaceless";
-
-static const char display_extensions[] =
-    "EGL_EXT_create_context_robustness EGL_KHR_create_context EGL_KHR_fence_sync "
-    "EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace EGL_KHR_no_config_context "
-    "EGL_KHR_surfaceless_context EGL_KHR_wait_sync";
-
 EGLBoolean fakegl_egl_result(EGLint error) {
     thread_error = error;
     return error == EGL_SUCCESS;
@@ -50,6 +39,7 @@ static fakegl_display *add_display(fakegl_display model) {
     fakegl_display *display = ASSAY_NEW(fakegl_display);
     if (display) {
         *display = model;
+        display->profile = fakegl_profile_of(model.recorder);
         display->next = all_displays;
         all_displays = display;
     }
@@ -159,7 +149,7 @@ const char *fakegl_egl_query_string(EGLDisplay handle, EGLint name) {
     static const char version[] = "1.5 Assay";
     if (handle == EGL_NO_DISPLAY && (name == EGL_EXTENSIONS || name == EGL_VERSION)) {
         fakegl_egl_result(EGL_SUCCESS);
-        return name == EGL_VERSION ? version : client_extensions;
+        return name == EGL_VERSION ? version : fakegl_process_profile()->egl->client_extensions;
     }
     FAKEGL_HELD fakegl_display *display = fakegl_display_hold(handle);
     if (!display)
@@ -167,8 +157,8 @@ const char *fakegl_egl_query_string(EGLDisplay handle, EGLint name) {
     switch (name) {
     case EGL_VENDOR: return "Assay";
     case EGL_VERSION: return version;
-    case EGL_CLIENT_APIS: return "OpenGL_ES";
-    case EGL_EXTENSIONS: return display_extensions;
+    case EGL_CLIENT_APIS: return display->profile->egl->apis;
+    case EGL_EXTENSIONS: return display->profile->egl->display_extensions;
     default: return fakegl_egl_fail(EGL_BAD_PARAMETER);
     }
 }

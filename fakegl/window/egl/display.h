@@ -25,6 +25,7 @@ typedef void fakegl_egl_finalizer(fakegl_display *display, fakegl_egl_object *ob
 struct fakegl_display {
     fakegl_display *next; ///< In the list of all displays.
     fakegl_recorder *recorder;
+    const fakegl_profile *profile; ///< The recorder's.
     bool is_standard; ///< Found by its platform and native display, rather than through a driver.
     fakegl_native_display native;
     bool is_initialized;

@@ -21,7 +21,13 @@ fakegl_surface *fakegl_surface_find(const fakegl_display *display, EGLSurface ha
     return fakegl_display_find(display, handle, finalize, EGL_BAD_SURFACE);
 }
 
-static EGLint set_attribute(fakegl_surface *surface, EGLAttrib name, EGLAttrib value) {
+static bool can_be_srgb(const fakegl_profile *profile, const fakegl_config *config) {
+    return config->red == CHAR_BIT &&
+           (config->alpha || !(profile->rules & FAKEGL_RULE_SRGB_NEEDS_ALPHA));
+}
+
+static EGLint set_attribute(const fakegl_display *display, fakegl_surface *surface, EGLAttrib name,
+                            EGLAttrib value) {
     switch (name) {
     case EGL_WIDTH:
     case EGL_HEIGHT:
@@ -36,7 +42,7 @@ static EGLint set_attribute(fakegl_surface *surface, EGLAttrib name, EGLAttrib v
         surface->facts.srgb = value == EGL_GL_COLORSPACE_SRGB;
         if (!surface->facts.srgb)
             return value == EGL_GL_COLORSPACE_LINEAR ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
-        return surface->config->alpha ? EGL_SUCCESS : EGL_BAD_MATCH;
+        return can_be_srgb(display->profile, surface->config) ? EGL_SUCCESS : EGL_BAD_MATCH;
     case EGL_RENDER_BUFFER:
         return surface->window && (value == EGL_BACK_BUFFER || value == EGL_SINGLE_BUFFER)
                    ? EGL_SUCCESS
@@ -51,8 +57,9 @@ static EGLint set_attribute(fakegl_surface *surface, EGLAttrib name, EGLAttrib v
 }
 
 static void limit_size(const fakegl_display *display, fakegl_surface_facts *facts) {
-    facts->width = ASSAY_MIN(facts->width, (uint32_t)display->gpu->limits->texture_size);
-    facts->height = ASSAY_MIN(facts->height, (uint32_t)display->gpu->limits->texture_size);
+    const uint32_t most = (uint32_t)display->profile->offers[0].limits->texture_size;
+    facts->width = ASSAY_MIN(facts->width, most);
+    facts->height = ASSAY_MIN(facts->height, most);
 }
 
 /// Gives a surface new buffers, as its facts describe them. It forgets any that it had.
@@ -78,10 +85,10 @@ static EGLSurface create(fakegl_display *display, EGLConfig handle, uintptr_t wi
         .swap_behavior = EGL_BUFFER_PRESERVED,
     };
     for (; list && list[0] != EGL_NONE; list += 2)
-        if (!fakegl_egl_result(set_attribute(&model, list[0], list[1])))
+        if (!fakegl_egl_result(set_attribute(display, &model, list[0], list[1])))
             return EGL_NO_SURFACE;
     for (; wide_list && wide_list[0] != EGL_NONE; wide_list += 2)
-        if (!fakegl_egl_result(set_attribute(&model, wide_list[0], wide_list[1])))
+        if (!fakegl_egl_result(set_attribute(display, &model, wide_list[0], wide_list[1])))
             return EGL_NO_SURFACE;
     if (window)
         fakegl_native_window_size(display->native, window, &model.facts.width, &model.facts.height);

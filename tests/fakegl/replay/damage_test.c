@@ -72,9 +72,9 @@ static void a_change_to_any_byte_is_noticed(void **state) {
 static void other_files_are_refused_by_name(void **state) {
     (void)state;
     size_t frames;
-    assert_int_equal(count_frames(save_damaged("ASSAYTRC\2\0\0\0", 12), &frames),
+    assert_int_equal(count_frames(save_damaged("ASSAYTRC\3\0\0\0", 12), &frames),
                      ASSAY_ERROR_UNSUPPORTED);
-    assert_contains(error.message, "version 2, newer than");
+    assert_contains(error.message, "version 3, newer than");
     assert_int_equal(count_frames(save_damaged("{\"version\": 1}", 14), &frames),
                      ASSAY_ERROR_FORMAT);
     assert_contains(error.message, "not a trace");

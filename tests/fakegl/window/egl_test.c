@@ -107,6 +107,43 @@ static void a_request_for_es2_gets_es3(void **state) {
     assert_int_equal(client_integer(GL_MAJOR_VERSION), 3);
 }
 
+static void asking_for_no_pixmap_matches_every_config(void **state) {
+    const client *opened = *state;
+    assert_ptr_equal(choose(opened, ATTRIBUTES(EGL_MATCH_NATIVE_PIXMAP, EGL_NONE)),
+                     choose(opened, NULL));
+    assert_non_null(choose(opened, NULL));
+    assert_null(choose(opened, ATTRIBUTES(EGL_MATCH_NATIVE_PIXMAP, 1)));
+    assert_egl_error(EGL_BAD_ATTRIBUTE, eglGetConfigAttrib(opened->display, opened->config,
+                                                           EGL_MATCH_NATIVE_PIXMAP, &(EGLint){0}));
+}
+
+static void an_rgb8_surface_can_be_srgb(void **state) {
+    const client *opened = *state;
+    const EGLint *srgb =
+        ATTRIBUTES(EGL_WIDTH, 4, EGL_HEIGHT, 4, EGL_GL_COLORSPACE, EGL_GL_COLORSPACE_SRGB);
+    for (EGLint samples = 0; samples <= 4; samples += 4) {
+        EGLConfig config = choose(opened, ATTRIBUTES(EGL_RED_SIZE, 8, EGL_SAMPLES, samples));
+        EGLSurface surface = eglCreatePbufferSurface(opened->display, config, srgb);
+        EGLContext context = eglCreateContext(opened->display, config, NULL,
+                                              ATTRIBUTES(EGL_CONTEXT_MAJOR_VERSION, 3));
+        assert_true(eglMakeCurrent(opened->display, surface, surface, context));
+        assert_int_equal(client_integer(GL_ALPHA_BITS), 0);
+        glClearColor(0.5f, 0, 1, 0);
+        glClear(GL_COLOR_BUFFER_BIT);
+        assert_int_equal(client_pixel(3, 3), 0xBC00FFFF);
+
+        // Blending is linear, and finds an alpha of 1 where there is none.
+        client_program(client_cover_shader,
+                       GLSL_300 "out vec4 color; void main() { color = vec4(0.25); }");
+        glEnable(GL_BLEND);
+        glBlendFunc(GL_DST_ALPHA, GL_ONE);
+        client_cover();
+        assert_int_equal(client_pixel(3, 3), 0xE189FFFF);
+    }
+    assert_egl_error(EGL_BAD_MATCH,
+                     eglCreatePbufferSurface(opened->display, choose(opened, NULL), srgb));
+}
+
 static void a_window_is_drawn_off_screen(void **state) {
     const client *opened = *state;
     EGLSurface window = eglCreateWindowSurface(opened->display, opened->config, 1, NULL);
@@ -266,6 +303,8 @@ int main(void) {
         client_test(configurations_sort_by_deepest_asked_colour_then_least_else),
         client_test(other_apis_and_versions_are_refused),
         client_test(a_request_for_es2_gets_es3),
+        client_test(asking_for_no_pixmap_matches_every_config),
+        client_test(an_rgb8_surface_can_be_srgb),
         client_test(a_window_is_drawn_off_screen),
         client_test(a_pbuffer_that_is_too_large_fails_or_shrinks_as_asked),
         client_test(what_is_current_outlives_its_handle),
