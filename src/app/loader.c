@@ -167,6 +167,13 @@ const char *assay_asset_path(const assay_application *application, size_t index)
     return index < loader->assets.count ? loader->assets.items[index]->source.path : NULL;
 }
 
+size_t assay_asset_count(const assay_application *application, const char *type) {
+    size_t count = 0;
+    for (size_t i = 0; i < application->loader.assets.count; i++)
+        count += !strcmp(application->loader.assets.items[i]->type->id, type);
+    return count;
+}
+
 void *assay_asset_allocate(const assay_asset_source *source, size_t count, size_t size) {
     assay_asset *asset = (assay_asset *)((const char *)source - offsetof(assay_asset, source));
     void *room = assay_arena_allocate(&asset->arena, count, size);

@@ -1,6 +1,7 @@
 // One case of `assay check`.
 #include "check_case.h"
 
+#include "assay/text.h"
 #include "base/file.h"
 #include "blame.h"
 #include "check_find.h"
@@ -107,6 +108,16 @@ static assay_status check_frame(scene_case *it) {
     return ASSAY_OK;
 }
 
+/// Text alone rests on libraries whose next version may draw other pixels.
+static void note_text_libraries(const scene_case *it) {
+    if (!assay_asset_count(assay_player_application(it->player), ASSAY_FONT_ASSET))
+        return;
+    assay_text_library libraries[ASSAY_TEXT_LIBRARY_COUNT];
+    assay_text_libraries(libraries);
+    for (size_t at = 0; at < ASSAY_COUNT(libraries); at++)
+        golden_case_fact(it->test, libraries[at].name, libraries[at].version);
+}
+
 static assay_status play(scene_case *it) {
     cli_checker *checker = it->checker;
     assay_player_desc desc = it->desc;
@@ -122,6 +133,7 @@ static assay_status play(scene_case *it) {
     }
     while (!assay_player_finished(it->player))
         ASSAY_TRY(check_frame(it));
+    note_text_libraries(it); // a late frame may load the first font
     return ASSAY_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "playing.h"
 #include "review.h"
 
+#include "assay/text.h"
 #include "fakegl/trace.h"
 
 #include <errno.h>
@@ -50,6 +51,10 @@ static cli_exit print_version(void) {
     printf("trace format %d\n", FAKEGL_TRACE_VERSION);
     printf("certificate format %d\n", CLI_CERTIFICATE_VERSION);
     printf("extension SDK %d\n", ASSAY_SDK_VERSION);
+    assay_text_library libraries[ASSAY_TEXT_LIBRARY_COUNT];
+    assay_text_libraries(libraries);
+    for (size_t at = 0; at < ASSAY_COUNT(libraries); at++)
+        printf("%s %s\n", libraries[at].name, libraries[at].version);
     return CLI_EXIT_OK;
 }
 

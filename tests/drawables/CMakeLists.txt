@@ -1,1 +1,1 @@
-assay_add_tests(LIBRARIES assay_drawables app_helpers)
+assay_add_tests(LIBRARIES assay_drawables app_helpers PkgConfig::fribidi PkgConfig::icu)

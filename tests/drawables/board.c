@@ -1,6 +1,10 @@
 // Opens scenes for the tests of drawables, and reads their pixels.
 #include "board.h"
 
+#include "base/file.h"
+
+#include <unistd.h>
+
 stage board;
 
 enum {
@@ -82,6 +86,24 @@ assay_font *board_font(const char *path) {
     must(assay_asset_load(assay_player_application(board.player),
                           &(assay_asset_request){path, ASSETS "/"}, &font));
     return font;
+}
+
+const char *board_font_with(const char *path, const char *tag, int offset, const char *bytes,
+                            size_t size) {
+    assay_bytes font = {0};
+    must(assay_file_read(*path == '/' ? path : test_format(ASSETS "/%s", path), SIZE_MAX / 2, &font,
+                         &board.error));
+    uint8_t *record = memmem(font.items, font.count, tag, 4);
+    memcpy(offset < 0 ? record : font.items + (record[10] << 8 | record[11]) + offset, bytes, size);
+    const char *written = test_path(assay_path_name(path));
+    must(assay_file_write(written, font.items, font.count, &board.error));
+    ASSAY_ARRAY_FREE(&font);
+    return written;
+}
+
+void board_need(const char *path) {
+    if (access(path, R_OK) != 0)
+        skip();
 }
 
 uint64_t board_counter(const char *name) {

@@ -9,6 +9,7 @@
 /// Where relative paths in a scene lead.
 #define ASSETS TEST_SOURCE_DIR "/golden/scenes/drawables/assets"
 #define DEJAVU "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
+#define NOTO_EMOJI "/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf"
 
 enum {
     BOARD_SIZE = 64
@@ -63,6 +64,14 @@ double board_ink(void);
 
 /// Loads a font into the stage's application.
 assay_font *board_font(const char *path);
+
+/// Writes a font to the scratch folder with bytes replaced, at an offset into a table; or if that
+/// is negative, into its record. Returns its path.
+const char *board_font_with(const char *path, const char *tag, int offset, const char *bytes,
+                            size_t size);
+
+/// Skips the test unless a file of the system is there.
+void board_need(const char *path);
 
 /// The last frame's counter, and the root's tier.
 uint64_t board_counter(const char *name);

@@ -88,28 +88,15 @@ static void a_damaged_bmfont_names_the_file_the_line_and_the_cause(void **state)
     refuses(test_write("empty.fnt", ""), "no TrueType, OpenType or BMFont file");
 }
 
-/// A font with bytes replaced, at an offset into a table; or if that is negative, into its record.
-static const char *font_with(const char *name, const char *tag, int offset, const char *bytes,
-                             size_t size) {
-    assay_bytes font = read_asset(name);
-    const uint8_t *record = memmem(font.items, font.count, tag, 4);
-    uint8_t *at =
-        offset < 0 ? (uint8_t *)record : font.items + (record[10] << 8 | record[11]) + offset;
-    memcpy(at, bytes, size);
-    const char *path = write_bytes(name, font.items, font.count);
-    ASSAY_ARRAY_FREE(&font);
-    return path;
-}
-
 static void a_damaged_outline_font_names_the_file_and_the_cause(void **state) {
     (void)state;
-    refuses(font_with("round.ttf", "hmtx", -1, "xxxx", 4), "'hmtx' table is missing");
-    refuses(font_with("round.ttf", "glyf", -1, "CBDT", 4), "has no outlines");
-    refuses(font_with("round.ttf", "head", 12, "\0", 1), "'head' table is damaged");
-    refuses(font_with("round.ttf", "loca", 6, "\xff", 1),
+    refuses(board_font_with("round.ttf", "hmtx", -1, "xxxx", 4), "'hmtx' table is missing");
+    refuses(board_font_with("round.ttf", "glyf", -1, "CBDT", 4), "has no outlines");
+    refuses(board_font_with("round.ttf", "head", 12, "\0", 1), "'head' table is damaged");
+    refuses(board_font_with("round.ttf", "loca", 6, "\xff", 1),
             "glyph 2 lies outside the font's 'glyf' table");
-    refuses(font_with("round.ttf", "cmap", 0, "\7", 1), "'cmap' table is damaged");
-    refuses(font_with("round.otf", "CFF ", 0, "\7", 1), "outlines are damaged");
+    refuses(board_font_with("round.ttf", "cmap", 0, "\7", 1), "'cmap' table is damaged");
+    refuses(board_font_with("round.otf", "CFF ", 0, "\7", 1), "outlines are damaged");
     refuses(test_write("web.ttf", "wOF2 and so on"), "WOFF");
     refuses("panel.png", "no TrueType, OpenType or BMFont file");
 }

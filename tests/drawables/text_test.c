@@ -4,7 +4,6 @@
 #include "text/layout.h"
 
 #include <fenv.h>
-#include <unistd.h>
 
 static assay_text_metrics measure(assay_text_block block) {
     assay_text_metrics metrics;
@@ -129,8 +128,7 @@ static const char *visual_order(assay_font *font, const char *text, const char *
 
 static void a_real_font_is_shaped_and_set_in_both_directions(void **state) {
     (void)state;
-    if (access(DEJAVU, R_OK) != 0)
-        skip();
+    board_need(DEJAVU);
     board_open("", "");
     assay_font *font = board_font(DEJAVU);
     assert_int_equal(MEASURE("fi").glyph_count, 1);
@@ -152,6 +150,56 @@ static void a_real_font_is_shaped_and_set_in_both_directions(void **state) {
     board_edit("{'set': {'a': {'align': 'right'}}}");
     board_assert_same(from_the_start);
     stage_close(&board);
+}
+
+static void letter_spacing_parts_no_joined_letters_and_skips_what_is_invisible(void **state) {
+    (void)state;
+    board_need(DEJAVU);
+    board_open("", "");
+    assay_font *font = board_font(DEJAVU);
+#define WORD "\u0633\u0631\u0639\u0629"
+    static const struct {
+        const char *text;
+        double gaps;
+    } samples[] = {
+        {WORD, 0},
+        {WORD " " WORD, 2},
+        {WORD " 12", 3},
+        {"\u0633\u0640\u064e\u0631", 0},
+        {"\u0915\u092e", 0},
+        {"\u05d0\u05d1", 1},
+        {"l\u00adl\u200e", 1},
+        {"x\u0301x", 1},
+    };
+    for (size_t i = 0; i < ASSAY_COUNT(samples); i++)
+        assert_near(MEASURE(samples[i].text, .letter_spacing = 5).box.width,
+                    MEASURE(samples[i].text).box.width + 5 * samples[i].gaps, 1e-4);
+    stage_close(&board);
+
+    open_text(DEJAVU, "'text': '" WORD "'");
+    const assay_color *joined = board_snapshot();
+    board_edit("{'set': {'a': {'letter_spacing': 4}}}");
+    board_assert_same(joined);
+    stage_close(&board);
+}
+
+static void assert_wraps_like(const char *font, const char *text, int width, const char *plain) {
+    open_text(font, test_format("'text': '%s', 'width': %d, 'align': 'right'", plain, width));
+    const assay_color *expected = board_snapshot();
+    board_edit(test_format("{'set': {'a': {'text': '%s'}}}", text));
+    board_assert_same(expected);
+    stage_close(&board);
+}
+
+static void a_break_undoes_the_kerning_and_the_ligature_that_spanned_it(void **state) {
+    (void)state;
+    assert_wraps_like("round.ttf", "AVAVA", 34, "AVA\\nVA");
+    board_need(DEJAVU);
+    assert_wraps_like(DEJAVU, "Schiff\\u00adfahrt", 60, "Schiff-\\nfahrt");
+    assert_wraps_like(DEJAVU, "Auf\\u00adlage", 50, "Auf-\\nlage");
+    assert_wraps_like(DEJAVU, "Auf\\u00adlage", 64, "Auflage");
+    assert_wraps_like(DEJAVU, "\u0633\u0639\u00ad\u0633\u0639", 36,
+                      "\u0633\u0639\u200d-\\n\u200d\u0633\u0639");
 }
 
 static void the_atlas_grows_and_takes_pages_under_text_that_is_recorded(void **state) {
@@ -217,6 +265,8 @@ int main(void) {
         cmocka_unit_test(lines_wrap_and_align),
         cmocka_unit_test(a_missing_glyph_is_a_visible_box_in_any_font),
         cmocka_unit_test(a_real_font_is_shaped_and_set_in_both_directions),
+        cmocka_unit_test(letter_spacing_parts_no_joined_letters_and_skips_what_is_invisible),
+        cmocka_unit_test(a_break_undoes_the_kerning_and_the_ligature_that_spanned_it),
         cmocka_unit_test(the_atlas_grows_and_takes_pages_under_text_that_is_recorded),
         cmocka_unit_test(the_callers_rounding_mode_changes_no_pixel),
         cmocka_unit_test(mistakes_are_refused_with_their_place),

@@ -18,8 +18,11 @@ static const char *const drawables[] = {
     "'type': 'mesh', " CORNERS,
     "'type': 'shape', 'path': 'M0 0Q40 0 9 20Z', 'stroke': '#f80', 'fill_gradient': {'radius': 20,"
     " 'stops': [{'color': '#f0f'}, {'at': 1, 'color': '#0ff'}]}",
-    "'type': 'text', 'font': 'round.ttf', 'text': 'Tier'",
-    "'type': 'text', 'font': 'pixel.fnt', 'text': 'AB?', 'size': 12",
+    "'type': 'text', 'font': 'field.fnt', 'fallbacks': 'round.ttf', 'text': 'TIer'",
+    "'type': 'text', 'font': 'pixel.fnt', 'text': 'AB?\\na😀🟥\\n\\u202eOI', 'size': 6, "
+    "'width': "
+    "21,"
+    " 'variations': 'SHFT=50', 'fallbacks': ['paints.ttf', {'file': 'strikes.ttf'}]",
 };
 
 /// All of them in three rows, as 'n0' and on, each with further keys.

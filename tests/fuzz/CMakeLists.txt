@@ -21,5 +21,7 @@ set(art ${cases}/drawables/assets)
 assay_add_fuzzer(sheet_fuzz LIBRARIES assay_app assay_conformance fakegl fuzz_files
                  SEEDS ${art}/coin.sheet.json ${art}/hero.sheet.json)
 assay_add_fuzzer(bmfont_fuzz LIBRARIES assay_app assay_conformance fakegl
-                 SEEDS ${art}/pixel.fnt ${art}/pixel.xml.fnt ${art}/pixel.binary.fnt ${art}/round.otf)
+                 SEEDS ${art}/pixel.fnt ${art}/pixel.xml.fnt ${art}/pixel.binary.fnt ${art}/round.otf
+                       ${art}/field.fnt ${art}/paints.ttf ${art}/strikes.ttf ${art}/sbix.ttf
+                       ${art}/weights.ttf)
 assay_add_fuzzer(path_fuzz LIBRARIES assay_drawables SEEDS seeds/path.txt)

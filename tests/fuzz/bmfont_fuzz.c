@@ -1,4 +1,5 @@
-// Fuzzes fonts, which is BMFont's three encodings above all, and sets text in what loads.
+// Fuzzes fonts, which is BMFont's encodings and the tables of colour glyphs above all, and sets
+// text in what loads.
 #include "fuzz/application.h"
 
 #include "assay/text.h"
@@ -25,6 +26,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
                                     .align = ASSAY_ALIGN_JUSTIFY};
     assay_text_metrics metrics;
     assay_text_block_measure(&block, &metrics, NULL);
+    const assay_text_block painted = {.font = font,
+                                      "abcdefghijklmnopqrstuv😀🟥\ue003\ue018",
+                                      8,
+                                      .variations = size % 2 ? "SHFT=50" : NULL};
+    assay_text_block_measure(&painted, &metrics, NULL);
     assay_font_destroy(font);
     return 0;
 }

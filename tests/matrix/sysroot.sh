@@ -7,8 +7,8 @@ set -euo pipefail
 
 PACKAGES=(
     libc6-dev libstdc++-12-dev libegl-dev libgles-dev glslang-dev glslang-tools spirv-headers
-    spirv-tools libdeflate-dev libdw-dev libexpat1-dev libharfbuzz-dev libjansson-dev libspng-dev
-    libstb-dev libxxhash-dev libzstd-dev)
+    spirv-tools libdeflate-dev libdw-dev libexpat1-dev libfribidi-dev libharfbuzz-dev libicu-dev
+    libjansson-dev libspng-dev libstb-dev libxxhash-dev libzstd-dev)
 
 root=$(realpath -m "${1:?usage: sysroot.sh FOLDER}")
 [[ ! -f $root/packages || $(<"$root/packages") != "${PACKAGES[*]}" ]] || exit 0

@@ -46,6 +46,8 @@ const grammar_rule vocabulary_rules[] = {
     {"vertex", "{'position': $point, 'uv': [<0.0 1>, <0.0 1>], 'color': '#'}"},
     {"path", "'path': 'M0 0 L<5 20> <-9 9> Q<0 24> <8 24> <-9 9> <8 20>(Z|)'"},
     {"words", "'text': '(|Tier <0 999>|Sphinx of quartz|judge my vow)'"},
+    {"symbols", "'text': '(I|O|中|a|u|😀|🟥)(IO|I😀|a🟥|中 uI)'"},
+    {"face", "{'file': '$assets/faces.ttc', 'face': <0 1>}"},
     {"assets", "$source/golden/scenes/drawables/assets"},
     {"dyed", "'material': ('dye'|null)"},
     {NULL},
@@ -81,6 +83,11 @@ const node_kind node_kinds[] = {
      "('frame': [0, 0, <4 20>, <4 20>]|'speed': <0.0 2>|'filter': '(linear|nearest)'|$dyed)"},
     {"text", "'type': 'text', 'font': '$assets/(round.ttf|pixel.fnt)', 'size': <7 14>, $words",
      "($words|'size': <6 40>|'width': <10 50>, 'align': '(left|center|right)'|'anchor': <0.0 1>)"},
+    {"rich-text",
+     "'type': 'text', 'font': '$assets/(field.fnt|weights.ttf)', 'size': <7 14>, $symbols,"
+     " 'fallbacks': ['$assets/paints.ttf', '$assets/(strikes|sbix).ttf', $face]",
+     "($symbols|'size': <6 40>|'width': <10 50>|'variations': 'SHFT=<0 100>'|"
+     "'direction': '(auto|ltr|rtl)'|'letter_spacing': <0.0 3>|$dyed)"},
     {"particles",
      "'type': 'particles', 'seed': <0 99>, 'capacity': 12, 'rate': 20, 'speed': [5, 60],"
      " 'direction': [0, 360], 'size': [0.3, 0.6], 'head_start': (0|0.5)",
@@ -153,7 +160,7 @@ const edit_kind edit_kinds[] = {
     {"viewport", 1, EDIT_VIEW, VIEW("($viewport|'viewport': null)")},
     {"second-view", 3, EDIT_OPEN, VIEW("$viewport, $camera, 'depth': true")},
     {"other-root", 2, EDIT_OPEN, VIEW("$viewport, 'root': '$node', 'depth': true")},
-    {"close-view", 1, EDIT_CLOSE, "{'views': {'$view': null}}"},
+    {"close-view", 4, EDIT_CLOSE, "{'views': {'$view': null}}"},
     {"resize", 1, EDIT_ANY, "{'size': [<30 64>, <24 48>]}"},
 
     {"lose-context", 2, EDIT_CUE, "{'lose_context': (true|<1 20>|<1 200>)}"},

@@ -45,6 +45,9 @@ void assay_vocabulary_add(assay_vocabulary *vocabulary, const char *word);
 assay_status assay_value_fail_unknown(assay_value value, const char *noun,
                                       const assay_vocabulary *vocabulary);
 
+/// The "file" of an asset that is written with its options. Its struct is the path.
+extern const assay_schema assay_asset_file_schema;
+
 /// One of the structs that share the keys of an object.
 typedef struct assay_part {
     const assay_schema *schema;
@@ -75,6 +78,11 @@ static inline bool assay_field_is_whole(const assay_field *field) {
 /// flattened list, which must not pass for diagonals.
 static inline bool assay_field_spreads(const assay_field *field) {
     return (field->type == ASSAY_FIELD_VEC2 || field->type == ASSAY_FIELD_VEC3) && !field->is_list;
+}
+
+/// Whether a field is an asset that may be written with options.
+static inline bool assay_field_has_options(const assay_field *field) {
+    return field->type == ASSAY_FIELD_ASSET && field->schema;
 }
 
 /// The size of one value of a field; for a list, of one item.

@@ -60,7 +60,16 @@ static json_t *of_nested(const assay_schema *schema, const assay_definition *def
     return assay_json_schema_of_object((const assay_schema *[]){schema, NULL}, definitions);
 }
 
+static json_t *of_asset_with_options(const assay_schema *options,
+                                     const assay_definition *definitions) {
+    const assay_schema *parts[] = {&assay_asset_file_schema, options, NULL};
+    return json_pack("{s[oo]}", "anyOf", of_type("string"),
+                     assay_json_schema_of_object(parts, definitions));
+}
+
 static json_t *of_item(const assay_field *field, const assay_definition *definitions) {
+    if (assay_field_has_options(field))
+        return of_asset_with_options(field->schema, definitions);
     switch (field->type) {
     case ASSAY_FIELD_BOOL: return of_type("boolean");
     case ASSAY_FIELD_INT:

@@ -117,14 +117,32 @@ static assay_status read_choice(assay_value value, const assay_field *field, uin
     return assay_value_fail_unknown(value, "value", &known);
 }
 
-static assay_status read_asset(assay_value value, const char *type, void **resource) {
+static assay_status read_asset(assay_value value, const char *type, const void *options,
+                               void **resource) {
     const assay_asset_request request = {
         .path = json_string_value(value.json),
         .beside = value.document->path,
         .type = type,
+        .options = options,
     };
     return assay_value_blame(value,
                              assay_asset_load(value.document->application, &request, resource));
+}
+
+const assay_schema assay_asset_file_schema = {
+    sizeof(const char *),
+    (const assay_field[]){{"file", ASSAY_FIELD_STRING, .help = "Its path.", .required = true}, {0}},
+};
+
+static assay_status read_asset_with_options(assay_value object, const assay_field *field,
+                                            void **resource) {
+    const char *path;
+    void *options = assay_arena_allocate(&object.document->arena, 1, field->schema->size);
+    if (!options)
+        return assay_fail_memory(object.document->error);
+    assay_part parts[] = {{&assay_asset_file_schema, &path}, {field->schema, options}};
+    ASSAY_TRY(assay_parts_read(parts, ASSAY_COUNT(parts), object));
+    return read_asset(assay_value_member(object, "file"), field->asset_type, options, resource);
 }
 
 static assay_status read_texture(assay_value value, assay_texture *texture) {
@@ -136,7 +154,7 @@ static assay_status read_texture(assay_value value, assay_texture *texture) {
     if (scene && !assay_asset_type_for(value.document->application, name))
         return assay_names_fail_unknown(&scene->texture_names, "texture", name, value);
     void *loaded;
-    ASSAY_TRY(read_asset(value, assay_texture_asset.id, &loaded));
+    ASSAY_TRY(read_asset(value, assay_texture_asset.id, NULL, &loaded));
     *texture = *(assay_texture *)loaded;
     return ASSAY_OK;
 }
@@ -158,12 +176,14 @@ static assay_status read_word(assay_value value, const assay_field *field, void 
     case ASSAY_FIELD_CHOICE: return read_choice(value, field, item);
     case ASSAY_FIELD_TEXTURE: return read_texture(value, item);
     case ASSAY_FIELD_MATERIAL: return read_material(value, item);
-    case ASSAY_FIELD_ASSET: return read_asset(value, field->asset_type, item);
+    case ASSAY_FIELD_ASSET: return read_asset(value, field->asset_type, NULL, item);
     default: *(const char **)item = json_string_value(value.json); return ASSAY_OK;
     }
 }
 
 static assay_status read_item(assay_value value, const assay_field *field, void *item) {
+    if (assay_field_has_options(field) && assay_value_kind_of(value) == ASSAY_VALUE_OBJECT)
+        return read_asset_with_options(value, field, item);
     switch (field->type) {
     case ASSAY_FIELD_BOOL:
         *(bool *)item = json_is_true((json_t *)value.json);

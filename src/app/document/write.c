@@ -78,13 +78,29 @@ static assay_status write_reference(const assay_writer *writer, const assay_fiel
     return *json ? ASSAY_OK : assay_fail_memory(writer->error);
 }
 
+/// Writes the path of an asset, inside an object of its options if it has any that are not the
+/// defaults.
+static assay_status write_asset(const assay_writer *writer, const assay_field *field,
+                                const assay_asset *asset, json_t **json) {
+    ASSAY_TRY(write_reference(writer, field, NULL, asset, json));
+    if (!assay_field_has_options(field) || !asset->source.options)
+        return ASSAY_OK;
+    json_t *path = *json, *object = json_pack("{sO}", "file", path);
+    const assay_status status =
+        object ? assay_write_fields(writer, field->schema, asset->source.options, object)
+               : assay_fail_memory(writer->error);
+    *json = status != ASSAY_OK ? NULL : json_incref(json_object_size(object) > 1 ? object : path);
+    json_decref(object);
+    json_decref(path);
+    return status;
+}
+
 static assay_status write_resource(const assay_writer *writer, const assay_field *field,
                                    const void *item, json_t **json) {
     const assay_scene_file *scene = writer->scene;
     const assay_loader *loader = &scene->application->loader;
     if (field->type == ASSAY_FIELD_ASSET)
-        return write_reference(writer, field, NULL, assay_loader_find(loader, *(void *const *)item),
-                               json);
+        return write_asset(writer, field, assay_loader_find(loader, *(void *const *)item), json);
     if (field->type == ASSAY_FIELD_MATERIAL)
         return write_reference(
             writer, field,

@@ -19,7 +19,8 @@ static assay_status add_page(assay_atlas *atlas, assay_error *error) {
         return assay_fail(error, ASSAY_ERROR_LIMIT,
                           "its atlas is full, at %d textures: use fewer sizes, and scale the node",
                           ASSAY_MAX_FONT_PAGES);
-    const assay_texture_desc desc = {atlas->label, FIRST_SIZE, FIRST_SIZE, ASSAY_FORMAT_ALPHA8};
+    const assay_texture_desc desc = {atlas->label, FIRST_SIZE, FIRST_SIZE, atlas->format,
+                                     .alpha = ASSAY_ALPHA_PREMULTIPLIED};
     ASSAY_TRY(assay_texture_create(atlas->resources, &desc, &atlas->pages[atlas->page_count]));
     atlas->page_count++;
     atlas->shelves.count = 0;
@@ -71,66 +72,15 @@ static assay_status reserve(assay_atlas *atlas, assay_pixel_rect *spot, assay_er
     }
 }
 
-/// The pixels that a tessellation touches, and a clear ring that makes its quad's edges smooth.
-static assay_pixel_rect box_around(const assay_tessellator *mesh) {
-    assay_point low = mesh->points.items[0], high = low;
-    for (size_t i = 1; i < mesh->points.count; i++) {
-        const assay_point at = mesh->points.items[i];
-        low = (assay_point){fmin(low.x, at.x), fmin(low.y, at.y)};
-        high = (assay_point){fmax(high.x, at.x), fmax(high.y, at.y)};
-    }
-    const int32_t x = (int32_t)floor(low.x) - 1, y = (int32_t)floor(low.y) - 1;
-    return (assay_pixel_rect){x, y, (int32_t)ceil(high.x) + 1 - x, (int32_t)ceil(high.y) + 1 - y};
-}
-
-static assay_bounds edges_of(assay_pixel_rect rect) {
-    return (assay_bounds){(float)rect.x, (float)rect.y, (float)(rect.x + rect.width),
-                          (float)(rect.y + rect.height)};
-}
-
-static assay_status store(assay_atlas *atlas, const assay_tessellator *mesh,
-                          assay_glyph_image *image, assay_error *error) {
-    const assay_pixel_rect box = box_around(mesh);
-    if (box.width > ASSAY_MAX_GLYPH_SIZE || box.height > ASSAY_MAX_GLYPH_SIZE)
-        return assay_fail(error, ASSAY_ERROR_LIMIT, "%dx%d pixels are past the limit of %d a side",
-                          box.width, box.height, ASSAY_MAX_GLYPH_SIZE);
-    assay_pixel_rect spot = box;
-    ASSAY_TRY(reserve(atlas, &spot, error));
-    *image = (assay_glyph_image){last_page(atlas), edges_of(box), edges_of(spot)};
-    uint8_t *coverage = assay_allocate(box.width, box.height);
-    const assay_status status =
-        coverage && assay_coverage_fill(mesh, box, coverage)
-            ? assay_texture_update(atlas->resources, image->texture, spot, coverage)
-            : assay_fail_memory(error);
-    assay_free(coverage);
-    return status;
-}
-
-assay_status assay_atlas_add(assay_atlas *atlas, assay_glyph_key key, const assay_outline *outline,
-                             assay_glyph_image *image, assay_error *error) {
-    *image = (assay_glyph_image){0};
-    assay_tessellator mesh = {0};
-    assay_status status = assay_tessellate(&mesh, outline, 1, ASSAY_FILL_NONZERO, error);
-    if (status == ASSAY_OK && mesh.indices.count)
-        status = store(atlas, &mesh, image, error);
-    assay_tessellator_free(&mesh);
-    ASSAY_TRY(status);
-    if (!ASSAY_RESERVE(&atlas->images, atlas->images.count + 1) ||
-        !assay_map_put(&atlas->by_key, &key, sizeof key, atlas->images.count))
-        return assay_fail_memory(error);
-    atlas->images.items[atlas->images.count++] = *image;
-    return ASSAY_OK;
-}
-
-const assay_glyph_image *assay_atlas_find(const assay_atlas *atlas, assay_glyph_key key) {
-    const uint64_t *position = assay_map_find(&atlas->by_key, &key, sizeof key);
-    return position ? &atlas->images.items[*position] : NULL;
+assay_status assay_atlas_add(assay_atlas *atlas, const void *texels, assay_texture *texture,
+                             assay_pixel_rect *spot, assay_error *error) {
+    ASSAY_TRY(reserve(atlas, spot, error));
+    *texture = last_page(atlas);
+    return assay_texture_update(atlas->resources, *texture, *spot, texels);
 }
 
 void assay_atlas_free(assay_atlas *atlas) {
     while (atlas->page_count)
         assay_texture_destroy(atlas->resources, atlas->pages[--atlas->page_count]);
     ASSAY_ARRAY_FREE(&atlas->shelves);
-    ASSAY_ARRAY_FREE(&atlas->images);
-    assay_map_free(&atlas->by_key);
 }

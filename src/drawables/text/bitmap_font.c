@@ -1,22 +1,31 @@
-// BMFont fonts: glyphs that are pictures already, with advances and kerning pairs.
+// BMFont fonts: glyphs that are pictures or distance fields already, with advances and kerning
+// pairs.
 #include "text/bmfont.h"
 #include "text/font.h"
 
 #include <math.h>
+#include <strings.h>
 
 typedef struct bitmap_glyph {
     assay_glyph_image image;
-    int32_t advance;
+    double advance;
 } bitmap_glyph;
 
 typedef struct bitmap_font {
     assay_texture pages[ASSAY_MAX_FONT_PAGES];
     ASSAY_ARRAY(bitmap_glyph) glyphs;
     assay_map by_character; ///< positions among those
-    assay_map kerning;      ///< amounts, by two characters
+    assay_map kerning;      ///< amounts, as the bits of floats, by two characters
 } bitmap_font;
 
 // Loading
+
+/// What the texels of the pages are.
+typedef enum page_kind {
+    PICTURES,
+    ONE_DISTANCE,
+    THREE_DISTANCES, ///< of which the median counts
+} page_kind;
 
 typedef struct loader {
     assay_font *font;
@@ -25,7 +34,35 @@ typedef struct loader {
     assay_error *error;
     assay_bmfont_record info, common;
     int32_t promised, seen; ///< characters
+    page_kind pages;
+    float distance_range;
 } loader;
+
+/// The record that says what the pages hold may come after them, so it is read beforehand.
+static assay_status take_distance_field(void *user, const assay_bmfont_record *record) {
+    loader *job = user;
+    if (record->tag != ASSAY_BMFONT_DISTANCE_FIELD)
+        return ASSAY_OK;
+    const char *type = record->field_type ? record->field_type : "";
+    if (!strcasecmp(type, "none"))
+        return ASSAY_OK;
+    if (!strcasecmp(type, "sdf") || !strcasecmp(type, "psdf"))
+        job->pages = ONE_DISTANCE;
+    else if (!strcasecmp(type, "msdf") || !strcasecmp(type, "mtsdf"))
+        job->pages = THREE_DISTANCES;
+    else
+        return assay_fail(job->error, ASSAY_ERROR_UNSUPPORTED,
+                          "fieldType is \"%s\", not sdf, psdf, msdf or mtsdf", type);
+    job->distance_range = (float)record->distance_range;
+    return job->distance_range > 0
+               ? ASSAY_OK
+               : assay_fail(job->error, ASSAY_ERROR_FORMAT, "distanceRange must be above 0");
+}
+
+/// Fractions of a texel count only in a distance field; they would blur a picture.
+static double in_texels(const loader *job, double length) {
+    return job->pages == PICTURES ? round(length) : length;
+}
 
 /// BMFont's 8-bit pages hold their coverage as opaque grey.
 static bool is_opaque_grey(const assay_image *page) {
@@ -35,6 +72,15 @@ static bool is_opaque_grey(const assay_image *page) {
             return false;
     }
     return true;
+}
+
+/// Tools put a lone value in the colour, in alpha, or in both, and leave the other full.
+static uint8_t *take_one_channel(const assay_image *page) {
+    const assay_color *texels = (const assay_color *)page->pixels;
+    uint8_t *values = assay_allocate(page->width, page->height);
+    for (size_t i = 0; values && i < (size_t)page->width * page->height; i++)
+        values[i] = ASSAY_MIN(texels[i].r, texels[i].a);
+    return values;
 }
 
 static assay_status add_page(const loader *job, const assay_bmfont_record *record) {
@@ -49,20 +95,20 @@ static assay_status add_page(const loader *job, const assay_bmfont_record *recor
         return assay_fail(job->error, ASSAY_ERROR_ARGUMENT, "a BMFont needs `load_page`");
     assay_image page = {0};
     ASSAY_TRY(job->desc->load_page(job->desc->user, record->file, &page));
-    assay_texture_desc desc = {record->file, page.width, page.height, .pixels = page.pixels,
-                               .filter =
-                                   job->info.smooth ? ASSAY_FILTER_LINEAR : ASSAY_FILTER_NEAREST};
-    uint8_t *coverage = NULL;
-    if (is_opaque_grey(&page)) {
+    assay_texture_desc desc = {record->file, page.width, page.height, .pixels = page.pixels};
+    if (job->pages != PICTURES)
+        desc.alpha = ASSAY_ALPHA_PREMULTIPLIED;
+    else if (!job->info.smooth)
+        desc.filter = ASSAY_FILTER_NEAREST;
+    uint8_t *values = NULL;
+    if (job->pages == ONE_DISTANCE || is_opaque_grey(&page)) {
         desc.format = ASSAY_FORMAT_ALPHA8;
-        desc.pixels = coverage = assay_allocate(page.width, page.height);
-        if (!coverage)
+        desc.pixels = values = take_one_channel(&page);
+        if (!values)
             return assay_fail_memory(job->error);
-        for (size_t i = 0; i < (size_t)page.width * page.height; i++)
-            coverage[i] = page.pixels[i * sizeof(assay_color)];
     }
     const assay_status status = assay_texture_create(job->font->resources, &desc, texture);
-    assay_free(coverage);
+    assay_free(values);
     return status;
 }
 
@@ -82,10 +128,12 @@ static assay_status find_image(const loader *job, const assay_bmfont_record *c,
                           c->width, c->height, c->x, c->y, page->desc.label, page->desc.width,
                           page->desc.height);
     const float width = (float)c->width, height = (float)c->height;
-    const float top = (float)c->yoffset - (float)job->common.base;
+    const float left = (float)in_texels(job, c->xoffset);
+    const float top = (float)in_texels(job, c->yoffset) - (float)job->common.base;
     *image = (assay_glyph_image){
-        texture, assay_bounds_from_rect((assay_rect){(float)c->xoffset, top, width, height}),
-        assay_bounds_from_rect((assay_rect){(float)c->x, (float)c->y, width, height})};
+        texture, assay_bounds_from_rect((assay_rect){left, top, width, height}),
+        assay_bounds_from_rect((assay_rect){(float)c->x, (float)c->y, width, height}),
+        job->distance_range};
     return ASSAY_OK;
 }
 
@@ -93,7 +141,7 @@ static assay_status add_character(loader *job, const assay_bmfont_record *record
     if (job->common.line_height == 0)
         return assay_fail(job->error, ASSAY_ERROR_FORMAT, "no \"common\" comes before this char");
     bitmap_font *self = job->self;
-    bitmap_glyph glyph = {.advance = record->xadvance};
+    bitmap_glyph glyph = {.advance = in_texels(job, record->xadvance)};
     if (record->width && record->height)
         ASSAY_TRY(find_image(job, record, &glyph.image));
     job->seen++;
@@ -118,9 +166,11 @@ static assay_status take_record(void *user, const assay_bmfont_record *record) {
     case ASSAY_BMFONT_PAGE: return add_page(job, record);
     case ASSAY_BMFONT_CHARS: job->promised = record->count; break;
     case ASSAY_BMFONT_CHAR: return add_character(job, record);
+    case ASSAY_BMFONT_DISTANCE_FIELD: break;
     case ASSAY_BMFONT_KERNING: {
         const int32_t pair[] = {record->first, record->second};
-        if (!assay_map_put(&job->self->kerning, pair, sizeof pair, (uint64_t)record->amount))
+        const uint32_t amount = assay_float_bits((float)in_texels(job, record->amount));
+        if (!assay_map_put(&job->self->kerning, pair, sizeof pair, amount))
             return assay_fail_memory(job->error);
     }
     }
@@ -128,10 +178,14 @@ static assay_status take_record(void *user, const assay_bmfont_record *record) {
 }
 
 static assay_status open_font(assay_font *font, const assay_font_desc *desc, assay_error *error) {
+    if (desc->face_index)
+        return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "there is no face %u: a BMFont is one",
+                          desc->face_index);
     font->state = ASSAY_NEW(bitmap_font);
     if (!font->state)
         return assay_fail_memory(error);
     loader job = {font, font->state, desc, error, .info.smooth = 1};
+    ASSAY_TRY(assay_bmfont_read(desc->bytes, desc->size, take_distance_field, &job, error));
     ASSAY_TRY(assay_bmfont_read(desc->bytes, desc->size, take_record, &job, error));
     if (job.seen == 0)
         return assay_fail(error, ASSAY_ERROR_FORMAT, "the BMFont has no chars");
@@ -139,6 +193,7 @@ static assay_status open_font(assay_font *font, const assay_font_desc *desc, ass
         return assay_fail(error, ASSAY_ERROR_FORMAT,
                           "the BMFont is cut short: it has %d of its %d chars", job.seen,
                           job.promised);
+    font->presents = ASSAY_AS_EITHER;
     font->own_size = job.info.size ? fabs((double)job.info.size) : job.common.line_height;
     font->ascent = job.common.base / font->own_size;
     font->descent = job.common.line_height / font->own_size - font->ascent;
@@ -157,29 +212,36 @@ static void close_font(assay_font *font) {
 
 // Setting
 
-/// Soft hyphens, joiners, direction marks, variation selectors and byte order marks.
-static bool is_invisible(uint32_t character) {
-    return character == 0xad || (character >= 0x200b && character <= 0x200f) ||
-           (character >= 0xfe00 && character <= 0xfe0f) || character == 0xfeff;
+/// The glyph's position, or NULL. A bracket that reads from the right turns, if the font lets it.
+static const uint64_t *find_glyph(const bitmap_font *self, uint32_t character, bool right_to_left) {
+    const uint32_t shown = right_to_left ? assay_mirror(character) : character;
+    const uint64_t *known = assay_map_find(&self->by_character, &shown, sizeof shown);
+    return known ? known : assay_map_find(&self->by_character, &character, sizeof character);
+}
+
+/// The kerning of a character with the next that is visible.
+static double kerning_after(const bitmap_font *self, const assay_run *run, uint32_t at) {
+    uint32_t next = at + 1;
+    while (next < run->end && assay_is_invisible(run->paragraph[next]))
+        next++;
+    if (next == run->end || run->right_to_left)
+        return 0;
+    const uint32_t pair[] = {run->paragraph[at], run->paragraph[next]};
+    const uint64_t *amount = assay_map_find(&self->kerning, pair, sizeof pair);
+    return amount ? assay_float_from_bits((uint32_t)*amount) : 0;
 }
 
 static assay_status shape(const assay_font *font, const assay_run *run, assay_glyphs *glyphs,
                           assay_error *error) {
     const bitmap_font *self = font->state;
     for (uint32_t i = run->first; i < run->end; i++) {
-        const uint32_t *character = &run->paragraph[i];
-        if (is_invisible(*character))
+        if (assay_is_invisible(run->paragraph[i]))
             continue;
-        const uint64_t *known = assay_map_find(&self->by_character, character, sizeof *character);
-        const uint64_t *kerning =
-            i + 1 < run->end && !run->right_to_left
-                ? assay_map_find(&self->kerning, character, 2 * sizeof *character)
-                : NULL;
+        const uint64_t *known = find_glyph(self, run->paragraph[i], run->right_to_left);
         assay_glyph glyph = {ASSAY_MISSING_GLYPH, i, ASSAY_MISSING_ADVANCE};
         if (known) {
-            const int64_t advance =
-                self->glyphs.items[*known].advance + (int64_t)(kerning ? *kerning : 0);
-            glyph = (assay_glyph){(uint32_t)*known, i, (double)advance / font->own_size};
+            const double advance = self->glyphs.items[*known].advance + kerning_after(self, run, i);
+            glyph = (assay_glyph){(uint32_t)*known, i, advance / font->own_size};
         }
         if (!ASSAY_PUSH(glyphs, glyph))
             return assay_fail_memory(error);

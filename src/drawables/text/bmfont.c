@@ -1,8 +1,11 @@
-// Reads BMFont's text, XML and binary encodings.
+// Reads BMFont's text, XML, JSON and binary encodings.
 #include "text/bmfont.h"
+
+#include "formats/json_file.h"
 
 #include <expat.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -30,6 +33,7 @@ typedef struct member {
     bool is_signed;
     uint8_t mask; ///< of a flag
     bool optional;
+    bool keeps_fraction; ///< it is a double, and the others are int32_t
 } member;
 
 #define MEMBER(name) #name, offsetof(assay_bmfont_record, name)
@@ -60,20 +64,35 @@ static const struct layout {
                             {MEMBER(y), 6, 2},
                             {MEMBER(width), 8, 2},
                             {MEMBER(height), 10, 2},
-                            {MEMBER(xoffset), 12, 2, true},
-                            {MEMBER(yoffset), 14, 2, true},
-                            {MEMBER(xadvance), 16, 2, true},
+                            {MEMBER(xoffset), 12, 2, true, .keeps_fraction = true},
+                            {MEMBER(yoffset), 14, 2, true, .keeps_fraction = true},
+                            {MEMBER(xadvance), 16, 2, true, .keeps_fraction = true},
                             {MEMBER(page), 18, 1, .optional = true}}},
     [ASSAY_BMFONT_KERNING] = {"kerning",
                               5,
                               10,
                               {{MEMBER(first), 0, 4, true},
                                {MEMBER(second), 4, 4, true},
-                               {MEMBER(amount), 8, 2, true}}},
+                               {MEMBER(amount), 8, 2, true, .keeps_fraction = true}}},
+    [ASSAY_BMFONT_DISTANCE_FIELD] = {"distanceField",
+                                     0,
+                                     0,
+                                     {{"distanceRange",
+                                       offsetof(assay_bmfont_record, distance_range),
+                                       .keeps_fraction = true}}},
 };
 
-static int32_t *number_in(assay_bmfont_record *record, const member *which) {
-    return (int32_t *)((char *)record + which->offset);
+static void store(assay_bmfont_record *record, const member *which, double number) {
+    void *place = (char *)record + which->offset;
+    if (which->keeps_fraction)
+        *(double *)place = number;
+    else
+        *(int32_t *)place = (int32_t)round(number);
+}
+
+static assay_status fail_absent(const reader *r, assay_bmfont_tag tag, const member *which) {
+    return assay_fail(r->error, ASSAY_ERROR_FORMAT, "this %s has no %s", layouts[tag].name,
+                      which->name);
 }
 
 // Text and XML, which both give a name and a list of keys and values
@@ -86,35 +105,43 @@ static const char *value_of(const char *const *attributes, const char *key) {
     return NULL;
 }
 
-/// Some tools write fractions of a pixel. They are rounded.
+/// Some tools write fractions of a pixel. strtod would read those by the locale.
 static assay_status read_number(const reader *r, const char *key, const char *text,
-                                int32_t *number) {
+                                double *number) {
     char *end;
-    long long value = strtoll(text, &end, 10);
-    const bool in_range = end != text && value > -INT32_MAX && value < INT32_MAX;
+    const long long whole = strtoll(text, &end, 10);
+    const bool in_range = end != text && whole > -INT32_MAX && whole < INT32_MAX;
+    double fraction = 0;
     if (in_range && *end == '.') {
-        value += end[1] < '5' ? 0 : *text == '-' ? -1 : 1;
-        end += 1 + strspn(end + 1, "0123456789");
+        const size_t digits = strspn(end + 1, "0123456789");
+        for (size_t i = digits; i > 0; i--)
+            fraction = (fraction + (end[i] - '0')) / 10;
+        end += 1 + digits;
     }
     if (!in_range || *end)
         return assay_fail(r->error, ASSAY_ERROR_FORMAT, "%s is \"%s\", which is no 32-bit number",
                           key, text);
-    *number = (int32_t)value;
+    *number = (double)whole + (*text == '-' ? -fraction : fraction);
     return ASSAY_OK;
 }
 
 static assay_status read_record(const reader *r, const char *name, const char *const *attributes) {
-    assay_bmfont_record record = {.smooth = 1, .file = value_of(attributes, "file")};
+    assay_bmfont_record record = {.smooth = 1,
+                                  .file = value_of(attributes, "file"),
+                                  .field_type = value_of(attributes, "fieldType")};
     while (record.tag < ASSAY_COUNT(layouts) && strcmp(layouts[record.tag].name, name) != 0)
         record.tag++;
     if (record.tag == ASSAY_COUNT(layouts))
         return ASSAY_OK;
     for (const member *each = layouts[record.tag].members; each->name; each++) {
         const char *value = value_of(attributes, each->name);
-        if (value)
-            ASSAY_TRY(read_number(r, each->name, value, number_in(&record, each)));
-        else if (!each->optional)
-            return assay_fail(r->error, ASSAY_ERROR_FORMAT, "this %s has no %s", name, each->name);
+        if (!value && !each->optional)
+            return fail_absent(r, record.tag, each);
+        if (!value)
+            continue;
+        double number = 0;
+        ASSAY_TRY(read_number(r, each->name, value, &number));
+        store(&record, each, number);
     }
     return r->sink(r->user, &record);
 }
@@ -182,6 +209,60 @@ static assay_status read_xml(reader *r, const uint8_t *bytes, size_t size) {
     return r->status;
 }
 
+// JSON
+
+static assay_status read_object(const reader *r, assay_bmfont_tag tag, const json_t *object) {
+    assay_bmfont_record record = {
+        tag, .smooth = 1, .field_type = json_string_value(json_object_get(object, "fieldType"))};
+    for (const member *each = layouts[tag].members; each->name; each++) {
+        const json_t *value = json_object_get(object, each->name);
+        if (!value && !each->optional)
+            return fail_absent(r, tag, each);
+        if (!value)
+            continue;
+        const double number = json_is_true(value) ? 1 : json_number_value(value);
+        if (!(json_is_number(value) || json_is_boolean(value)) || fabs(number) >= INT32_MAX)
+            return assay_fail(r->error, ASSAY_ERROR_FORMAT, "%s is no 32-bit number", each->name);
+        store(&record, each, number);
+    }
+    return r->sink(r->user, &record);
+}
+
+static assay_status read_list(const reader *r, assay_bmfont_tag tag, const json_t *root,
+                              const char *key) {
+    const json_t *list = json_object_get(root, key);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i);
+        const assay_bmfont_record page = {tag, .id = (int32_t)i, .file = json_string_value(item)};
+        const assay_status status =
+            tag == ASSAY_BMFONT_PAGE ? r->sink(r->user, &page) : read_object(r, tag, item);
+        ASSAY_TRY(assay_fail_within(r->error, status, "%s[%zu]", key, i));
+    }
+    return ASSAY_OK;
+}
+
+static assay_status read_root(const reader *r, const json_t *root) {
+    static const assay_bmfont_tag lone[] = {ASSAY_BMFONT_INFO, ASSAY_BMFONT_COMMON,
+                                            ASSAY_BMFONT_DISTANCE_FIELD};
+    for (size_t i = 0; i < ASSAY_COUNT(lone); i++) {
+        const char *key = layouts[lone[i]].name;
+        const json_t *object = json_object_get(root, key);
+        if (json_is_object(object))
+            ASSAY_TRY(assay_fail_within(r->error, read_object(r, lone[i], object), "%s", key));
+    }
+    ASSAY_TRY(read_list(r, ASSAY_BMFONT_PAGE, root, "pages"));
+    ASSAY_TRY(read_list(r, ASSAY_BMFONT_CHAR, root, "chars"));
+    return read_list(r, ASSAY_BMFONT_KERNING, root, "kernings");
+}
+
+static assay_status read_json(const reader *r, const uint8_t *bytes, size_t size) {
+    json_t *root;
+    ASSAY_TRY(assay_json_parse("JSON", bytes, size, &root, r->error));
+    const assay_status status = read_root(r, root);
+    json_decref(root);
+    return status;
+}
+
 // Binary
 
 static uint32_t little_endian(const uint8_t *bytes, size_t size) {
@@ -215,9 +296,9 @@ static assay_status read_block(const reader *r, assay_bmfont_tag tag, const uint
         assay_bmfont_record record = {tag};
         for (const member *each = layout->members; each->name; each++) {
             const uint32_t bits = little_endian(bytes + each->at, each->size);
-            *number_in(&record, each) = each->mask ? (bits & each->mask) != 0
-                                        : each->is_signed && each->size == 2 ? (int16_t)bits
-                                                                             : (int32_t)bits;
+            const int32_t number =
+                each->is_signed && each->size == 2 ? (int16_t)bits : (int32_t)bits;
+            store(&record, each, each->mask ? (bits & each->mask) != 0 : number);
         }
         ASSAY_TRY(r->sink(r->user, &record));
     }
@@ -263,7 +344,8 @@ static bool first_word_is(const uint8_t *bytes, size_t size, const char *word) {
 
 bool assay_bmfont_recognize(const uint8_t *bytes, size_t size) {
     return starts_with(bytes, size, "BMF") || first_word_is(bytes, size, "<") ||
-           first_word_is(bytes, size, "info") || first_word_is(bytes, size, "common");
+           first_word_is(bytes, size, "{") || first_word_is(bytes, size, "info") ||
+           first_word_is(bytes, size, "common");
 }
 
 assay_status assay_bmfont_read(const uint8_t *bytes, size_t size, assay_bmfont_sink sink,
@@ -275,6 +357,8 @@ assay_status assay_bmfont_read(const uint8_t *bytes, size_t size, assay_bmfont_s
         return read_binary(&r, bytes, size);
     if (first_word_is(bytes, size, "<"))
         return read_xml(&r, bytes, size);
+    if (first_word_is(bytes, size, "{"))
+        return read_json(&r, bytes, size);
     const size_t mark = byte_order_mark_size(bytes, size);
     return read_text(&r, bytes + mark, size - mark);
 }

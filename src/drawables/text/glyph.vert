@@ -3,6 +3,7 @@
 #include <assay/varyings.glsl>
 #include <assay/view.glsl>
 
+// The bit above the row says that the glyph keeps its own colours.
 layout(location = 1) in uint a_own_row;
 layout(location = 2) in vec4 a_place;
 layout(location = 3) in vec4 a_texels;
@@ -10,12 +11,14 @@ layout(location = 3) in vec4 a_texels;
 uniform sampler2D u_rows;
 
 void main() {
-    vec4 axes = assay_fetch_row(u_rows, a_own_row, 3, 0);
-    vec4 rest = assay_fetch_row(u_rows, a_own_row, 3, 1);
+    uint row = a_own_row & 0xffffffu;
+    vec4 axes = assay_fetch_row(u_rows, row, 3, 0);
+    vec4 rest = assay_fetch_row(u_rows, row, 3, 1);
     assay_transform node = assay_transform(axes.xy, axes.zw, rest.xy, rest.z);
     bvec2 far = bvec2(assay_corner());
     gl_Position = assay_pixels_to_clip(assay_to_pixels(node, mix(a_place.xy, a_place.zw, far)));
     v_uv = assay_texel_uv(assay_slot(), mix(a_texels.xy, a_texels.zw, far));
     v_slot = assay_slot();
-    v_color = assay_fetch_row(u_rows, a_own_row, 3, 2);
+    vec4 tint = assay_fetch_row(u_rows, row, 3, 2);
+    v_color = row == a_own_row ? tint : tint.aaaa;
 }

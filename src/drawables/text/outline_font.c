@@ -1,70 +1,39 @@
 // TrueType and OpenType fonts. HarfBuzz works in the font's own integer units, unhinted, with a
 // named shaper and language, so nothing of the machine or its locale reaches the result.
-#include "text/font.h"
+#include "text/face.h"
 
-#include <hb-ot.h>
 #include <limits.h>
-
-#if HB_VERSION_ATLEAST(7, 0, 0)
-#define hb_font_get_glyph_shape hb_font_draw_glyph // its later name
-#endif
 
 enum {
     DEFAULT_SIZE = 16,
     MAX_FEATURES = 64,
+    /// What an invisible character is shaped as. No font has so many glyphs.
+    BLANK_GLYPH = INT32_MAX,
 };
 
-typedef struct outline_font {
-    hb_font_t *font;
-    hb_buffer_t *buffer;
-    hb_draw_funcs_t *pen;
-    double units_per_em;
-} outline_font;
+// Drawing
 
-// Outlines
-
-typedef struct tracing {
-    assay_outline *outline;
-    double scale, shift;
-} tracing;
-
-static assay_point in_pixels(const tracing *job, float x, float y) {
-    return (assay_point){x * job->scale + job->shift, -y * job->scale};
+static bool is_filled(hb_blob_t *blob) {
+    const bool filled = hb_blob_get_length(blob) > 0;
+    hb_blob_destroy(blob);
+    return filled;
 }
 
-static void move_to(hb_draw_funcs_t *pen, void *data, hb_draw_state_t *state, float x, float y,
-                    void *user) {
-    (void)pen, (void)state, (void)user;
-    const tracing *job = data;
-    assay_outline_move(job->outline, in_pixels(job, x, y));
-}
-
-static void line_to(hb_draw_funcs_t *pen, void *data, hb_draw_state_t *state, float x, float y,
-                    void *user) {
-    (void)pen, (void)state, (void)user;
-    const tracing *job = data;
-    assay_outline_line(job->outline, in_pixels(job, x, y));
-}
-
-static void quadratic_to(hb_draw_funcs_t *pen, void *data, hb_draw_state_t *state, float x1,
-                         float y1, float x, float y, void *user) {
-    (void)pen, (void)state, (void)user;
-    const tracing *job = data;
-    assay_outline_quadratic(job->outline, in_pixels(job, x1, y1), in_pixels(job, x, y));
-}
-
-static void cubic_to(hb_draw_funcs_t *pen, void *data, hb_draw_state_t *state, float x1, float y1,
-                     float x2, float y2, float x, float y, void *user) {
-    (void)pen, (void)state, (void)user;
-    const tracing *job = data;
-    assay_outline_cubic(job->outline, in_pixels(job, x1, y1), in_pixels(job, x2, y2),
-                        in_pixels(job, x, y));
-}
-
-static void trace(const assay_font *font, assay_glyph_key key, assay_outline *outline) {
-    const outline_font *self = font->state;
-    tracing job = {outline, key.size / self->units_per_em, key.shift};
-    hb_font_get_glyph_shape(self->font, key.glyph, self->pen, &job);
+static assay_status draw(const assay_font *font, assay_glyph_key key, assay_glyph_drawing *drawing,
+                         assay_error *error) {
+    const assay_face *self = font->state;
+    if (assay_colr_has(self, key.glyph))
+        return assay_colr_draw(self, key, drawing, error);
+    ASSAY_TRY(assay_png_glyph_draw(self, key, drawing, error));
+    if (drawing->colors)
+        return ASSAY_OK;
+    if (is_filled(hb_ot_color_glyph_reference_svg(hb_font_get_face(self->font), key.glyph)))
+        return assay_fail(error, ASSAY_ERROR_UNSUPPORTED,
+                          "its colours are only in the 'SVG ' table, which is not drawn: use the "
+                          "font's COLR, CBDT or sbix edition");
+    assay_outline outline = {.tolerance = ASSAY_GLYPH_TOLERANCE};
+    assay_face_trace(self, key, assay_affine_identity(), &outline);
+    return assay_draw_outline(&outline, drawing, error);
 }
 
 // Shaping
@@ -87,7 +56,7 @@ static assay_status read_features(const char *list, hb_feature_t *features, uint
 
 static assay_status shape(const assay_font *font, const assay_run *run, assay_glyphs *glyphs,
                           assay_error *error) {
-    const outline_font *self = font->state;
+    const assay_face *self = font->state;
     hb_feature_t features[MAX_FEATURES];
     uint32_t feature_count = 0, count;
     ASSAY_TRY(read_features(run->spaced ? "-liga,-clig" : "", features, &feature_count, error));
@@ -98,6 +67,7 @@ static assay_status shape(const assay_font *font, const assay_run *run, assay_gl
     hb_buffer_add_codepoints(buffer, run->paragraph, (int)run->paragraph_length, run->first,
                              (int)(run->end - run->first));
     hb_buffer_set_direction(buffer, run->right_to_left ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
+    hb_buffer_set_invisible_glyph(buffer, BLANK_GLYPH);
     hb_buffer_set_script(buffer, (hb_script_t)run->script);
     hb_buffer_set_language(buffer,
                            hb_language_from_string(run->language ? run->language : "und", -1));
@@ -118,77 +88,113 @@ static assay_status shape(const assay_font *font, const assay_run *run, assay_gl
                                    positions[i].x_advance / em,
                                    {positions[i].x_offset / em, -(positions[i].y_offset / em)}};
         const assay_glyph missing = {ASSAY_MISSING_GLYPH, found.character, ASSAY_MISSING_ADVANCE};
-        if (!ASSAY_PUSH(glyphs, found.id ? found : missing))
+        if (found.id != BLANK_GLYPH && !ASSAY_PUSH(glyphs, found.id ? found : missing))
             return assay_fail_memory(error);
     }
     return ASSAY_OK;
 }
 
+// Variations
+
+static void take_metrics(assay_font *font) {
+    const assay_face *self = font->state;
+    hb_font_extents_t extents;
+    hb_font_get_extents_for_direction(self->font, HB_DIRECTION_LTR, &extents);
+    font->ascent = extents.ascender / self->units_per_em;
+    font->descent = -extents.descender / self->units_per_em;
+    font->line_gap = extents.line_gap / self->units_per_em;
+}
+
+static void vary(assay_font *font, const assay_axis_setting *settings, uint32_t count) {
+    hb_variation_t variations[ASSAY_MAX_VARIATIONS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        variations[i] = (hb_variation_t){settings[i].tag, settings[i].value};
+    hb_font_set_variations(((const assay_face *)font->state)->font, variations, count);
+    take_metrics(font);
+}
+
+static bool list_axes(assay_font *font, hb_face_t *face) {
+    for (unsigned i = 0, one = 1; i < hb_ot_var_get_axis_count(face); i++) {
+        hb_ot_var_axis_info_t axis;
+        hb_ot_var_get_axis_infos(face, i, &one, &axis);
+        if (!ASSAY_PUSH(&font->axes, (assay_font_axis){axis.tag, axis.min_value, axis.max_value}))
+            return false;
+    }
+    return true;
+}
+
 // Lifetime
 
 /// HarfBuzz gives empty objects in place of those that it cannot allocate.
-static bool create_objects(outline_font *self, const assay_font_desc *desc) {
+static bool create_objects(assay_face *self, const assay_font_desc *desc) {
     hb_blob_t *blob =
         hb_blob_create(desc->bytes, (unsigned)desc->size, HB_MEMORY_MODE_DUPLICATE, NULL, NULL);
     hb_face_t *face = hb_face_create(blob, desc->face_index);
-    *self = (outline_font){hb_font_create(face), hb_buffer_create(), hb_draw_funcs_create(),
-                           hb_face_get_upem(face)};
+    *self = (assay_face){hb_font_create(face), hb_buffer_create(), assay_face_create_pen(),
+                         hb_face_reference_table(face, HB_TAG('C', 'O', 'L', 'R')),
+                         hb_face_get_upem(face)};
     const bool made = hb_blob_get_length(blob) && face != hb_face_get_empty() &&
                       self->font != hb_font_get_empty() &&
                       hb_buffer_allocation_successful(self->buffer) &&
                       !hb_draw_funcs_is_immutable(self->pen);
     hb_face_destroy(face);
     hb_blob_destroy(blob);
-    hb_draw_funcs_set_move_to_func(self->pen, move_to, NULL, NULL);
-    hb_draw_funcs_set_line_to_func(self->pen, line_to, NULL, NULL);
-    hb_draw_funcs_set_quadratic_to_func(self->pen, quadratic_to, NULL, NULL);
-    hb_draw_funcs_set_cubic_to_func(self->pen, cubic_to, NULL, NULL);
     return made;
 }
 
-/// Whether a character leads to a glyph with an outline. If none does, HarfBuzz has dropped a
-/// table.
-static assay_status check_usable(const outline_font *self, assay_error *error) {
+static bool has_ink(const assay_face *self, uint32_t character) {
+    hb_codepoint_t glyph;
+    hb_glyph_extents_t extents;
+    return hb_font_get_nominal_glyph(self->font, character, &glyph) &&
+           (assay_colr_has(self, glyph) ||
+            is_filled(hb_ot_color_glyph_reference_svg(hb_font_get_face(self->font), glyph)) ||
+            (hb_font_get_glyph_extents(self->font, glyph, &extents) && extents.width != 0));
+}
+
+/// Whether a character leads to a glyph with ink. If none does, HarfBuzz has dropped a table.
+static assay_status check_usable(const assay_face *self, assay_error *error) {
     hb_set_t *characters = hb_set_create();
     hb_face_collect_unicodes(hb_font_get_face(self->font), characters);
     const bool has_characters = !hb_set_is_empty(characters);
-    bool has_ink = false;
-    for (hb_codepoint_t each = HB_SET_VALUE_INVALID, glyph;
-         !has_ink && hb_set_next(characters, &each);) {
-        hb_glyph_extents_t extents;
-        has_ink = hb_font_get_nominal_glyph(self->font, each, &glyph) &&
-                  hb_font_get_glyph_extents(self->font, glyph, &extents) && extents.width != 0;
-    }
+    bool usable = false;
+    for (hb_codepoint_t each = HB_SET_VALUE_INVALID; !usable && hb_set_next(characters, &each);)
+        usable = has_ink(self, each);
     hb_set_destroy(characters);
-    if (has_ink)
+    if (usable)
         return ASSAY_OK;
+    if (!has_characters)
+        return assay_fail(error, ASSAY_ERROR_FORMAT,
+                          "the font's 'cmap' table is damaged, or is not for Unicode");
     return assay_fail(error, ASSAY_ERROR_FORMAT, "%s",
-                      has_characters ? "the font's outlines are damaged, or all empty"
-                                     : "the font's 'cmap' table is damaged, or is not for Unicode");
+                      hb_ot_color_has_png(hb_font_get_face(self->font))
+                          ? "the font's colour bitmaps are damaged, or are not PNG"
+                          : "the font's outlines are damaged, or all empty");
 }
 
 static assay_status open_font(assay_font *font, const assay_font_desc *desc, assay_error *error) {
     if (desc->size > INT_MAX)
         return assay_fail(error, ASSAY_ERROR_LIMIT, "the font is larger than 2 GiB");
     ASSAY_TRY(assay_sfnt_check(desc->bytes, desc->size, desc->face_index, error));
-    outline_font *self = font->state = ASSAY_NEW(outline_font);
+    assay_face *self = font->state = ASSAY_NEW(assay_face);
     if (!self || !create_objects(self, desc))
         return assay_fail_memory(error);
-    hb_font_extents_t extents;
-    hb_font_get_extents_for_direction(self->font, HB_DIRECTION_LTR, &extents);
-    font->ascent = extents.ascender / self->units_per_em;
-    font->descent = -extents.descender / self->units_per_em;
-    font->line_gap = extents.line_gap / self->units_per_em;
+    hb_face_t *face = hb_font_get_face(self->font);
+    if (!list_axes(font, face))
+        return assay_fail_memory(error);
+    take_metrics(font);
+    const bool has_colors = hb_blob_get_length(self->colr) || hb_ot_color_has_png(face);
+    font->presents = has_colors ? ASSAY_AS_EMOJI : ASSAY_AS_TEXT;
     font->own_size = DEFAULT_SIZE;
     return check_usable(self, error);
 }
 
 static void close_font(assay_font *font) {
-    outline_font *self = font->state;
+    assay_face *self = font->state;
+    hb_blob_destroy(self->colr);
     hb_draw_funcs_destroy(self->pen);
     hb_buffer_destroy(self->buffer);
     hb_font_destroy(self->font);
     assay_free(self);
 }
 
-const assay_font_kind assay_outline_font = {open_font, close_font, shape, .trace = trace};
+const assay_font_kind assay_outline_font = {open_font, close_font, shape, draw, .vary = vary};

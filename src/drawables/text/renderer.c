@@ -4,10 +4,18 @@
 
 #include "common/own_rows.h"
 
+#include "distance_field.glsl.h"
 #include "glyph.vert.h"
+#include "textured.frag.h"
+
+enum {
+    /// A bit above any row. See glyph.vert.
+    KEEPS_COLORS = ASSAY_MAX_ROWS
+};
 
 typedef struct instance {
-    uint32_t row, own_row;
+    uint32_t row;
+    uint32_t own_row; ///< with KEEPS_COLORS
     assay_bounds place, texels;
 } instance;
 
@@ -48,10 +56,12 @@ static assay_status emit_quads(assay_renderer *renderer, assay_draw_list *list,
     for (size_t first = 0, end = 0; first < layout->quads.count; first = end) {
         while (end < layout->quads.count && quads[end].texture.id == quads[first].texture.id)
             end++;
-        const assay_item item = assay_item_for(drawable, quads[first].texture);
+        assay_item item = assay_item_for(drawable, quads[first].texture);
+        item.variant = assay_float_bits(quads[first].distance_range);
         instance *next = assay_list_emit(list, &item, (uint32_t)(end - first));
         for (size_t i = first; next && i < end; i++)
-            *next++ = (instance){row, own_row, quads[i].place, quads[i].texels};
+            *next++ = (instance){row, own_row | (quads[i].keeps_colors ? KEEPS_COLORS : 0),
+                                 quads[i].place, quads[i].texels};
         ASSAY_TRY(assay_list_status(list));
     }
     return ASSAY_OK;
@@ -123,20 +133,66 @@ static const assay_bundle_methods bundle_methods = {
     .flush_row_patches = assay_own_rows_upload,
 };
 
+/// A batch's variant is the range of its distance fields, in texels, or else 0.
+static assay_status prepare(assay_renderer *renderer, const assay_batch *batch,
+                            assay_program *program, assay_draw_state *state) {
+    if (batch->variant) {
+        const float range = assay_float_from_bits(batch->variant);
+        assay_vec2 ranges[ASSAY_MAX_TEXTURE_SLOTS];
+        for (uint32_t i = 0; i < batch->texture_count; i++) {
+            const assay_texture_desc *page =
+                &assay_texture_query(assay_renderer_resources(renderer), batch->textures[i])->desc;
+            ranges[i] = (assay_vec2){range / (float)page->width, range / (float)page->height};
+        }
+        assay_program_set(program, "assay_u_field_ranges", (const float *)ranges,
+                          2 * batch->texture_count);
+    }
+    return assay_own_rows_prepare(renderer, batch, program, state);
+}
+
 static const assay_batched_desc base = {
     .vertex_source = glyph_vert,
     .attributes = {{1, ASSAY_COMPONENT_UINT32, 1, offsetof(instance, own_row)},
                    {2, ASSAY_COMPONENT_FLOAT, 4, offsetof(instance, place)},
                    {3, ASSAY_COMPONENT_FLOAT, 4, offsetof(instance, texels)}},
-    .prepare = assay_own_rows_prepare,
+    .prepare = prepare,
 };
+
+/// The renderer's state. The base has the shader for all other glyphs.
+static assay_shader **field_shader(const assay_renderer *renderer) {
+    return assay_renderer_state(renderer);
+}
+
+static assay_status connect(assay_renderer *renderer) {
+    ASSAY_TRY(assay_batched_connect(renderer));
+    const assay_shader_desc desc = {"distance-field text", glyph_vert, textured_frag,
+                                    distance_field_glsl, ASSAY_OWN_ROWS_UNIT};
+    return *field_shader(renderer) ? ASSAY_OK
+                                   : assay_shader_create(assay_renderer_backend(renderer), &desc,
+                                                         field_shader(renderer));
+}
+
+static void disconnect(assay_renderer *renderer) {
+    assay_shader_destroy(*field_shader(renderer));
+    *field_shader(renderer) = NULL;
+    assay_batched_disconnect(renderer);
+}
+
+static assay_status flush(assay_renderer *renderer, const assay_batch *batch) {
+    return batch->variant ? assay_batched_flush_with(renderer, *field_shader(renderer), batch)
+                          : assay_batched_flush(renderer, batch);
+}
 
 static const assay_renderer_type text_renderer = {
     .name = "text",
+    .state_size = sizeof(assay_shader *),
     .instance_size = sizeof(instance),
     .texture_slots = ASSAY_OWN_ROWS_UNIT,
     .batched = &base,
+    .connect = connect,
+    .disconnect = disconnect,
     .render = render_text,
+    .flush = flush,
     .keeps_state_cache = true,
     .supports_retained_batches = true,
     .can_record_retained_drawable = assay_record_any_material,

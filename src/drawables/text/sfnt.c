@@ -1,6 +1,7 @@
 // Checks the container of a TrueType or OpenType font. HarfBuzz is safe with any bytes, but takes
 // a table that is missing or cut short for an empty one, and the text would just come out blank.
 #include "text/font.h"
+#include "text/table.h"
 
 enum {
     HEADER_SIZE = 12,
@@ -8,23 +9,15 @@ enum {
     HEAD_MAGIC = 0x5f0f3cf5,
 };
 
-typedef struct table {
-    const uint8_t *bytes;
-    size_t size;
-} table;
-
 typedef struct face {
-    table file;
+    assay_table file;
     const uint8_t *records;
     uint32_t record_count;
     assay_error *error;
 } face;
 
 static uint32_t big_endian(const uint8_t *bytes, size_t size) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value = value << 8 | bytes[i];
-    return value;
+    return assay_table_read(&(assay_table){bytes, size}, 0, size);
 }
 
 static bool has_tag(const uint8_t *bytes, const char *tag) {
@@ -32,8 +25,8 @@ static bool has_tag(const uint8_t *bytes, const char *tag) {
 }
 
 /// A table that is not there has no bytes. One that passes the end of the file is an error.
-static assay_status find_table(const face *font, const char *tag, table *found) {
-    *found = (table){0};
+static assay_status find_table(const face *font, const char *tag, assay_table *found) {
+    *found = (assay_table){0};
     for (uint32_t i = 0; i < font->record_count; i++) {
         const uint8_t *record = font->records + i * RECORD_SIZE;
         if (!has_tag(record, tag))
@@ -43,12 +36,13 @@ static assay_status find_table(const face *font, const char *tag, table *found) 
             return assay_fail(font->error, ASSAY_ERROR_FORMAT,
                               "the font is cut short: its '%s' table ends at byte %zu of %zu", tag,
                               offset + size, font->file.size);
-        *found = (table){font->file.bytes + offset, size};
+        *found = (assay_table){font->file.bytes + offset, size};
     }
     return ASSAY_OK;
 }
 
-static assay_status require_table(const face *font, const char *tag, size_t size, table *found) {
+static assay_status require_table(const face *font, const char *tag, size_t size,
+                                  assay_table *found) {
     ASSAY_TRY(find_table(font, tag, found));
     if (!found->bytes || found->size < size)
         return assay_fail(font->error, ASSAY_ERROR_FORMAT, "the font's '%s' table is %s", tag,
@@ -56,10 +50,10 @@ static assay_status require_table(const face *font, const char *tag, size_t size
     return ASSAY_OK;
 }
 
-static assay_status check_glyph_offsets(const face *font, table glyf, uint32_t glyph_count,
+static assay_status check_glyph_offsets(const face *font, assay_table glyf, uint32_t glyph_count,
                                         bool are_long) {
     const size_t width = are_long ? 4 : 2;
-    table loca;
+    assay_table loca;
     ASSAY_TRY(require_table(font, "loca", (glyph_count + 1) * width, &loca));
     for (uint32_t glyph = 0; glyph < glyph_count; glyph++) {
         const size_t start = big_endian(loca.bytes + glyph * width, width);
@@ -71,30 +65,59 @@ static assay_status check_glyph_offsets(const face *font, table glyf, uint32_t g
     return ASSAY_OK;
 }
 
+/// HarfBuzz reads the pictures of an 'sbix' table only if they are PNG.
+static assay_status check_picture_types(const face *font, assay_table sbix, uint32_t glyph_count) {
+    const size_t strike = assay_table_read(&sbix, 8, 4);
+    for (size_t glyph = 0; glyph < glyph_count && !sbix.damaged; glyph++) {
+        const size_t start = assay_table_read(&sbix, strike + 4 + 4 * glyph, 4);
+        const size_t end = assay_table_read(&sbix, strike + 8 + 4 * glyph, 4);
+        const size_t type = strike + start + 4;
+        if (start < end && assay_table_read(&sbix, type, 4) &&
+            !has_tag(sbix.bytes + type, "png ") && !has_tag(sbix.bytes + type, "dupe"))
+            return assay_fail(font->error, ASSAY_ERROR_UNSUPPORTED,
+                              "the font's 'sbix' table has '%.4s' pictures, and only PNG is read",
+                              (const char *)sbix.bytes + type);
+    }
+    if (sbix.damaged)
+        return assay_fail(font->error, ASSAY_ERROR_FORMAT, "the font's 'sbix' table is damaged");
+    return ASSAY_OK;
+}
+
+static assay_status check_glyphs(const face *font, uint32_t glyph_count, bool offsets_are_long) {
+    assay_table glyf, cff, cff2, sbix, cblc, other;
+    ASSAY_TRY(find_table(font, "sbix", &sbix));
+    if (sbix.bytes)
+        ASSAY_TRY(check_picture_types(font, sbix, glyph_count));
+    ASSAY_TRY(find_table(font, "CBLC", &cblc));
+    if (cblc.bytes)
+        ASSAY_TRY(require_table(font, "CBDT", 4, &other));
+    ASSAY_TRY(find_table(font, "glyf", &glyf));
+    ASSAY_TRY(find_table(font, "CFF ", &cff));
+    ASSAY_TRY(find_table(font, "CFF2", &cff2));
+    if (glyf.bytes)
+        return check_glyph_offsets(font, glyf, glyph_count, offsets_are_long);
+    if (cff.bytes || cff2.bytes || sbix.bytes || cblc.bytes)
+        return ASSAY_OK;
+    return assay_fail(font->error, ASSAY_ERROR_UNSUPPORTED,
+                      "the font has no outlines or colour bitmaps: no 'glyf', 'CFF ', 'CFF2', "
+                      "'CBLC' or 'sbix' table");
+}
+
 static assay_status check_tables(const face *font) {
-    table head, maxp, hhea, glyf, cff, cff2, other;
+    assay_table head, maxp, hhea, other;
     ASSAY_TRY(require_table(font, "head", 54, &head));
     ASSAY_TRY(require_table(font, "maxp", 6, &maxp));
     ASSAY_TRY(require_table(font, "hhea", 36, &hhea));
     ASSAY_TRY(require_table(font, "hmtx", (size_t)4 * big_endian(hhea.bytes + 34, 2), &other));
     ASSAY_TRY(require_table(font, "cmap", 4, &other));
-    static const char *const shaping[] = {"GDEF", "GSUB", "GPOS", "kern", "OS/2"};
-    for (size_t i = 0; i < ASSAY_COUNT(shaping); i++)
-        ASSAY_TRY(find_table(font, shaping[i], &other));
+    static const char *const optional[] = {"GDEF", "GSUB", "GPOS", "kern", "OS/2", "COLR", "CPAL",
+                                           "SVG ", "fvar", "avar", "gvar", "HVAR", "MVAR"};
+    for (size_t i = 0; i < ASSAY_COUNT(optional); i++)
+        ASSAY_TRY(find_table(font, optional[i], &other));
     const uint32_t units_per_em = big_endian(head.bytes + 18, 2);
     if (big_endian(head.bytes + 12, 4) != HEAD_MAGIC || units_per_em < 16 || units_per_em > 16384)
         return assay_fail(font->error, ASSAY_ERROR_FORMAT, "the font's 'head' table is damaged");
-
-    ASSAY_TRY(find_table(font, "glyf", &glyf));
-    ASSAY_TRY(find_table(font, "CFF ", &cff));
-    ASSAY_TRY(find_table(font, "CFF2", &cff2));
-    if (glyf.bytes)
-        return check_glyph_offsets(font, glyf, big_endian(maxp.bytes + 4, 2),
-                                   big_endian(head.bytes + 50, 2) != 0);
-    if (cff.bytes || cff2.bytes)
-        return ASSAY_OK;
-    return assay_fail(font->error, ASSAY_ERROR_UNSUPPORTED,
-                      "the font has no outlines: no 'glyf', 'CFF ' or 'CFF2' table");
+    return check_glyphs(font, big_endian(maxp.bytes + 4, 2), big_endian(head.bytes + 50, 2) != 0);
 }
 
 static assay_status fail_cut_short(assay_error *error) {

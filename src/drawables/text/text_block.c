@@ -8,35 +8,56 @@
 
 typedef struct assay_text_cache {
     assay_text_layout layout;
-    char owned[]; ///< the strings that the copy was made with
+    assay_font *owned[]; ///< the fallbacks that the copy was made with, and then its strings
 } assay_text_cache;
 
 static size_t size_of(const char *string) {
     return string ? strlen(string) + 1 : 0;
 }
 
-static assay_status check(const assay_text_block *block, assay_error *error) {
+static assay_status check_fonts(const assay_text_block *block, assay_error *error) {
     if (!block->font)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "a text has no font");
+    if (block->fallback_count > ASSAY_MAX_FALLBACKS)
+        return assay_fail(error, ASSAY_ERROR_LIMIT, "%u fallback fonts are past the limit of %d",
+                          block->fallback_count, ASSAY_MAX_FALLBACKS);
+    for (uint32_t i = 0; i < block->fallback_count; i++) {
+        const assay_font *font = block->fallbacks ? block->fallbacks[i] : NULL;
+        if (!font || font->resources != block->font->resources)
+            return assay_fail(error, ASSAY_ERROR_ARGUMENT, "fallback font %u is %s", i,
+                              font ? "of another registry" : "NULL");
+    }
+    return ASSAY_OK;
+}
+
+static size_t fallbacks_size(const assay_text_block *block) {
+    return block->fallback_count * sizeof(assay_font *);
+}
+
+static assay_status check(const assay_text_block *block, assay_error *error) {
+    ASSAY_TRY(check_fonts(block, error));
     if (size_of(block->text) > ASSAY_MAX_TEXT_LENGTH + 1)
         return assay_fail(error, ASSAY_ERROR_LIMIT, "a text of %zu bytes is past the limit of %d",
                           strlen(block->text), ASSAY_MAX_TEXT_LENGTH);
     const double sum = (double)block->size + block->width + block->line_height + block->resolution +
                        block->letter_spacing + block->anchor.x + block->anchor.y;
     if (!isfinite(sum) || block->size < 0 || block->width < 0 || block->line_height < 0 ||
-        block->resolution < 0 || (unsigned)block->align > ASSAY_ALIGN_JUSTIFY)
+        block->resolution < 0 || (unsigned)block->align > ASSAY_ALIGN_JUSTIFY ||
+        (unsigned)block->direction > ASSAY_DIRECTION_RIGHT_TO_LEFT)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT,
-                          "a text needs a known alignment and finite numbers, of which only its "
-                          "letter spacing and anchor may be negative");
+                          "a text needs a known alignment and direction, and finite numbers, of "
+                          "which only its letter spacing and anchor may be negative");
     return ASSAY_OK;
 }
 
 static uint64_t key_of(const assay_text_block *block) {
     const float style[] = {block->size,        block->width,          (float)block->align,
                            block->line_height, block->letter_spacing, block->anchor.x,
-                           block->anchor.y,    block->resolution};
-    const char *const strings[] = {block->text, block->language, block->features};
+                           block->anchor.y,    block->resolution,     (float)block->direction};
+    const char *const strings[] = {block->text, block->language, block->features,
+                                   block->variations};
     uint64_t key = XXH3_64bits_withSeed(style, sizeof style, (uintptr_t)block->font);
+    key = XXH3_64bits_withSeed(block->fallbacks, fallbacks_size(block), key);
     for (size_t i = 0; i < ASSAY_COUNT(strings); i++)
         key = XXH3_64bits_withSeed(strings[i], size_of(strings[i]), key);
     return key | 1;
@@ -117,15 +138,19 @@ static void release_text(assay_drawable *copy) {
 
 static assay_status retain_text(assay_drawable *copy, assay_error *error) {
     assay_text_block *block = (assay_text_block *)copy;
+    ASSAY_TRY(check(block, error));
     const size_t text = size_of(block->text), language = size_of(block->language);
-    const size_t features = size_of(block->features);
-    block->cache = assay_allocate(1, sizeof *block->cache + text + language + features);
+    const size_t features = size_of(block->features), variations = size_of(block->variations);
+    block->cache = assay_allocate(1, sizeof *block->cache + fallbacks_size(block) + text +
+                                         language + features + variations);
     if (!block->cache)
         return assay_fail_memory(error);
     void *room = block->cache->owned;
+    block->fallbacks = assay_keep(&room, block->fallbacks, fallbacks_size(block));
     block->text = assay_keep(&room, block->text, text);
     block->language = assay_keep(&room, block->language, language);
     block->features = assay_keep(&room, block->features, features);
+    block->variations = assay_keep(&room, block->variations, variations);
 
     const assay_text_layout *layout;
     const assay_status status = assay_text_layout_of(block, NULL, &layout, error);

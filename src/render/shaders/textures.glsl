@@ -63,4 +63,12 @@ vec4 assay_sample(int slot, vec2 uv) {
     return texture(assay_u_textures[0], uv);
 }
 
+// For a shader whose texels are no colours: its preamble has the function that makes them so.
+#ifdef ASSAY_DECODES_TEXELS
+vec4 assay_sample_decoded(int slot, vec2 uv) {
+    return assay_decode(assay_sample(slot, uv), slot, uv);
+}
+#define assay_sample assay_sample_decoded
+#endif
+
 #endif

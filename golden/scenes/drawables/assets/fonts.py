@@ -166,8 +166,9 @@ def cff_tables(glyphs):
         return data + bytes([14])
 
     def start(offset):
-        top = pack("BiB", 29, offset, 17)
-        return bytes([1, 0, 4, 2]) + index([b"Round"]) + index([top]) + words([0, 0])
+        private = bytes([139, 20])  # CFF requires this dictionary. It says that defaultWidthX is 0.
+        top = pack("BiB", 29, offset, 17) + pack("BiBiB", 29, len(private), 29, offset - len(private), 18)
+        return bytes([1, 0, 4, 2]) + index([b"Round"]) + index([top]) + words([0, 0]) + private
 
     return {"CFF ": start(len(start(0))) + index([encode(contours) for contours, _ in glyphs]),
             "maxp": words([0, 0x5000, len(glyphs)])}

@@ -90,6 +90,9 @@ typedef struct assay_asset_request {
 ASSAY_API assay_status assay_asset_load(assay_application *application,
                                         const assay_asset_request *request, void **resource);
 
+/// How many assets of the type with this id the application has loaded.
+ASSAY_API size_t assay_asset_count(const assay_application *application, const char *type);
+
 /// The type that claims the suffix of `path`, or NULL.
 ASSAY_API const assay_asset_type *assay_asset_type_for(const assay_application *application,
                                                        const char *path);

@@ -121,8 +121,10 @@ typedef struct assay_field {
     size_t count_offset;
     uint32_t length;            ///< for ASSAY_FIELD_FLOATS
     const char *const *choices; ///< for ASSAY_FIELD_CHOICE; ends with NULL
-    const assay_schema *schema; ///< for ASSAY_FIELD_OBJECT
-    const char *asset_type;     ///< for ASSAY_FIELD_ASSET: the type's id
+    /// For ASSAY_FIELD_OBJECT. For ASSAY_FIELD_ASSET it may describe the type's options, which hold
+    /// no pointer: an object of their keys, with the path as "file", can then stand for the path.
+    const assay_schema *schema;
+    const char *asset_type; ///< for ASSAY_FIELD_ASSET: the type's id
     /// For ASSAY_FIELD_VALUE: what the caller accepts, as the text of a JSON Schema. NULL is
     /// anything.
     const char *json_schema;

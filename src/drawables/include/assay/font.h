@@ -7,6 +7,12 @@
 /// The id of the core's asset type whose resource is an assay_font.
 #define ASSAY_FONT_ASSET "font"
 
+/// The options of a request for such an asset.
+typedef struct assay_font_options {
+    /// Which font of a collection.
+    uint32_t face;
+} assay_font_options;
+
 enum {
     /// The longest side of a glyph, in pixels.
     ASSAY_MAX_GLYPH_SIZE = 2000,
@@ -23,7 +29,8 @@ typedef struct assay_font assay_font;
 /// Describes a font.
 typedef struct assay_font_desc {
     const char *label;
-    /// A TrueType or OpenType font or collection, or a BMFont as text, XML or binary. Copied.
+    /// A TrueType or OpenType font or collection, or a BMFont as text, XML, JSON or binary.
+    /// Copied.
     const void *bytes;
     size_t size;
     /// Which font of a collection.
@@ -40,13 +47,13 @@ ASSAY_API assay_status assay_font_create(assay_resources *resources, const assay
 /// Destroys a font and its textures. Accepts NULL.
 ASSAY_API void assay_font_destroy(assay_font *font);
 
-/// What a font's atlas holds. It only grows.
+/// What a font's atlases hold: one of coverage, and one of colour glyphs. They only grow.
 typedef struct assay_atlas_usage {
-    /// One for each glyph, size and quarter-pixel position.
+    /// One for each glyph, size, setting of the axes and quarter-pixel position.
     uint32_t glyphs;
     uint32_t textures;
     uint64_t texels;
 } assay_atlas_usage;
 
-/// The state of the font's atlas.
+/// The state of the font's atlases.
 ASSAY_API assay_atlas_usage assay_font_atlas_usage(const assay_font *font);
