@@ -17,16 +17,15 @@ static void note_refusal(const char *what) {
 }
 
 /// Stands in for a function of desktop GL, GLX or a later ES.
-static void *refuse(const char *name) {
+static void *refuse(const char *name, const void *caller) {
     note_refusal(name);
     if (strncmp(name, "glX", strlen("glX")) == 0) // Loaders probe for GLX, and that breaks no rule.
         return NULL;
     const fakegl_argument none = {0};
     fakegl_entry entry;
-    // It is recorded as a failed glFlush, the call that does least.
-    if (fakegl_enter(&entry, FAKEGL_CALL_FLUSH, &none, NULL))
-        fakegl_record_error(entry.context, GL_INVALID_OPERATION, "%s is not in OpenGL ES 3.0",
-                            name);
+    // A trace has it as a failed glFlush, the call that does least.
+    if (fakegl_enter(&entry, FAKEGL_CALL_FLUSH, &none, caller))
+        fakegl_record_unoffered_call(entry.context, name);
     fakegl_leave(&entry);
     return NULL;
 }
@@ -76,6 +75,8 @@ EGLBoolean fakegl_egl_bind_api(EGLenum api) {
     const bool is_offered = fakegl_profile_has_api(fakegl_process_profile(), api);
     if (!is_offered && api == EGL_OPENGL_API)
         note_refusal("eglBindAPI(EGL_OPENGL_API)");
+    else if (api == EGL_OPENVG_API)
+        note_refusal("eglBindAPI(EGL_OPENVG_API)");
     return fakegl_egl_result(is_offered ? EGL_SUCCESS : EGL_BAD_PARAMETER);
 }
 

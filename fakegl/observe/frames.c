@@ -8,7 +8,7 @@
 
 void fakegl_end_frame(fakegl_recorder *recorder, fakegl_context *context, fakegl_frame_end how) {
     fakegl_recorder_settle(recorder);
-    fakegl_ledger_end_frame(recorder);
+    fakegl_growth_end_frame(recorder);
     recorder->counters.frames++;
     FAKEGL_TELL(recorder, frame_ended, context, how);
     fakegl_timeline_end_frame(recorder);

@@ -17,3 +17,9 @@ typedef struct fakegl_entry {
     bool is_redundant;
     assay_float_state float_state;
 } fakegl_entry;
+
+/// Whether a call writes to the draw framebuffer: a draw, a clear or a blit.
+static inline bool fakegl_call_paints(fakegl_call_id id) {
+    return fakegl_functions[id].flags & (FAKEGL_FLAG_DRAWS | FAKEGL_FLAG_CLEARS) ||
+           id == FAKEGL_CALL_BLIT_FRAMEBUFFER;
+}

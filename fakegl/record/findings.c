@@ -18,6 +18,8 @@ const char *fakegl_finding_name(fakegl_finding_kind kind) {
         [FAKEGL_FINDING_INCOMPLETE_TEXTURE] = "incomplete-texture",
         [FAKEGL_FINDING_WRITE_IN_FLIGHT] = "write-in-flight",
         [FAKEGL_FINDING_RUNAWAY_SHADER] = "runaway-shader",
+        [FAKEGL_FINDING_SHADER_ERROR] = "shader-error",
+        [FAKEGL_FINDING_NONPORTABLE_SHADER] = "nonportable-shader",
     };
     return (unsigned)kind < FAKEGL_FINDING_KINDS ? names[kind] : NULL;
 }
@@ -52,17 +54,40 @@ static uint64_t identify(const fakegl_report *report, const char *message) {
     return XXH3_64bits_withSeed(words, length, XXH3_64bits(place, sizeof place));
 }
 
+fakegl_finding_record *fakegl_findings_find(fakegl_findings *findings, uint64_t identity) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].identity == identity)
+            return &findings->items[i];
+    return NULL;
+}
+
+/// Growth stands alone, or withdrawing it would take others along.
 static fakegl_finding_record *find_earlier(fakegl_findings *findings,
                                            const fakegl_finding_record *fresh) {
-    fakegl_finding_record *of_same_rank = NULL;
-    for (size_t i = 0; i < findings->count; i++) {
-        fakegl_finding_record *record = &findings->items[i];
-        if (record->identity == fresh->identity)
+    fakegl_finding_record *record = fakegl_findings_find(findings, fresh->identity);
+    if (record || findings->count < FAKEGL_MAX_FINDINGS || fresh->is_growth)
+        return record;
+    for (size_t i = findings->count; i-- > 0;) {
+        record = &findings->items[i];
+        if (record->finding.kind == fresh->finding.kind && record->is_note == fresh->is_note) {
+            record->is_from_many_places = true;
             return record;
-        if (record->finding.kind == fresh->finding.kind && record->is_note == fresh->is_note)
-            of_same_rank = record;
+        }
     }
-    return findings->count >= FAKEGL_MAX_FINDINGS ? of_same_rank : NULL;
+    return NULL;
+}
+
+/// Programs find out what a driver can do by breaking rules and reading the errors. But no probe
+/// needs a draw, and many programs read every error only to throw it away.
+static bool is_note(const fakegl_report *report) {
+    switch (report->kind) {
+    case FAKEGL_FINDING_GL_ERROR: return !fakegl_call_paints(report->site.function);
+    case FAKEGL_FINDING_LEAK: return !report->is_growth;
+    case FAKEGL_FINDING_DOUBLE_DELETE:
+    case FAKEGL_FINDING_SHADER_ERROR:
+    case FAKEGL_FINDING_NONPORTABLE_SHADER: return true;
+    default: return false;
+    }
 }
 
 static fakegl_finding_record *add_finding(fakegl_recorder *recorder, fakegl_context *context,
@@ -79,8 +104,7 @@ static fakegl_finding_record *add_finding(fakegl_recorder *recorder, fakegl_cont
                     .gl_error = report->error},
         .caller = report->site.caller,
         .is_growth = report->is_growth,
-        .is_note = kind == FAKEGL_FINDING_DOUBLE_DELETE || kind == FAKEGL_FINDING_GL_ERROR ||
-                   (kind == FAKEGL_FINDING_LEAK && !report->is_growth),
+        .is_note = is_note(report),
     };
     char *message = fresh.finding.message;
     const size_t subject = write_subject(message, report);
@@ -96,6 +120,9 @@ static fakegl_finding_record *add_finding(fakegl_recorder *recorder, fakegl_cont
     if (!record) {
         record = &findings->items[findings->count++];
         *record = fresh;
+        if (report->unoffered_function &&
+            (record->unoffered_function = assay_copy_string(report->unoffered_function)))
+            record->finding.function = record->unoffered_function;
         findings->revision++;
     }
     record->finding.count++;
@@ -159,7 +186,16 @@ void fakegl_record_error(fakegl_context *context, GLenum error, const char *form
     record->awaiting_context = fakegl_record_of(context)->id;
 }
 
-/// An error that the program reads is a note. One that an earlier, other error hid stays an error.
+void fakegl_record_unoffered_call(fakegl_context *context, const char *name) {
+    fakegl_recorder *recorder = fakegl_recorder_of(context);
+    fakegl_raise_fault(context, GL_INVALID_OPERATION);
+    const fakegl_report report = {FAKEGL_FINDING_GL_ERROR, recorder->site,
+                                  .error = GL_INVALID_OPERATION, .unoffered_function = name};
+    fakegl_findings_add(recorder, context, &report, "%s is not in OpenGL ES 3.0", name)
+        ->awaiting_context = fakegl_record_of(context)->id;
+}
+
+/// An error that the program reads may be a note. One that an earlier, other error hid is not.
 GLenum fakegl_take_error(fakegl_context *context) {
     fakegl_context_record *record = fakegl_record_of(context);
     const GLenum error = record->error;
@@ -171,7 +207,7 @@ GLenum fakegl_take_error(fakegl_context *context) {
         fakegl_finding_record *item = &findings->items[i];
         if (item->awaiting_context == record->id) {
             item->awaiting_context = 0;
-            item->went_unread |= item->finding.gl_error != error;
+            item->was_ignored |= item->finding.gl_error != error;
             findings->revision += item->finding.count == 1;
         }
     }
@@ -181,13 +217,17 @@ GLenum fakegl_take_error(fakegl_context *context) {
 void fakegl_findings_read(fakegl_recorder *recorder, size_t index, fakegl_finding *finding) {
     fakegl_finding_record *record = &recorder->findings.items[index];
     if (!record->finding.location[0])
-        fakegl_locate(recorder, record->caller, record->finding.location);
+        fakegl_locate(recorder, record);
     *finding = record->finding;
-    finding->is_error = recorder->options.strict || !record->is_note || record->went_unread ||
-                        record->awaiting_context != 0;
+    finding->is_error = recorder->options.strict || !record->is_note || record->was_ignored ||
+                        record->awaiting_context != 0 || record->overlooked > 0;
 }
 
 void fakegl_findings_clear(fakegl_recorder *recorder) {
+    for (size_t i = 0; i < recorder->findings.count; i++) {
+        assay_free(recorder->findings.items[i].log);
+        assay_free(recorder->findings.items[i].unoffered_function);
+    }
     recorder->findings.count = 0;
     recorder->findings.revision++;
 }

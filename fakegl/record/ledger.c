@@ -7,11 +7,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/// A count that rises for this many frames on end is a leak, until it has not for as many.
-enum {
-    GROWTH_FRAMES = 8
-};
-
 /// A name as one context knows it.
 typedef struct name_key {
     uint32_t scope, type, name;
@@ -206,6 +201,8 @@ void fakegl_ledger_check_name(fakegl_entry *entry, fakegl_object_type type, GLui
     const bool deletes = entry->function->flags & FAKEGL_FLAG_DELETES;
     fakegl_object_record *record = fakegl_ledger_find(entry->context, type, name);
     if (record) {
+        if (record->failed_link)
+            fakegl_follow_failed_link(entry, record);
         // A shader or a program keeps its name while it is in use, so only the call tells.
         if (deletes && record->type == type && sequence_of(type) == FAKEGL_OBJECT_SHADER) {
             if (record->deleted)
@@ -249,15 +246,12 @@ void fakegl_ledger_lose_all(fakegl_recorder *recorder) {
         if (!record->deleted && record->epoch + 1 == recorder->counters.context_losses)
             bury(record);
     for (fakegl_census *census = ledger->census; census < ledger->census + FAKEGL_OBJECT_TYPES;
-         census++)
-        *census =
-            (fakegl_census){.last_name = census->last_name, .last_lost_name = census->last_name};
+         census++) {
+        census->last_lost_name = census->last_name;
+        census->live = 0;
+        fakegl_growth_write_off(census);
+    }
     recorder->counters.live_objects = recorder->counters.live_bytes = 0;
-}
-
-static fakegl_report leak_of(const fakegl_object_record *record) {
-    return (fakegl_report){FAKEGL_FINDING_LEAK, record->created, record->type, record->name,
-                           record->label};
 }
 
 void fakegl_ledger_close_context(fakegl_context *context, bool is_last_of_group) {
@@ -265,9 +259,13 @@ void fakegl_ledger_close_context(fakegl_context *context, bool is_last_of_group)
     for (fakegl_object_record *record = recorder->ledger.oldest; record; record = record->next) {
         const bool goes_too = record->scope == fakegl_ledger_scope(context, record->type) &&
                               (is_last_of_group || !is_shared(record->type));
-        if (!goes_too || !write_off(record) || record->revived)
+        if (!goes_too || !write_off(record))
             continue;
-        const fakegl_report report = leak_of(record);
+        fakegl_growth_write_off(&recorder->ledger.census[record->type]);
+        if (record->revived)
+            continue;
+        const fakegl_report report = {FAKEGL_FINDING_LEAK, record->created, record->type,
+                                      record->name, record->label};
         if (record->bytes)
             fakegl_findings_add(recorder, NULL, &report, "was never deleted (%" PRIu64 " bytes)",
                                 record->bytes);
@@ -276,32 +274,12 @@ void fakegl_ledger_close_context(fakegl_context *context, bool is_last_of_group)
     }
 }
 
-static void report_growth(fakegl_recorder *recorder, fakegl_object_type type) {
+const fakegl_object_record *fakegl_ledger_newest(const fakegl_recorder *recorder,
+                                                 fakegl_object_type type) {
     const fakegl_object_record *newest = recorder->ledger.newest;
     while (newest->type != type || !is_live(newest))
         newest = newest->previous;
-    fakegl_report report = leak_of(newest);
-    report.is_growth = true;
-    fakegl_findings_add(recorder, recorder->contexts, &report,
-                        "is one of %" PRIu64
-                        " live objects of its type, whose number keeps growing "
-                        "from frame to frame",
-                        recorder->ledger.census[type].live);
-}
-
-void fakegl_ledger_end_frame(fakegl_recorder *recorder) {
-    for (fakegl_object_type type = FAKEGL_OBJECT_BUFFER; (int)type < FAKEGL_OBJECT_TYPES; type++) {
-        fakegl_census *census = &recorder->ledger.census[type];
-        // What frame 0 makes is set-up.
-        const bool rose = census->live > census->live_at_frame_end && recorder->counters.frames > 0;
-        census->live_at_frame_end = census->live;
-        census->rising_frames = rose ? census->rising_frames + 1 : 0;
-        census->steady_frames = rose ? 0 : census->steady_frames + 1;
-        if (census->rising_frames == GROWTH_FRAMES)
-            report_growth(recorder, type);
-        if (census->steady_frames == GROWTH_FRAMES)
-            fakegl_findings_withdraw_growth(recorder, type);
-    }
+    return newest;
 }
 
 void fakegl_ledger_visit(const fakegl_recorder *recorder, fakegl_object_visitor visit, void *user) {

@@ -1,11 +1,22 @@
 // From a return address to a place in the program, through elfutils' libdw.
 #include "base/file.h"
+#include "base/thread.h"
 #include "record/state.h"
 
 #include <elfutils/libdwfl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
+
+/// libdw reads line tables into arrays on the stack, more than a program's thread may have.
+enum {
+    STACK_SIZE = 2 << 20
+};
+
+typedef struct search {
+    fakegl_recorder *recorder;
+    fakegl_finding_record *record;
+} search;
 
 /// Only a module's own debug information is read: libdw's search for more may ask a server.
 static int find_no_debug_file(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
@@ -41,11 +52,14 @@ static Dwarf_Line *find_line(Dwfl_Module *module, Dwarf_Addr address) {
     return NULL;
 }
 
-void fakegl_locate(fakegl_recorder *recorder, const void *caller, char location[FAKEGL_TEXT_SIZE]) {
-    const Dwarf_Addr address = (uintptr_t)caller - 1; // Inside the call, not after it.
-    Dwfl_Module *module = caller ? find_module(recorder, address) : NULL;
+static void *locate(void *user) {
+    const search *asked = user;
+    fakegl_finding_record *record = asked->record;
+    char *location = record->finding.location;
+    const Dwarf_Addr address = (uintptr_t)record->caller - 1; // Inside the call, not after it.
+    Dwfl_Module *module = find_module(asked->recorder, address);
     if (!module)
-        return;
+        return NULL;
     Dwarf_Addr start = 0;
     const char *path = dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL);
     const char *symbol = dwfl_module_addrname(module, address);
@@ -63,6 +77,15 @@ void fakegl_locate(fakegl_recorder *recorder, const void *caller, char location[
         snprintf(location, FAKEGL_TEXT_SIZE, "%.200s (%s)", symbol, place);
     else
         snprintf(location, FAKEGL_TEXT_SIZE, "%s", place);
+    snprintf(record->library, sizeof record->library, "%s", assay_path_name(path));
+    return NULL;
+}
+
+void fakegl_locate(fakegl_recorder *recorder, fakegl_finding_record *record) {
+    search asked = {recorder, record};
+    pthread_t thread;
+    if (record->caller && assay_thread_start(&thread, STACK_SIZE, locate, &asked))
+        pthread_join(thread, NULL);
 }
 
 void fakegl_forget_symbols(fakegl_recorder *recorder) {

@@ -19,6 +19,7 @@ void fakegl_recorder_start(fakegl_recorder *recorder, const fakegl_driver_desc *
 }
 
 void fakegl_recorder_stop(fakegl_recorder *recorder) {
+    fakegl_findings_clear(recorder);
     fakegl_forget_symbols(recorder);
     assay_map_free(&recorder->ledger.by_name);
     pthread_mutex_destroy(&recorder->lock);

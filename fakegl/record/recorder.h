@@ -58,13 +58,15 @@ typedef struct fakegl_object_record {
     char *label;               ///< From glObjectLabel, or NULL.
     uint64_t bytes;
     fakegl_site created;
+    uint64_t failed_link; ///< The finding of a program's latest link, or 0 if that succeeded.
     fakegl_object_type type;
     GLuint name;
     uint32_t scope; ///< The share group, or for container objects the context, that knows the name.
     uint32_t epoch;
-    bool named;   ///< The name still refers to this object.
-    bool deleted; ///< The program has asked for its deletion.
-    bool revived; ///< Binding a dead name made it; that was reported, and its leak is not.
+    bool named;            ///< The name still refers to this object.
+    bool deleted;          ///< The program has asked for its deletion.
+    bool revived;          ///< Binding a dead name made it; that was reported, and its leak is not.
+    bool is_failure_known; ///< The program has asked how `failed_link` went.
 } fakegl_object_record;
 
 // The recorder itself
@@ -107,6 +109,14 @@ fakegl_record_finding(fakegl_context *context, fakegl_finding_kind kind, const f
 void fakegl_raise_fault(fakegl_context *context, GLenum error);
 /// Returns the context's error and clears it, as glGetError does.
 GLenum fakegl_take_error(fakegl_context *context);
+/// Raises the error for the call in progress, which stands in for a function that the driver lacks.
+__attribute__((cold)) void fakegl_record_unoffered_call(fakegl_context *context, const char *name);
+/// Tells how the glCompileShader in progress has come out.
+void fakegl_record_compile(fakegl_context *context, const fakegl_object_record *shader,
+                           bool is_valid, const char *log);
+/// The same for glLinkProgram.
+void fakegl_record_link(fakegl_context *context, fakegl_object_record *program, bool is_valid,
+                        const char *log);
 
 // The ledger
 

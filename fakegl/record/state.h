@@ -4,11 +4,12 @@
 #include "base/map.h"
 #include "record/listener.h"
 
+#include <limits.h>
 #include <pthread.h>
 
 enum {
     FAKEGL_OBJECT_TYPES = FAKEGL_OBJECT_TRANSFORM_FEEDBACK + 1,
-    FAKEGL_FINDING_KINDS = FAKEGL_FINDING_RUNAWAY_SHADER + 1,
+    FAKEGL_FINDING_KINDS = FAKEGL_FINDING_NONPORTABLE_SHADER + 1,
     /// How many of the latest deletions a finding can describe in full.
     FAKEGL_TOMBSTONES = 256,
     FAKEGL_TOMBSTONE_LABEL_SIZE = 64,
@@ -24,13 +25,21 @@ typedef struct fakegl_tombstone {
     char label[FAKEGL_TOMBSTONE_LABEL_SIZE];
 } fakegl_tombstone;
 
+/// A stretch of frames over which the number of live objects of one type has kept rising.
+typedef struct fakegl_growth {
+    uint64_t base, high;              ///< That number before the stretch, and at its highest.
+    uint64_t rises;                   ///< How many frames have ended on a new high...
+    uint64_t first_frame, last_frame; ///< ...which were the first and the latest...
+    uint64_t gap;                     ///< ...and how far apart the latest two were.
+    bool is_beyond_recall;            ///< The objects went with their context, undeleted.
+} fakegl_growth;
+
 /// The ledger's account of one type of object.
 typedef struct fakegl_census {
     GLuint last_name;      ///< The latest that was generated.
     GLuint last_lost_name; ///< What that was at the latest loss.
     uint64_t live;
-    uint64_t live_at_frame_end;
-    uint32_t rising_frames, steady_frames; ///< How long `live` has risen, or not, without a break.
+    fakegl_growth growth;
 } fakegl_census;
 
 /// Every object of a driver.
@@ -47,15 +56,21 @@ typedef struct fakegl_finding_record {
     fakegl_finding finding; ///< `is_error` and `location` are filled in when it is read.
     uint64_t identity;      ///< The same for its repeats.
     const void *caller;
+    char library[NAME_MAX + 1]; ///< The file that the caller is in, found with `location`.
+    char *log;                  ///< Of a failed compile or link, or NULL.
+    char *unoffered_function;   ///< What `function` points to, if the driver lacks it; or NULL.
+    bool is_from_many_places;   ///< Others have been counted with it, for want of room.
     bool is_note;
     bool is_growth;
     uint32_t awaiting_context; ///< The context whose next glGetError may read this error, or 0.
-    bool went_unread;
+    uint64_t overlooked;       ///< The failed links whose outcome the program has not asked for.
+    bool was_ignored;          ///< The program did not learn of it, or went on regardless.
 } fakegl_finding_record;
 
 /// The findings of a driver. The room is fixed, so that none is lost for want of memory.
 typedef struct fakegl_findings {
-    fakegl_finding_record items[FAKEGL_MAX_FINDINGS + 2 * FAKEGL_FINDING_KINDS];
+    fakegl_finding_record
+        items[FAKEGL_MAX_FINDINGS + 2 * FAKEGL_FINDING_KINDS + FAKEGL_OBJECT_TYPES];
     size_t count;
     uint64_t revision; ///< Changes when one is added or withdrawn, or may have changed its rank.
 } fakegl_findings;
@@ -136,10 +151,19 @@ void fakegl_ledger_check_name(fakegl_entry *entry, fakegl_object_type type, GLui
 void fakegl_ledger_lose_all(fakegl_recorder *recorder);
 /// Writes off the objects that go with a context, and reports them as leaks.
 void fakegl_ledger_close_context(fakegl_context *context, bool is_last_of_group);
-/// Looks for types of object that keep growing.
-void fakegl_ledger_end_frame(fakegl_recorder *recorder);
+/// The youngest live object of a type that has one.
+const fakegl_object_record *fakegl_ledger_newest(const fakegl_recorder *recorder,
+                                                 fakegl_object_type type);
 /// Visits the live objects, oldest first.
 void fakegl_ledger_visit(const fakegl_recorder *recorder, fakegl_object_visitor visit, void *user);
+
+/// Looks for types of object that keep growing.
+void fakegl_growth_end_frame(fakegl_recorder *recorder);
+/// Objects of this type have left the count with their context, and not by being deleted.
+void fakegl_growth_write_off(fakegl_census *census);
+
+/// The call in progress names a program whose latest link failed.
+void fakegl_follow_failed_link(const fakegl_entry *entry, fakegl_object_record *program);
 
 struct fakegl_report {
     fakegl_finding_kind kind;
@@ -149,12 +173,15 @@ struct fakegl_report {
     const char *label; ///< May be NULL.
     GLenum error;
     bool is_growth;
+    const char *unoffered_function; ///< The one called, if `site` cannot name it; or NULL.
 };
 
 /// Adds a finding, or counts a repeat, and tells the debug output of `context`, which may be NULL.
 ASSAY_PRINTF(4, 5)
 fakegl_finding_record *fakegl_findings_add(fakegl_recorder *recorder, fakegl_context *context,
                                            const fakegl_report *report, const char *format, ...);
+/// The finding that has this identity, or NULL.
+fakegl_finding_record *fakegl_findings_find(fakegl_findings *findings, uint64_t identity);
 /// Writes `texture 3 "atlas"`, and returns its length. `label` may be NULL.
 size_t fakegl_name_object(char text[FAKEGL_TEXT_SIZE], fakegl_object_type type, GLuint name,
                           const char *label);
@@ -165,8 +192,8 @@ void fakegl_findings_withdraw_growth(fakegl_recorder *recorder, fakegl_object_ty
 /// Forgets the findings so far.
 void fakegl_findings_clear(fakegl_recorder *recorder);
 
-/// Writes where a return address lies, as well as the program's symbols allow.
-void fakegl_locate(fakegl_recorder *recorder, const void *caller, char location[FAKEGL_TEXT_SIZE]);
+/// Fills in where a finding's caller lies, as well as the program's symbols allow.
+void fakegl_locate(fakegl_recorder *recorder, fakegl_finding_record *record);
 /// Frees the symbols that it has read.
 void fakegl_forget_symbols(fakegl_recorder *recorder);
 

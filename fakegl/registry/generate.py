@@ -200,11 +200,12 @@ def drop_in(headers, functions):
 
 def refusals(names):
     """Exports that let a program load, and then name the function that it may not call."""
-    yield "__attribute__((noinline)) static void *refuse(const char *name) {"
+    yield "__attribute__((noinline)) static void *refuse(const char *name, const void *caller) {"
     yield '    const fakegl_proc proc = fakegl_get_proc_address("fakegl_refuse");'
-    yield "    return ((void *(*)(const char *))proc)(name);\n}\n"
+    yield "    return ((void *(*)(const char *, const void *))proc)(name, caller);\n}\n"
     for name in names:
-        yield f'void *{name}(void) {{\n    return refuse("{name}");\n}}\n'
+        yield f"void *{name}(void) {{"
+        yield f'    return refuse("{name}", __builtin_return_address(0));\n}}\n'
 
 
 def desktop_drop_in(gl, functions, offered, glx_xml):
@@ -215,6 +216,8 @@ def desktop_drop_in(gl, functions, offered, glx_xml):
     yield from refusals(name for name in names if name not in offered and name not in lookups)
     for name in lookups:
         yield f"fakegl_proc {name}(const char *name) {{"
+        yield '    if (name && __builtin_strncmp(name, "glX", 3) == 0)'
+        yield "        refuse(name, 0);"
         yield '    const fakegl_proc proc = fakegl_get_proc_address("eglGetProcAddress");'
         yield "    return ((fakegl_proc (*)(const char *))proc)(name);\n}\n"
 

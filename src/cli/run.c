@@ -25,7 +25,7 @@ static assay_status read_settings(cli_run *run, assay_error *error) {
     if (given->update && !given->golden)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT,
                           "--update needs --golden DIR, to know where the goldens go");
-    ASSAY_TRY(cli_run_read_allowed(given->allow, &run->allowed, error));
+    ASSAY_TRY(cli_run_read_allowed(run, error));
     ASSAY_TRY(cli_kept_read(given->keep, &run->kept, error));
     if (given->frames > 0 && run->kept.frames_needed > (uint64_t)given->frames)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT,
@@ -83,6 +83,7 @@ static cli_exit run_command(const void *parsed, cli_words command) {
     golden_suite_destroy(run.suite);
     cli_run_results_free(&run.processes);
     ASSAY_ARRAY_FREE(&run.goldens.parts);
+    ASSAY_ARRAY_FREE(&run.allowed);
     ASSAY_ARRAY_FREE(&run.kept.ranges);
     assay_arena_free(&run.strings);
     return result;
@@ -108,11 +109,13 @@ static const cli_option options[] = {
     {"frame-end", 0, CLI_CHOICE, offsetof(settings, frame_end), "swap|finish|readback",
      "The call that ends a frame: eglSwapBuffers (the default), glFinish or glReadPixels."},
     {"fixed-time", 0, CLI_REAL, offsetof(settings, fixed_time), "HZ",
-     "Give the program a clock that moves only by 1/HZ a frame, and by its sleeps.",
+     "Give the program a clock that moves only by 1/HZ a frame and while it waits, and pin its "
+     "time zone and random seeds.",
      .minimum = 0.001, .maximum = 1e6},
     {"strict", 0, CLI_FLAG, offsetof(settings, strict), NULL, "Make notes errors."},
-    {"allow", 0, CLI_LIST, offsetof(settings, allow), "FINDING,...",
-     "Report these findings without failing."},
+    {"allow", 0, CLI_LIST, offsetof(settings, allow), "FINDING[:FUNCTION][@LIBRARY]",
+     "Report these findings without failing: all of the kind, or only those in one GL function or "
+     "from one library. Give several, parted by commas."},
     {"fence-delay", 0, CLI_INTEGER, offsetof(settings, fence_delay), "FRAMES",
      "How long the GPU's work stays in flight. Default: 2.", .maximum = FAKEGL_MAX_FENCE_DELAY},
     {"lose-context-at-call", 0, CLI_INTEGERS, offsetof(settings, faults[CLI_LOSE_AT_CALL]), "N",

@@ -33,6 +33,14 @@ typedef struct cli_run_settings {
     cli_reports reports;
 } cli_run_settings;
 
+/// One item of `--allow`. A part that was not given is NULL.
+typedef struct cli_allowance {
+    const char *finding, *function, *library;
+} cli_allowance;
+
+/// All of them.
+typedef ASSAY_ARRAY(cli_allowance) cli_allowances;
+
 /// One run, from its command line to its verdict.
 typedef struct cli_run {
     const cli_run_settings *settings;
@@ -40,7 +48,7 @@ typedef struct cli_run {
     const char *name; ///< Of its first case.
     const char *out;  ///< The folder that it has taken.
     double timeout;   ///< In seconds; 0 is none.
-    uint32_t allowed; ///< A bit for each `fakegl_finding_kind`.
+    cli_allowances allowed;
     cli_kept kept;
     cli_run_goldens goldens;
     golden_suite *suite;
@@ -77,7 +85,7 @@ cli_run_tally cli_run_judge_frames(cli_run *run, const cli_run_process *process,
                                    const cli_run_surface *surface, golden_case *test);
 
 /// Reads the lists of `--allow`.
-assay_status cli_run_read_allowed(cli_words lists, uint32_t *allowed, assay_error *error);
+assay_status cli_run_read_allowed(cli_run *run, assay_error *error);
 
 /// Adds the findings and refusals in a process's report to its case.
-void cli_run_judge_findings(golden_case *test, uint32_t allowed, const json_t *report);
+void cli_run_judge_findings(golden_case *test, const cli_allowances *allowed, const json_t *report);

@@ -68,7 +68,7 @@ static void judge_report(const judge *self, const part *it, golden_case *test) {
                            it->process->folder);
         return;
     }
-    cli_run_judge_findings(test, self->run->allowed, it->process->report);
+    cli_run_judge_findings(test, &self->run->allowed, it->process->report);
     cli_run_note_faults(test, it->process);
     if (self->run->settings->update && cli_number_in(it->process->facts, "threads") > 1)
         golden_case_report(

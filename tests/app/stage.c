@@ -58,8 +58,10 @@ assay_node stage_node(const stage *on, const char *id) {
 void stage_close(stage *on) {
     assay_player_close(on->player);
     fakegl_finding finding;
-    if (fakegl_driver_finding(assay_fake_driver_gpu(&on->driver), 0, &finding))
-        fail_msg("%s in %s: %s", fakegl_finding_name(finding.kind), finding.function,
-                 finding.message);
+    for (size_t at = 0; fakegl_driver_finding(assay_fake_driver_gpu(&on->driver), at, &finding);
+         at++)
+        if (finding.kind != FAKEGL_FINDING_SHADER_ERROR) // The engine tells of a bad shader itself.
+            fail_msg("%s in %s: %s", fakegl_finding_name(finding.kind), finding.function,
+                     finding.message);
     assay_fake_driver_close(&on->driver);
 }

@@ -48,7 +48,10 @@ void test_engine_close(test_engine *engine) {
     assay_resources_destroy(engine->resources);
     assay_device_destroy(engine->device);
     fakegl_finding finding;
-    const bool found = engine->driver && fakegl_driver_finding(engine->driver, 0, &finding);
+    bool found = false; // The engine tells of a bad shader itself.
+    for (size_t at = 0;
+         engine->driver && !found && fakegl_driver_finding(engine->driver, at, &finding); at++)
+        found = finding.kind != FAKEGL_FINDING_SHADER_ERROR;
     if (engine->driver)
         fakegl_driver_destroy(engine->driver);
     free(engine->pixels);

@@ -134,9 +134,7 @@ void fakegl_accounts_note_call(fakegl_session *session, const fakegl_entry *entr
     account->surface = fakegl_record_of(entry->context)->draw_surface;
     account->has_just_polled = is_poll(entry, account->has_just_polled);
     account->work.polls += account->has_just_polled;
-    const bool draws = entry->function->flags & (FAKEGL_FLAG_DRAWS | FAKEGL_FLAG_CLEARS) ||
-                       entry->id == FAKEGL_CALL_BLIT_FRAMEBUFFER;
-    if (!draws || entry->error)
+    if (!fakegl_call_paints(entry->id) || entry->error)
         return;
     session->has_news |= !session->has_drawn;
     session->has_drawn = session->accounts.has_deferred_work = true;

@@ -12,12 +12,16 @@ static json_t *append(json_t *list, json_t *item) {
     return NULL;
 }
 
-static json_t *describe_finding(const fakegl_finding *finding) {
-    return json_pack("{ss sb sI sI sI ss so so}", "name", fakegl_finding_name(finding->kind),
-                     "error", finding->is_error, "count", (json_int_t)finding->count, "call",
-                     (json_int_t)finding->call, "frame", (json_int_t)finding->frame, "function",
-                     finding->function, "message", assay_json_text(finding->message), "location",
-                     assay_json_text(finding->location));
+static json_t *describe_finding(const fakegl_finding *finding,
+                                const fakegl_finding_record *record) {
+    return json_pack(
+        "{ss sb sI sI sI ss so so so so* so*}", "name", fakegl_finding_name(finding->kind), "error",
+        finding->is_error, "count", (json_int_t)finding->count, "call", (json_int_t)finding->call,
+        "frame", (json_int_t)finding->frame, "function", finding->function, "message",
+        assay_json_text(finding->message), "location", assay_json_text(finding->location),
+        "library", assay_json_text(record->library), "log",
+        record->log ? assay_json_text(record->log) : NULL, "from_many_places",
+        record->is_from_many_places ? json_true() : NULL);
 }
 
 /// A forked child does not answer for the objects that its parent made.
@@ -27,15 +31,8 @@ static json_t *describe_findings(fakegl_session *session) {
         fakegl_finding finding;
         fakegl_findings_read(session->recorder, i, &finding);
         if (finding.call > session->inherited_calls || session->inherited_calls == 0)
-            list = append(list, describe_finding(&finding));
+            list = append(list, describe_finding(&finding, &session->recorder->findings.items[i]));
     }
-    return list;
-}
-
-static json_t *describe_refusals(const fakegl_session *session) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < FAKEGL_MAX_REFUSALS && session->refusals[i]; i++)
-        list = append(list, json_string(session->refusals[i]));
     return list;
 }
 
@@ -75,9 +72,9 @@ static json_t *describe_other_threads(const fakegl_session *session) {
 assay_status fakegl_session_save_report(fakegl_session *session) {
     const fakegl_recorder *recorder = session->recorder;
     json_t *report =
-        json_pack("{sI so so sO so so so}", "calls",
+        json_pack("{sI so sO sO so so so}", "calls",
                   (json_int_t)(recorder->counters.calls - session->inherited_calls), "findings",
-                  describe_findings(session), "refused", describe_refusals(session), "faults",
+                  describe_findings(session), "refused", session->refusals, "faults",
                   session->faults.fired, "process", describe_process(session), "surfaces",
                   describe_surfaces(session), "other_threads", describe_other_threads(session));
     char path[FAKEGL_SESSION_PATH_SIZE];
@@ -99,12 +96,11 @@ void fakegl_session_save_news(fakegl_session *session) {
 }
 
 void fakegl_session_note_refusal(fakegl_session *session, const char *what) {
-    const char **refusals = session->refusals;
-    size_t at = 0;
-    while (at < FAKEGL_MAX_REFUSALS && refusals[at] && strcmp(refusals[at], what) != 0)
-        at++;
-    if (at == FAKEGL_MAX_REFUSALS || refusals[at] || !(refusals[at] = assay_copy_string(what)))
-        return;
+    for (size_t at = 0; at < json_array_size(session->refusals); at++)
+        if (strcmp(json_string_value(json_array_get(session->refusals, at)), what) == 0)
+            return;
+    fakegl_session_require_memory(
+        session, json_array_append_new(session->refusals, assay_json_text(what)) == 0);
     session->has_news = true;
     fakegl_session_join(session);
     fakegl_session_save_news(session);

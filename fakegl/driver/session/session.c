@@ -183,6 +183,7 @@ void fakegl_session_attach(fakegl_session *session, fakegl_driver *driver) {
     }
     driver->session = session;
     session->driver = driver;
+    session->refusals = json_array();
     session->recorder = &driver->recorder;
     fakegl_listen(session->recorder, &session->listener, &handlers);
     fakegl_accounts_start(session);

@@ -10,7 +10,6 @@
 #include <sys/types.h>
 
 enum {
-    FAKEGL_MAX_REFUSALS = 8,
     /// Room for the name of any file or folder of a run, after that of the run's own folder.
     FAKEGL_SESSION_PATH_SIZE = PATH_MAX + 128,
 };
@@ -119,7 +118,7 @@ struct fakegl_session {
 
     bool has_news; ///< Other than findings.
     uint64_t saved_revision;
-    const char *refusals[FAKEGL_MAX_REFUSALS];
+    json_t *refusals; ///< What the program has asked for in vain, each once.
 };
 
 /// A member of the options that is a number, or 0.

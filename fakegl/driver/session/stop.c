@@ -2,7 +2,8 @@
 // unrecorded, since the others may depend on it; one that has fallen silent is given up on.
 #include "driver/session/state.h"
 
-#include <signal.h>
+#include "base/thread.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/single_threaded.h>
@@ -79,14 +80,9 @@ static void *stop_when_silent(void *user) {
     return NULL;
 }
 
-/// Signals are the program's business, so the thread takes none.
 static void start_stopper(fakegl_session *session) {
-    sigset_t all, former;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &former);
     pthread_t stopper;
-    session->has_stopper = pthread_create(&stopper, NULL, stop_when_silent, session) == 0;
-    pthread_sigmask(SIG_SETMASK, &former, NULL);
+    session->has_stopper = assay_thread_start(&stopper, 0, stop_when_silent, session);
     if (session->has_stopper)
         pthread_detach(stopper);
 }

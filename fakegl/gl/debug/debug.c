@@ -101,25 +101,43 @@ static void emit(fakegl_debug *debug, message emitted, const char *text) {
         queue->items[(queue->first + queue->count++) % MAX_LOGGED_MESSAGES] = emitted;
 }
 
+/// The source, type and severity of a finding's message.
+static message classify(const fakegl_report *report) {
+    switch (report->kind) {
+    case FAKEGL_FINDING_SHADER_ERROR:
+        return (message){.source = GL_DEBUG_SOURCE_SHADER_COMPILER_KHR,
+                         .type = GL_DEBUG_TYPE_ERROR_KHR,
+                         .severity = GL_DEBUG_SEVERITY_HIGH_KHR};
+    case FAKEGL_FINDING_NONPORTABLE_SHADER:
+        return (message){.source = GL_DEBUG_SOURCE_SHADER_COMPILER_KHR,
+                         .type = GL_DEBUG_TYPE_PORTABILITY_KHR,
+                         .severity = GL_DEBUG_SEVERITY_LOW_KHR};
+    case FAKEGL_FINDING_LEAK:
+    case FAKEGL_FINDING_DOUBLE_DELETE:
+        return (message){.source = GL_DEBUG_SOURCE_API_KHR,
+                         .type = GL_DEBUG_TYPE_OTHER_KHR,
+                         .severity = GL_DEBUG_SEVERITY_MEDIUM_KHR};
+    default:
+        return (message){.source = GL_DEBUG_SOURCE_API_KHR,
+                         .type = report->error ? GL_DEBUG_TYPE_ERROR_KHR
+                                               : GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR_KHR,
+                         .severity = GL_DEBUG_SEVERITY_HIGH_KHR};
+    }
+}
+
 void fakegl_debug_report(fakegl_context *context, const fakegl_report *report, const char *text) {
     fakegl_debug *debug = context->debug;
     if (!debug->output)
         return;
-    const bool is_harmless =
-        report->kind == FAKEGL_FINDING_LEAK || report->kind == FAKEGL_FINDING_DOUBLE_DELETE;
     char line[MAX_MESSAGE_LENGTH];
-    const int length = snprintf(line, sizeof line, "%s: %s: %s", fakegl_finding_name(report->kind),
-                                fakegl_functions[report->site.function].name, text);
-    emit(debug,
-         (message){.source = GL_DEBUG_SOURCE_API_KHR,
-                   .type = report->error ? GL_DEBUG_TYPE_ERROR_KHR
-                           : is_harmless ? GL_DEBUG_TYPE_OTHER_KHR
-                                         : GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR_KHR,
-                   .severity =
-                       is_harmless ? GL_DEBUG_SEVERITY_MEDIUM_KHR : GL_DEBUG_SEVERITY_HIGH_KHR,
-                   .id = report->error ? report->error : report->kind + 1,
-                   .length = length},
-         line);
+    message told = classify(report);
+    told.id = report->error ? report->error : report->kind + 1;
+    told.length =
+        snprintf(line, sizeof line, "%s: %s: %s", fakegl_finding_name(report->kind),
+                 report->unoffered_function ? report->unoffered_function
+                                            : fakegl_functions[report->site.function].name,
+                 text);
+    emit(debug, told, line);
 }
 
 void fakegl_debug_deliver(fakegl_context *context) {

@@ -219,7 +219,11 @@ static bool check_not_capturing(fakegl_context *context, const fakegl_program *p
 
 void fakegl_gl_link_program(fakegl_context *context, GLuint name) {
     fakegl_program *program = fakegl_find_program(context, name);
-    if (program && check_not_capturing(context, program) && !link(context->gpu, program))
+    if (!program || !check_not_capturing(context, program))
+        return;
+    if (link(context->gpu, program))
+        fakegl_record_link(context, &program->object.record, program->is_linked, program->log);
+    else
         fakegl_out_of_memory(context);
 }
 

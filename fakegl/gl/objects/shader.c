@@ -99,7 +99,10 @@ void fakegl_gl_compile_shader(fakegl_context *context, GLuint name) {
                             shader->source ? shader->source : "", &shader->compiled) != ASSAY_OK) {
         shader->compiled = NULL;
         fakegl_out_of_memory(context);
+        return;
     }
+    fakegl_record_compile(context, &shader->object.record, shader->compiled->is_valid,
+                          shader->compiled->log);
 }
 
 void fakegl_gl_release_shader_compiler(fakegl_context *context) {

@@ -133,6 +133,8 @@ typedef enum fakegl_finding_kind {
     FAKEGL_FINDING_INCOMPLETE_TEXTURE,
     FAKEGL_FINDING_WRITE_IN_FLIGHT,
     FAKEGL_FINDING_RUNAWAY_SHADER,
+    FAKEGL_FINDING_SHADER_ERROR,
+    FAKEGL_FINDING_NONPORTABLE_SHADER,
 } fakegl_finding_kind;
 
 /// The stable name, such as "use-after-delete", or NULL past the last kind.

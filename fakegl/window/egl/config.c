@@ -190,6 +190,18 @@ EGLBoolean fakegl_egl_get_configs(EGLDisplay handle, EGLConfig *out, EGLint capa
     return display && give_configs(all, CONFIG_COUNT, out, capacity, count);
 }
 
+static void name_refused_apis(const fakegl_display *display, EGLint apis) {
+    const EGLint refused =
+        apis == EGL_DONT_CARE ? 0 : apis & ~fakegl_profile_egl_bits(display->profile);
+    if (refused & EGL_OPENGL_BIT)
+        fakegl_record_refusal(display->recorder, "eglChooseConfig with EGL_OPENGL_BIT");
+    if (refused & EGL_OPENGL_ES_BIT)
+        fakegl_record_refusal(display->recorder,
+                              "eglChooseConfig with EGL_OPENGL_ES_BIT, for ES 1");
+    if (refused & EGL_OPENVG_BIT)
+        fakegl_record_refusal(display->recorder, "eglChooseConfig with EGL_OPENVG_BIT");
+}
+
 EGLBoolean fakegl_egl_choose_config(EGLDisplay handle, const EGLint *list, EGLConfig *out,
                                     EGLint capacity, EGLint *count) {
     FAKEGL_HELD fakegl_display *display = fakegl_display_hold(handle);
@@ -197,9 +209,7 @@ EGLBoolean fakegl_egl_choose_config(EGLDisplay handle, const EGLint *list, EGLCo
     if (!display || !read_request(list, &asked))
         return EGL_FALSE;
 
-    const EGLint apis = asked_for(&asked, EGL_RENDERABLE_TYPE);
-    if (apis != EGL_DONT_CARE && apis & EGL_OPENGL_BIT & ~fakegl_profile_egl_bits(display->profile))
-        fakegl_record_refusal(display->recorder, "eglChooseConfig with EGL_OPENGL_BIT");
+    name_refused_apis(display, asked_for(&asked, EGL_RENDERABLE_TYPE));
 
     EGLConfig found[CONFIG_COUNT];
     EGLint found_count = 0;

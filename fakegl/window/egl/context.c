@@ -4,6 +4,8 @@
 #include "dispatch/entry.h"
 #include "window/egl/surface.h"
 
+#include <stdio.h>
+
 typedef struct egl_context {
     fakegl_egl_object object;
     const fakegl_config *config; ///< NULL for EGL_NO_CONFIG_KHR.
@@ -69,16 +71,31 @@ static bool set_attribute(fakegl_context_desc *desc, asked_version *asked, EGLin
     }
 }
 
+static EGLint refuse_version(const fakegl_display *display, asked_version asked) {
+    char what[FAKEGL_TEXT_SIZE];
+    snprintf(what, sizeof what, "eglCreateContext for OpenGL ES %d.%d", asked.major, asked.minor);
+    fakegl_record_refusal(display->recorder, what);
+    return EGL_BAD_MATCH;
+}
+
+static EGLint refuse_attribute(const fakegl_display *display, EGLint name, EGLint value) {
+    char what[FAKEGL_TEXT_SIZE];
+    snprintf(what, sizeof what, "eglCreateContext with attribute %#x set to %#x%s", name, value,
+             name == EGL_CONTEXT_OPENGL_PROFILE_MASK ? ", a profile of desktop GL" : "");
+    fakegl_record_refusal(display->recorder, what);
+    return EGL_BAD_ATTRIBUTE;
+}
+
 static EGLint describe(const fakegl_display *display, const EGLint *list,
                        fakegl_context_desc *desc) {
     asked_version asked = {.major = 1};
     for (; list && list[0] != EGL_NONE; list += 2)
         if (!set_attribute(desc, &asked, list[0], list[1]))
-            return EGL_BAD_ATTRIBUTE;
+            return refuse_attribute(display, list[0], list[1]);
     desc->offer =
         fakegl_profile_choose(display->profile, EGL_OPENGL_ES_API, asked.major, asked.minor);
     if (!desc->offer)
-        return EGL_BAD_MATCH;
+        return refuse_version(display, asked);
     if (desc->share && desc->share->notifies_resets != desc->notifies_resets)
         return EGL_BAD_MATCH;
     if (fakegl_is_resetting(display->recorder) || (desc->share && desc->share->record.lost))

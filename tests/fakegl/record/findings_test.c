@@ -109,6 +109,46 @@ static void gl_error_read_back(client *opened, bool is_faulty) {
     glGetError();
 }
 
+static void draw_rejected_and_read_back(client *opened, bool is_faulty) {
+    (void)opened;
+    const GLuint buffer = client_buffer(GL_ARRAY_BUFFER, 64, zeros);
+    draw_points(is_faulty ? -1 : 1);
+    glGetError();
+    glDeleteBuffers(1, &buffer);
+}
+
+static void compile(const char *source) {
+    const GLuint shader = glCreateShader(GL_VERTEX_SHADER);
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+    glDeleteShader(shader);
+}
+
+static void failed_compile(client *opened, bool is_faulty) {
+    (void)opened;
+    compile(is_faulty ? "void main() { gl_Position = nowhere; }" : "void main() {}");
+}
+
+static GLuint link_or_fail(bool fails) {
+    const GLuint program = client_attach(fails ? GLSL_300 "void main() { gl_Position = vec4(0); }"
+                                               : client_cover_shader,
+                                         sampling_shader);
+    glLinkProgram(program);
+    return program;
+}
+
+static void failed_link_overlooked(client *opened, bool is_faulty) {
+    (void)opened;
+    glDeleteProgram(link_or_fail(is_faulty));
+}
+
+static void failed_link_checked(client *opened, bool is_faulty) {
+    (void)opened;
+    const GLuint program = link_or_fail(is_faulty);
+    glGetProgramiv(program, GL_LINK_STATUS, &(GLint){0});
+    glDeleteProgram(program);
+}
+
 static void feedback_loop(client *opened, bool is_faulty) {
     (void)opened;
     const GLuint textures[] = {make_texture(GL_NEAREST, zeros), make_texture(GL_NEAREST, zeros)};
@@ -205,6 +245,10 @@ static const twins all_twins[] = {
     TWINS(stale_after_loss, "stale-after-loss", true, "glDeleteTextures", "texture 1"),
     TWINS(gl_error, "gl-error", true, "glViewport", "negative"),
     TWINS(gl_error_read_back, "gl-error", false, "glViewport", "GL_INVALID_VALUE"),
+    TWINS(draw_rejected_and_read_back, "gl-error", true, "glDrawArrays", "GL_INVALID_VALUE"),
+    TWINS(failed_compile, "shader-error", false, "glCompileShader", "nowhere"),
+    TWINS(failed_link_overlooked, "shader-error", true, "glLinkProgram", "uv"),
+    TWINS(failed_link_checked, "shader-error", false, "glLinkProgram", "did not link"),
     TWINS(feedback_loop, "feedback-loop", true, "glDrawArrays", "texture 2"),
     TWINS(out_of_range_fetch, "out-of-range-fetch", true, "glDrawArrays", "buffer 1 has 64 bytes"),
     TWINS(uninitialized_buffer, "uninitialized-read", true, "glDrawArrays", "buffer 1"),
@@ -243,7 +287,8 @@ static void only_the_faulty_twin_has_the_finding(void **state) {
 static void every_kind_of_finding_has_twins(void **state) {
     (void)state;
     for (int kind = 0; fakegl_finding_name(kind); kind++) {
-        bool is_covered = false;
+        bool is_covered =
+            kind == FAKEGL_FINDING_NONPORTABLE_SHADER; // The compiler's tests have it.
         for (size_t i = 0; i < ASSAY_COUNT(all_twins); i++)
             is_covered |= strcmp(all_twins[i].name, fakegl_finding_name(kind)) == 0;
         assert_true(is_covered);
@@ -292,6 +337,54 @@ static void growth_that_stops_is_withdrawn(void **state) {
         eglSwapBuffers(opened->display, opened->surface);
         assert_int_equal(fakegl_driver_finding_count(opened->driver), frame >= 8 && frame < 17);
     }
+}
+
+/// Makes a buffer in every `period`th of so many frames, or in none for 0. True if it is a leak.
+static bool grows(const client *opened, int frames, int period) {
+    for (int frame = 1; frame <= frames; frame++) {
+        if (period && frame % period == 0)
+            glGenBuffers(1, &(GLuint){0});
+        eglSwapBuffers(opened->display, opened->surface);
+    }
+    bool is_leak = false;
+    fakegl_finding finding;
+    for (size_t at = 0; fakegl_driver_finding(opened->driver, at, &finding); at++)
+        is_leak |= finding.kind == FAKEGL_FINDING_LEAK && finding.is_error;
+    return is_leak;
+}
+
+static void slow_growth_is_a_leak_if_it_is_even(void **state) {
+    for (int period = 10; period < 800; period *= 2) // As a cache misses less and less.
+        assert_false(grows(*state, period, period));
+    assert_false(grows(*state, 6 * 60, 60));
+    assert_true(grows(*state, 2 * 60, 60));
+}
+
+static void long_growth_needs_a_long_rest(void **state) {
+    assert_true(grows(*state, 400, 2));
+    assert_true(grows(*state, 190, 0));
+    assert_false(grows(*state, 10, 0));
+}
+
+static void growth_is_undone_by_deleting_and_not_by_losing_the_context(void **state) {
+    client *opened = *state;
+    assert_true(grows(opened, 100, 2));
+    for (GLuint name = 1; name <= 50; name++)
+        glDeleteBuffers(1, &name);
+    assert_false(grows(opened, 1, 0));
+    assert_true(grows(opened, 100, 1));
+    replace_context(opened);
+    assert_true(grows(opened, 10, 0));
+}
+
+static void using_a_program_that_did_not_link_is_an_error_though_checked(void **state) {
+    const GLuint program = link_or_fail(true);
+    glGetProgramiv(program, GL_LINK_STATUS, &(GLint){0});
+    assert_gl_error(GL_INVALID_OPERATION, glUseProgram(program));
+    fakegl_finding finding;
+    assert_true(fakegl_driver_finding(((client *)*state)->driver, 0, &finding));
+    assert_int_equal(finding.kind, FAKEGL_FINDING_SHADER_ERROR);
+    assert_true(finding.is_error);
 }
 
 static void an_error_that_another_hid_was_not_read_back(void **state) {
@@ -354,6 +447,10 @@ int main(void) {
         client_test(what_is_legal_and_harmless_is_no_finding),
         client_test(shared_objects_leak_only_with_their_last_context),
         client_test(growth_that_stops_is_withdrawn),
+        client_test(slow_growth_is_a_leak_if_it_is_even),
+        client_test(long_growth_needs_a_long_rest),
+        client_test(growth_is_undone_by_deleting_and_not_by_losing_the_context),
+        client_test(using_a_program_that_did_not_link_is_an_error_though_checked),
         client_test(an_error_that_another_hid_was_not_read_back),
         client_test(a_finding_has_its_call_frame_and_caller_and_counts_repeats),
         client_test(a_flood_of_findings_is_bounded_and_hides_no_kind),
