@@ -170,6 +170,11 @@ assay_status assay_device_acquire(assay_device *device, bool *acquired) {
         return ASSAY_OK;
     if (device->width != device->surface_width || device->height != device->surface_height)
         ASSAY_TRY(create_surface(device));
+    // EGL may give a larger surface than a viewport can cover, and GL would squeeze the picture.
+    if (ASSAY_MAX(device->width, device->height) > device->max_texture_size)
+        return assay_fail(device->error, ASSAY_ERROR_LIMIT,
+                          "a surface of %ux%u: the driver draws at most %u pixels a side",
+                          device->width, device->height, device->max_texture_size);
     if (!make_current(device))
         return device->egl.GetError() == EGL_CONTEXT_LOST ? assay_fail_lost(device) : ASSAY_OK;
     *acquired = true;
