@@ -76,9 +76,8 @@ assay_status fakegl_driver_close_trace(fakegl_driver *driver) {
 
 static void create_default_driver(void) {
     fakegl_driver *made = ASSAY_NEW(fakegl_driver);
-    fakegl_driver_desc desc = {0};
+    fakegl_driver_desc desc = {.profile = fakegl_process_profile_name()};
     fakegl_session *session = fakegl_session_open(&desc);
-    desc.profile = fakegl_process_profile_name();
     const bool has_started = made && start(made, &desc) == ASSAY_OK;
     if (session)
         fakegl_session_attach(session, has_started ? made : NULL);

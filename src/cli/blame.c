@@ -75,13 +75,13 @@ static void blame_nodes(golden_case *test, assay_player *player) {
     assay_map_free(&named);
 }
 
-void cli_blame_scene(golden_case *test, assay_player_desc desc, uint32_t frame,
+void cli_blame_scene(golden_case *test, assay_player_desc desc, const char *profile, uint32_t frame,
                      golden_region region) {
     assay_error error = {0};
     assay_player *player = NULL;
     desc.error = &error;
-    assay_status status =
-        assay_fake_driver_open(&(fakegl_driver_desc){.error = &error}, &desc.driver);
+    assay_status status = assay_fake_driver_open(
+        &(fakegl_driver_desc){.error = &error, .profile = profile}, &desc.driver);
     if (status == ASSAY_OK)
         status = assay_player_open(&desc, &player);
     for (uint32_t at = 0; at < frame && status == ASSAY_OK; at++)

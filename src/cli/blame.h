@@ -11,7 +11,7 @@ enum {
 
 /// Plays a scene up to `frame`, and tells the case which draws painted `region` and which nodes
 /// show at the pixels that changed.
-void cli_blame_scene(golden_case *test, assay_player_desc desc, uint32_t frame,
+void cli_blame_scene(golden_case *test, assay_player_desc desc, const char *profile, uint32_t frame,
                      golden_region region);
 
 /// Where in a trace a frame was drawn.

@@ -1,6 +1,7 @@
 // `assay check`: checks scene files on several threads.
 #include "check_case.h"
 #include "check_find.h"
+#include "profile.h"
 #include "review.h"
 
 #include <pthread.h>
@@ -15,7 +16,7 @@ enum {
 typedef struct settings {
     cli_reports reports;
     bool update, update_missing, update_all, obsolete, prune, list, verbose;
-    const char *shard;
+    const char *shard, *profile;
     int64_t jobs;
     cli_words filters, modules;
 } settings;
@@ -50,7 +51,8 @@ static void print_ready(run *it) {
 
 static void *work(void *running) {
     run *it = running;
-    cli_checker checker = {it->suite, it->extensions.list.items, it->gpu_threads};
+    cli_checker checker = {it->suite, it->extensions.list.items, it->gpu_threads,
+                           it->given->profile};
     pthread_mutex_lock(&it->lock);
     while (it->started < it->cases.count) {
         const size_t index = it->started++;
@@ -155,6 +157,7 @@ static assay_status start(run *it, golden_suite_desc *desc, cli_words operands,
     if (described != ASSAY_OK)
         return assay_fail(error, described, "%s", slip.message);
     ASSAY_TRY(check_options(given, error));
+    ASSAY_TRY(fakegl_profile_resolve(given->profile, false, &(const char *){NULL}, error));
     ASSAY_TRY(cli_extensions_open(given->modules, &it->extensions, error));
     const cli_search search = {it->suite, it->extensions.list.items,
                                given->obsolete || given->prune};
@@ -206,6 +209,7 @@ static const cli_option options[] = {
      "List the goldens in the folders that no case used."},
     {"prune", 0, CLI_FLAG, offsetof(settings, prune), NULL, "Delete those."},
     {"verbose", 'v', CLI_FLAG, offsetof(settings, verbose), NULL, "Print the cases that pass too."},
+    CLI_PROFILE_OPTION(settings, profile, "that of each case's goldens, or else the newest"),
     CLI_REPORT_OPTIONS(settings),
     CLI_EXTENSION_OPTION(settings, modules),
     {0},

@@ -5,10 +5,12 @@
 #include "base/file.h"
 #include "blame.h"
 #include "check_find.h"
+#include "profile.h"
 
 typedef struct scene_case {
     cli_checker *checker;
     golden_case *test;
+    const char *profile;
     assay_player_desc desc;
     assay_player *player, *collecting;
     golden_tolerance tolerance;
@@ -20,10 +22,23 @@ static void note_warning(void *test, const char *message) {
     golden_case_report(test, GOLDEN_PASSED, "warning: %s", message);
 }
 
-static assay_status open_player(cli_checker *checker, assay_driver *gpu, assay_player_desc desc,
+static assay_status choose_profile(scene_case *it, const char *stem) {
+    const char *name = it->checker->profile;
+    if (!name)
+        ASSAY_TRY(cli_stored_profile(stem, &name, it->desc.error));
+    ASSAY_TRY(fakegl_profile_resolve(name, false, &it->profile, it->desc.error));
+    cli_store_profile(it->test, it->profile);
+    return ASSAY_OK;
+}
+
+static assay_status open_player(const scene_case *it, assay_driver *gpu, assay_player_desc desc,
                                 assay_player **player) {
-    const fakegl_driver_desc wanted = {
-        .error = &checker->error, .threads = checker->gpu_threads, .strict = true};
+    const fakegl_driver_desc wanted = {.error = desc.error,
+                                       .threads = it->checker->gpu_threads,
+                                       .strict = true,
+                                       .profile = it->profile};
+    if (gpu->user && strcmp(fakegl_driver_profile(assay_fake_driver_gpu(gpu)), it->profile) != 0)
+        assay_fake_driver_close(gpu);
     if (!gpu->user)
         ASSAY_TRY(assay_fake_driver_open(&wanted, gpu));
     desc.driver = *gpu;
@@ -104,7 +119,7 @@ static assay_status check_frame(scene_case *it) {
     ASSAY_TRY(list_counters(it, played, &frame));
     const golden_region changed = golden_case_frame(it->test, &frame);
     if (changed.width > 0 && it->blamed++ < CLI_MOST_EXPLAINED)
-        cli_blame_scene(it->test, it->desc, played->index, changed);
+        cli_blame_scene(it->test, it->desc, it->profile, played->index, changed);
     return ASSAY_OK;
 }
 
@@ -118,18 +133,19 @@ static void note_text_libraries(const scene_case *it) {
         golden_case_fact(it->test, libraries[at].name, libraries[at].version);
 }
 
-static assay_status play(scene_case *it) {
+static assay_status play(scene_case *it, const char *stem) {
+    ASSAY_TRY(choose_profile(it, stem));
     cli_checker *checker = it->checker;
     assay_player_desc desc = it->desc;
     desc.log = (assay_log_sink){note_warning, it->test};
-    ASSAY_TRY(open_player(checker, &checker->gpu, desc, &it->player));
+    ASSAY_TRY(open_player(it, &checker->gpu, desc, &it->player));
     const assay_scene_file_info *info = assay_scene_file_query(assay_player_file(it->player));
     ASSAY_TRY(read_tolerance(it, &info->tolerance));
     // A first frame is collected anyway.
     if (info->frame_count > 1) {
         desc = it->desc;
         desc.force_collect = true;
-        ASSAY_TRY(open_player(checker, &checker->collecting_gpu, desc, &it->collecting));
+        ASSAY_TRY(open_player(it, &checker->collecting_gpu, desc, &it->collecting));
     }
     while (!assay_player_finished(it->player))
         ASSAY_TRY(check_frame(it));
@@ -168,7 +184,7 @@ golden_verdict cli_check_case(cli_checker *checker, const char *path) {
             "%s is gone, but its goldens are there; put it back, or delete them with "
             "assay check --prune",
             path);
-    else if ((stem ? play(&it) : assay_fail_memory(&checker->error)) != ASSAY_OK)
+    else if ((stem ? play(&it, stem) : assay_fail_memory(&checker->error)) != ASSAY_OK)
         golden_case_report(it.test, GOLDEN_BROKEN, "%s", checker->error.message);
     assay_player_close(it.player);
     assay_player_close(it.collecting);

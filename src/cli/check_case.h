@@ -5,11 +5,12 @@
 #include "playing.h"
 
 /// What one thread checks cases with. Its GPUs last from case to case, and so do their compiled
-/// shaders. Zero but for the first three members is a new one.
+/// shaders. Zero but for the first four members is a new one.
 typedef struct cli_checker {
     golden_suite *suite;
     const assay_extension *const *extensions;
     uint32_t gpu_threads;
+    const char *profile; ///< NULL gives each case that of its goldens.
     assay_driver gpu, collecting_gpu;
     assay_error error;
 } cli_checker;

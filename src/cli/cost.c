@@ -1,5 +1,6 @@
 // `assay cost`: the tiers and the counters of each frame, as a table or as JSON lines.
 #include "playing.h"
+#include "profile.h"
 
 #include "formats/json_file.h"
 
@@ -8,6 +9,7 @@
 typedef struct settings {
     bool json, time;
     cli_tier tier;
+    const char *profile;
     cli_words modules;
 } settings;
 
@@ -112,8 +114,10 @@ static assay_status print_frames(const settings *chosen, assay_player *player, c
 static assay_status play(const settings *chosen, assay_player_desc desc, bool count_only,
                          timings *times) {
     assay_player *player;
-    ASSAY_TRY(assay_fake_driver_open(
-        &(fakegl_driver_desc){.error = desc.error, .count_only = count_only}, &desc.driver));
+    ASSAY_TRY(assay_fake_driver_open(&(fakegl_driver_desc){.error = desc.error,
+                                                           .count_only = count_only,
+                                                           .profile = chosen->profile},
+                                     &desc.driver));
     desc.log = count_only ? (assay_log_sink){0} : cli_warnings;
     assay_status status = assay_player_open(&desc, &player);
     if (status == ASSAY_OK)
@@ -151,6 +155,7 @@ static const cli_option options[] = {
     {"time", 0, CLI_FLAG, offsetof(settings, time), NULL,
      "Add the engine's time for each frame, measured in a separate pass that runs no shader. It "
      "alone differs from run to run."},
+    CLI_PROFILE_OPTION(settings, profile, "the newest"),
     CLI_TIER_OPTION(settings, tier),
     CLI_EXTENSION_OPTION(settings, modules),
     {0},

@@ -1,5 +1,6 @@
 // `assay render`: one frame of a scene, as a PNG.
 #include "playing.h"
+#include "profile.h"
 
 #include "golden/files.h"
 
@@ -16,7 +17,7 @@ enum {
 };
 
 typedef struct settings {
-    const char *output;
+    const char *output, *profile;
     int64_t frame;
     double time;
     gl_choice gl;
@@ -61,6 +62,8 @@ static assay_status write_frame(const settings *chosen, const char *path, assay_
 
 static cli_exit run(const void *given, cli_words operands) {
     const settings *chosen = given;
+    if (chosen->profile && chosen->gl == GL_SYSTEM)
+        return cli_fail("--profile is for Assay's own GPU, and cannot go with --gl system");
     assay_error error;
     cli_extensions extensions;
     assay_player *player = NULL;
@@ -74,7 +77,8 @@ static cli_exit run(const void *given, cli_words operands) {
     assay_status status = cli_extensions_open(chosen->modules, &extensions, &error);
     desc.extensions = extensions.list.items;
     if (status == ASSAY_OK && chosen->gl == GL_FAKE)
-        status = assay_fake_driver_open(&(fakegl_driver_desc){.error = &error}, &desc.driver);
+        status = assay_fake_driver_open(
+            &(fakegl_driver_desc){.error = &error, .profile = chosen->profile}, &desc.driver);
     if (status == ASSAY_OK)
         status = assay_player_open(&desc, &player);
     if (status == ASSAY_OK)
@@ -95,6 +99,7 @@ static const cli_option options[] = {
      "The time of frame 0, for what is animated.", .maximum = MAX_SECONDS},
     {"gl", 0, CLI_CHOICE, offsetof(settings, gl), "fake|system",
      "Draw on Assay's own GPU (the default), or on the system's EGL driver."},
+    CLI_PROFILE_OPTION(settings, profile, "the newest"),
     CLI_TIER_OPTION(settings, tier),
     CLI_EXTENSION_OPTION(settings, modules),
     {0},

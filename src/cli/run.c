@@ -2,9 +2,11 @@
 #include "run.h"
 
 #include "base/file.h"
+#include "profile.h"
 #include "run_folder.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 typedef cli_run_settings settings;
@@ -18,6 +20,15 @@ static assay_status check_environment(assay_error *error) {
     ASSAY_TRY(fakegl_driver_create(&(fakegl_driver_desc){.error = error}, &driver));
     fakegl_driver_destroy(driver);
     return ASSAY_OK;
+}
+
+/// The command line decides, then the goldens, and only then the environment.
+static assay_status choose_profile(cli_run *run, assay_error *error) {
+    const char *name = run->settings->profile;
+    if (!name)
+        ASSAY_TRY(cli_run_goldens_profile(&run->goldens, &name, error));
+    return fakegl_profile_resolve(name ? name : getenv(FAKEGL_PROFILE_VARIABLE),
+                                  run->settings->minimum_limits, &run->profile, error);
 }
 
 static assay_status read_settings(cli_run *run, assay_error *error) {
@@ -39,6 +50,7 @@ static assay_status read_settings(cli_run *run, assay_error *error) {
         ASSAY_TRY(cli_run_goldens_find(&run->strings, given->golden, &run->goldens, error));
     if (given->update)
         run->goldens.is_one_sequence = false;
+    ASSAY_TRY(choose_profile(run, error));
     return check_environment(error);
 }
 
@@ -124,8 +136,9 @@ static const cli_option options[] = {
      "Lose it as frame N begins; they count from 0. May be repeated."},
     {"fail-allocation", 0, CLI_INTEGERS, offsetof(settings, faults[CLI_FAIL_ALLOCATION]), "N",
      "Make the Nth allocation of storage give GL_OUT_OF_MEMORY. May be repeated.", .minimum = 1},
+    CLI_PROFILE_OPTION(settings, profile, "that of the goldens, or else the newest"),
     {"minimum-limits", 0, CLI_FLAG, offsetof(settings, minimum_limits), NULL,
-     "Lower the limits to the least that OpenGL ES 3.0 allows."},
+     "Offer the profile with the lowest limits that OpenGL ES 3.0 allows."},
     CLI_REPORT_OPTIONS(settings),
     {0},
 };

@@ -22,7 +22,7 @@ const char *cli_fault_option(cli_fault fault);
 
 /// What the command line says. A number that was not given is -1 if 0 means something.
 typedef struct cli_run_settings {
-    const char *name, *out, *golden;
+    const char *name, *out, *golden, *profile;
     bool update, strict, minimum_limits;
     int64_t frames;
     cli_words keep, allow;
@@ -45,9 +45,10 @@ typedef ASSAY_ARRAY(cli_allowance) cli_allowances;
 typedef struct cli_run {
     const cli_run_settings *settings;
     assay_arena strings;
-    const char *name; ///< Of its first case.
-    const char *out;  ///< The folder that it has taken.
-    double timeout;   ///< In seconds; 0 is none.
+    const char *name;    ///< Of its first case.
+    const char *out;     ///< The folder that it has taken.
+    const char *profile; ///< What the driver offers.
+    double timeout;      ///< In seconds; 0 is none.
     cli_allowances allowed;
     cli_kept kept;
     cli_run_goldens goldens;

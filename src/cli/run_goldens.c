@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "formats/json_file.h"
+#include "profile.h"
 #include "run_folder.h"
 
 #include <dirent.h>
@@ -82,6 +83,23 @@ assay_status cli_run_goldens_find(assay_arena *strings, const char *folder,
     ASSAY_TRY(add_process(&(search){strings, folder, goldens, error}, 1));
     if (goldens->parts.count > 1)
         qsort(goldens->parts.items, goldens->parts.count, sizeof(cli_run_golden), by_place);
+    return ASSAY_OK;
+}
+
+assay_status cli_run_goldens_profile(const cli_run_goldens *goldens, const char **name,
+                                     assay_error *error) {
+    *name = NULL;
+    for (size_t at = 0; at < goldens->parts.count; at++) {
+        const char *stem = goldens->parts.items[at].stem, *own;
+        ASSAY_TRY(cli_stored_profile(stem, &own, error));
+        if (own && *name && strcmp(own, *name) != 0)
+            return assay_fail(error, ASSAY_ERROR_CONFLICT,
+                              "%s.expected.json is of the profile %s, and other goldens of the run "
+                              "are of %s. Choose one with --profile",
+                              stem, own, *name);
+        if (own)
+            *name = own;
+    }
     return ASSAY_OK;
 }
 

@@ -28,6 +28,10 @@ const char *cli_run_stem(assay_arena *strings, const char *folder, uint32_t proc
 assay_status cli_run_goldens_find(assay_arena *strings, const char *folder,
                                   cli_run_goldens *goldens, assay_error *error);
 
+/// The one profile that they were all drawn under, or NULL if none of them says.
+assay_status cli_run_goldens_profile(const cli_run_goldens *goldens, const char **name,
+                                     assay_error *error);
+
 /// The goldens of a surface, or NULL.
 cli_run_golden *cli_run_golden_of(const cli_run_goldens *goldens, uint32_t process,
                                   uint32_t surface);

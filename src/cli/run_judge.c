@@ -2,6 +2,7 @@
 // without its surface.
 #include "run.h"
 
+#include "profile.h"
 #include "run_folder.h"
 
 #include <inttypes.h>
@@ -45,6 +46,7 @@ static open_case begin_case(judge *self, uint32_t process, uint32_t surface, boo
     self->is_out_of_memory |= !name || (has_goldens && !stem);
     golden_case *test = golden_case_begin(
         run->suite, &(golden_case_desc){name, stem, fakegl_pixel_contract_version()});
+    cli_store_profile(test, run->profile);
     if (stem && run->goldens.is_one_sequence)
         golden_case_keep_format_1(test);
     report_breaches(self, test, &self->breaches);

@@ -102,11 +102,11 @@ static assay_status pass_options(const cli_run *run, assay_error *error) {
                           strerror(errno));
     const json_int_t delay = settings->fence_delay ? settings->fence_delay : FAKEGL_NO_FENCE_DELAY;
     json_t *options = json_pack(
-        "{ss sI so so si si si sI sb sb sI}", "out", out, "frames", (json_int_t)settings->frames,
+        "{ss sI so so si ss si sI sb sb sI}", "out", out, "frames", (json_int_t)settings->frames,
         "keep", describe_kept(&run->kept), "faults", describe_faults(settings), "strict",
-        settings->strict, "minimum_limits", settings->minimum_limits, "frame_end",
-        settings->frame_end, "fence_delay", delay, "update", settings->update, "one_sequence",
-        run->goldens.is_one_sequence, "surfaces", (json_int_t)run->goldens.last_surface);
+        settings->strict, "profile", run->profile, "frame_end", settings->frame_end, "fence_delay",
+        delay, "update", settings->update, "one_sequence", run->goldens.is_one_sequence, "surfaces",
+        (json_int_t)run->goldens.last_surface);
     if (!options)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s: the path is not UTF-8", out);
     char *text = json_dumps(options, JSON_COMPACT);
@@ -127,6 +127,8 @@ static assay_status preload_clock(double hertz, assay_error *error) {
 assay_status cli_run_program(cli_run *run, cli_words command, assay_error *error) {
     ASSAY_TRY(lead_to_drop_ins(error));
     ASSAY_TRY(pass_options(run, error));
+    // For the calls of EGL that come before there is a driver.
+    ASSAY_TRY(set_variable(FAKEGL_PROFILE_VARIABLE, assay_copy_string(run->profile), error));
     if (run->settings->fixed_time > 0)
         ASSAY_TRY(preload_clock(run->settings->fixed_time, error));
     return cli_run_keep(command, run->out, run->timeout, &run->ending, error);

@@ -5,13 +5,12 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
 PROFILES = ["opengl", "shader", "glslparser"]
 CORE_TESTS = r"^spec@(!opengl es [23]\.0|glsl-es-[13]\.00)@"
-# This one skips unless a request for ES 2.0 gets just that, as it does under minimum limits.
+# This one skips unless a request for ES 2.0 gets just that, as it does in the profile es2.0.
 ES2_ONLY_TESTS = r"^spec@!opengl es 2\.0@invalid-es3-queries"
 # The tests that ask for more than ES 3.0 allows.
 BEYOND_ES = {
@@ -40,9 +39,8 @@ def main(library_path, results):
         "PIGLIT_COMPRESSION": "none",
     }
     outcomes = run(CORE_TESTS, PROFILES, environment, results)
-    with tempfile.TemporaryDirectory() as folder:
-        environment["ASSAY_RUN"] = json.dumps({"out": folder, "minimum_limits": 1})
-        outcomes |= run(ES2_ONLY_TESTS, ["opengl"], environment, f"{results}-es2")
+    environment["ASSAY_PROFILE"] = "es2.0"
+    outcomes |= run(ES2_ONLY_TESTS, ["opengl"], environment, f"{results}-es2")
 
     others = sorted(name for name, outcome in outcomes.items() if outcome != "pass")
     for name in others:

@@ -64,7 +64,7 @@ fakegl_session *fakegl_session_open(fakegl_driver_desc *desc) {
     const json_t *options = session.options.all;
     *desc = (fakegl_driver_desc){
         .error = &session.error,
-        .minimum_limits = fakegl_number_in(options, "minimum_limits"),
+        .profile = json_string_value(json_object_get(options, "profile")),
         .strict = fakegl_number_in(options, "strict"),
         .frame_end = (fakegl_frame_end)fakegl_number_in(options, "frame_end"),
         .fence_delay = (int32_t)fakegl_number_in(options, "fence_delay"),
