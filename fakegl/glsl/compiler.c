@@ -1,6 +1,5 @@
 // The lives of shaders and programs, and the cache that saves making one twice.
-#include "base/float_state.h"
-#include "glsl/link.h"
+#include "glsl/link/linker.h"
 
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
@@ -11,8 +10,8 @@ enum {
 };
 
 struct fakegl_glsl_compiler {
-    fakegl_glsl_unit *units[CACHE_SIZE];
-    fakegl_glsl_linked *programs[CACHE_SIZE];
+    glsl_unit *units[CACHE_SIZE];
+    glsl_linked *programs[CACHE_SIZE];
 };
 
 assay_status fakegl_glsl_compiler_create(fakegl_glsl_compiler **compiler) {
@@ -29,15 +28,16 @@ void fakegl_glsl_compiler_destroy(fakegl_glsl_compiler *compiler) {
 }
 
 void fakegl_glsl_shader_release(const fakegl_glsl_shader *shader) {
-    fakegl_glsl_unit *unit = (fakegl_glsl_unit *)shader;
+    glsl_unit *unit = (glsl_unit *)shader;
     if (!unit || --unit->references > 0)
         return;
+    assay_map_free(&unit->words);
     assay_arena_free(&unit->arena);
     assay_free(unit);
 }
 
 void fakegl_glsl_program_release(const fakegl_glsl_program *program) {
-    fakegl_glsl_linked *linked = (fakegl_glsl_linked *)program;
+    glsl_linked *linked = (glsl_linked *)program;
     if (!linked || --linked->references > 0)
         return;
     raster_shader_destroy(linked->shaders[RASTER_STAGE_VERTEX]);
@@ -50,32 +50,30 @@ static void hash_string(XXH3_state_t *state, const char *string) {
     XXH3_128bits_update(state, string, strlen(string) + 1);
 }
 
-static void hash_number(XXH3_state_t *state, uint32_t number) {
+static void hash_number(XXH3_state_t *state, uint64_t number) {
     XXH3_128bits_update(state, &number, sizeof number);
 }
 
-static fakegl_glsl_key digest(const XXH3_state_t *state) {
+static glsl_key digest(const XXH3_state_t *state) {
     const XXH128_hash_t hash = XXH3_128bits_digest(state);
-    return (fakegl_glsl_key){{hash.low64, hash.high64}};
+    return (glsl_key){{hash.low64, hash.high64}};
 }
 
-static fakegl_glsl_key shader_key(const fakegl_glsl_options *options, raster_stage stage,
-                                  const char *source) {
+static glsl_key shader_key(const fakegl_offer *offer, raster_stage stage, const char *source) {
     XXH3_state_t state;
     XXH3_128bits_reset(&state);
-    XXH3_128bits_update(&state, options, sizeof *options);
+    hash_number(&state, (uintptr_t)offer);
     hash_number(&state, stage);
     hash_string(&state, source);
     return digest(&state);
 }
 
 static void hash_shader(XXH3_state_t *state, const fakegl_glsl_shader *shader) {
-    const fakegl_glsl_key key =
-        shader ? ((const fakegl_glsl_unit *)shader)->key : (fakegl_glsl_key){0};
+    const glsl_key key = shader ? ((const glsl_unit *)shader)->key : (glsl_key){0};
     XXH3_128bits_update(state, &key, sizeof key);
 }
 
-static fakegl_glsl_key program_key(const fakegl_glsl_link_desc *desc) {
+static glsl_key program_key(const fakegl_glsl_link_desc *desc) {
     XXH3_state_t state;
     XXH3_128bits_reset(&state);
     hash_shader(&state, desc->vertex);
@@ -91,35 +89,37 @@ static fakegl_glsl_key program_key(const fakegl_glsl_link_desc *desc) {
     return digest(&state);
 }
 
-static bool is_same_key(fakegl_glsl_key a, fakegl_glsl_key b) {
+static bool is_same_key(glsl_key a, glsl_key b) {
     return a.words[0] == b.words[0] && a.words[1] == b.words[1];
 }
 
-static assay_status compile_unit(fakegl_glsl_unit *unit, const char *source) {
-    fakegl_glsl_translation *translation = &unit->translation;
-    ASSAY_TRY(
-        fakegl_glsl_translate(&unit->arena, &unit->options, unit->stage, source, translation));
-    if (translation->words && !fakegl_spirv_read(&unit->arena, translation, &unit->module))
-        return ASSAY_ERROR_MEMORY;
-    unit->shader.is_valid = translation->words || translation->link_log;
-    unit->shader.log = translation->log;
-    return ASSAY_OK;
+static void run_passes(void *user) {
+    glsl_compilation *compilation = user;
+    if (strlen(compilation->source) > FAKEGL_GLSL_MAX_SOURCE_SIZE)
+        glsl_refuse(&compilation->job, "the source is longer than %d bytes",
+                    FAKEGL_GLSL_MAX_SOURCE_SIZE);
+    glsl_check(compilation, glsl_parse(compilation, glsl_preprocess(compilation)));
 }
 
-assay_status fakegl_glsl_compile(fakegl_glsl_compiler *compiler, const fakegl_glsl_options *options,
+static assay_status compile_unit(glsl_unit *unit, const char *source) {
+    glsl_compilation compilation = {{&unit->arena}, unit, source};
+    const glsl_outcome outcome =
+        glsl_run_job(&compilation.job, run_passes, &compilation, &unit->shader.log);
+    unit->shader.is_valid = outcome == GLSL_DONE;
+    return outcome == GLSL_OUT_OF_MEMORY ? ASSAY_ERROR_MEMORY : ASSAY_OK;
+}
+
+assay_status fakegl_glsl_compile(fakegl_glsl_compiler *compiler, const fakegl_offer *offer,
                                  raster_stage stage, const char *source,
                                  const fakegl_glsl_shader **shader) {
-    const fakegl_glsl_key key = shader_key(options, stage, source);
-    fakegl_glsl_unit **cached = &compiler->units[key.words[0] % CACHE_SIZE];
+    const glsl_key key = shader_key(offer, stage, source);
+    glsl_unit **cached = &compiler->units[key.words[0] % CACHE_SIZE];
     if (!*cached || !is_same_key((*cached)->key, key)) {
-        fakegl_glsl_unit *unit = ASSAY_NEW(fakegl_glsl_unit);
+        glsl_unit *unit = ASSAY_NEW(glsl_unit);
         if (!unit)
             return ASSAY_ERROR_MEMORY;
-        *unit =
-            (fakegl_glsl_unit){.references = 1, .key = key, .stage = stage, .options = *options};
-        const assay_float_state caller = assay_float_state_enter();
+        *unit = (glsl_unit){.references = 1, .key = key, .offer = offer, .language.stage = stage};
         const assay_status status = compile_unit(unit, source);
-        assay_float_state_leave(caller);
         fakegl_glsl_shader_release((fakegl_glsl_shader *)(status == ASSAY_OK ? *cached : unit));
         ASSAY_TRY(status);
         *cached = unit;
@@ -131,16 +131,14 @@ assay_status fakegl_glsl_compile(fakegl_glsl_compiler *compiler, const fakegl_gl
 
 assay_status fakegl_glsl_link(fakegl_glsl_compiler *compiler, const fakegl_glsl_link_desc *desc,
                               const fakegl_glsl_program **program) {
-    const fakegl_glsl_key key = program_key(desc);
-    fakegl_glsl_linked **cached = &compiler->programs[key.words[0] % CACHE_SIZE];
+    const glsl_key key = program_key(desc);
+    glsl_linked **cached = &compiler->programs[key.words[0] % CACHE_SIZE];
     if (!*cached || !is_same_key((*cached)->key, key)) {
-        fakegl_glsl_linked *linked = ASSAY_NEW(fakegl_glsl_linked);
+        glsl_linked *linked = ASSAY_NEW(glsl_linked);
         if (!linked)
             return ASSAY_ERROR_MEMORY;
-        *linked = (fakegl_glsl_linked){.references = 1, .key = key};
-        const assay_float_state caller = assay_float_state_enter();
-        const assay_status status = fakegl_glsl_link_units(desc, linked);
-        assay_float_state_leave(caller);
+        *linked = (glsl_linked){.references = 1, .key = key};
+        const assay_status status = glsl_link(desc, linked);
         fakegl_glsl_program_release((fakegl_glsl_program *)(status == ASSAY_OK ? *cached : linked));
         ASSAY_TRY(status);
         *cached = linked;

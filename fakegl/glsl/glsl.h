@@ -7,31 +7,14 @@
 #pragma once
 
 #include "assay/error.h"
+#include "profile/profile.h"
 #include "raster/shader.h"
 
 #include <GLES3/gl3.h>
 
-/// Limits that do not vary. With those of fakegl_glsl_options they make the gl_Max constants.
 enum {
-    FAKEGL_GLSL_MAX_ATTRIBUTES = 16,
-    FAKEGL_GLSL_MAX_DRAW_BUFFERS = 4,
-    FAKEGL_GLSL_MAX_STAGE_SAMPLERS = 16,
-    FAKEGL_GLSL_MAX_STAGE_BLOCKS = 12,
-    FAKEGL_GLSL_MAX_INTERLEAVED_COMPONENTS = 64,
-    FAKEGL_GLSL_MAX_SEPARATE_COMPONENTS = 4,
-    FAKEGL_GLSL_MAX_SEPARATE_ATTRIBUTES = 4,
-    FAKEGL_GLSL_MAX_SOURCE_SIZE = 1 << 20, ///< Bytes.
+    FAKEGL_GLSL_MAX_SOURCE_SIZE = 1 << 20 ///< Bytes.
 };
-
-/// The limits of the context that compiles and links.
-typedef struct fakegl_glsl_options {
-    uint32_t vertex_uniform_vectors;
-    uint32_t fragment_uniform_vectors;
-    uint32_t varying_vectors; ///< At most RASTER_MAX_VARYINGS / 4.
-    uint32_t uniform_block_size;
-    uint32_t lod_bias;        ///< The largest magnitude; that of a lookup is clamped to it.
-    uint32_t highest_version; ///< 100 in an ES 2 context, or 300.
-} fakegl_glsl_options;
 
 /// What the components of a type are.
 typedef enum fakegl_glsl_kind {
@@ -104,6 +87,8 @@ typedef struct fakegl_glsl_sampler {
 typedef struct fakegl_glsl_shader {
     bool is_valid;
     const char *log; ///< Never NULL.
+    /// The place and cause of the first thing in it that the specification forbids, or NULL.
+    const char *nonportable;
 } fakegl_glsl_shader;
 
 /// The outcome of a link. Unless it is valid, all but the log is zero.
@@ -161,15 +146,16 @@ assay_status fakegl_glsl_compiler_create(fakegl_glsl_compiler **compiler);
 /// Frees a compiler. Takes NULL.
 void fakegl_glsl_compiler_destroy(fakegl_glsl_compiler *compiler);
 
-/// Compiles `source`, which ends at a zero byte. The caller gets one reference.
-assay_status fakegl_glsl_compile(fakegl_glsl_compiler *compiler, const fakegl_glsl_options *options,
+/// Compiles `source`, which ends at a zero byte, with the versions, extensions and limits of
+/// `offer`. The caller gets one reference.
+assay_status fakegl_glsl_compile(fakegl_glsl_compiler *compiler, const fakegl_offer *offer,
                                  raster_stage stage, const char *source,
                                  const fakegl_glsl_shader **shader);
 
 /// Drops a reference. Takes NULL.
 void fakegl_glsl_shader_release(const fakegl_glsl_shader *shader);
 
-/// Links, under the options of the vertex shader. The caller gets one reference; the program needs
+/// Links, under the limits of the vertex shader. The caller gets one reference; the program needs
 /// nothing of `desc` afterwards.
 assay_status fakegl_glsl_link(fakegl_glsl_compiler *compiler, const fakegl_glsl_link_desc *desc,
                               const fakegl_glsl_program **program);

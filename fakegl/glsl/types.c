@@ -1,123 +1,209 @@
-// GL's names for types, and the std140 layout.
+// The built-in types, the making of arrays and structures, and the std140 layout.
 #include "glsl/types.h"
 
-#include "base/common.h"
+#include "assay/random.h"
 
-#include <spirv/unified1/spirv.h>
+#include <xxhash.h>
 
 enum {
     SCALAR_SIZE = 4,
-    ROW_SIZE = 16,       ///< Arrays, matrices and structures are made of whole rows.
+    ROW_SIZE = 16,       ///< In a block, arrays, matrices and structures are made of whole rows.
     TOO_LARGE = 1 << 30, ///< Sizes stop here.
 };
 
-fakegl_spirv_type fakegl_spirv_basic_type(fakegl_glsl_kind kind, uint32_t columns, uint32_t rows,
-                                          const fakegl_spirv_type *element) {
-    static const GLenum vectors[][4] = {
-        [FAKEGL_GLSL_FLOAT] = {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4},
-        [FAKEGL_GLSL_INT] = {GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4},
-        [FAKEGL_GLSL_UINT] = {GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3,
-                              GL_UNSIGNED_INT_VEC4},
-        [FAKEGL_GLSL_BOOL] = {GL_BOOL, GL_BOOL_VEC2, GL_BOOL_VEC3, GL_BOOL_VEC4},
-    };
-    static const GLenum matrices[3][3] = {
-        {GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
-        {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
-        {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4},
-    };
-    const GLenum name = columns > 1 ? matrices[columns - 2][rows - 2] : vectors[kind][rows - 1];
-    return (fakegl_spirv_type){
-        .shape = columns > 1 ? FAKEGL_SPIRV_MATRIX
-                 : rows > 1  ? FAKEGL_SPIRV_VECTOR
-                             : FAKEGL_SPIRV_SCALAR,
-        .basic = {name, kind, (uint8_t)columns, (uint8_t)rows},
-        .scalar_count = columns * rows,
-        .length = columns > 1 ? columns : rows,
+const glsl_type glsl_void = {.name = "void", .shape = GLSL_VOID, .gate = GLSL_ALWAYS};
+
+#define BASIC(text, gl_name, kind, columns, rows, since)                                           \
+    .name = (text), .basic = {gl_name, FAKEGL_GLSL_##kind, columns, rows},                         \
+    .contents = 1 << FAKEGL_GLSL_##kind, .scalar_count = (columns) * (rows), .gate = (since),      \
+    .signature = (gl_name)
+
+#define VECTOR(prefix, gl_name, kind, size, since)                                                 \
+    {                                                                                              \
+        BASIC(#prefix #size, gl_name##_VEC##size, kind, 1, size, since),                           \
+            .shape = GLSL_VECTOR, .length = (size), .element = &vectors[FAKEGL_GLSL_##kind][0]     \
+    }
+
+#define VECTORS(scalar, prefix, gl_name, kind, since)                                              \
+    [FAKEGL_GLSL_##kind] = {                                                                       \
+        {BASIC(scalar, GL_##gl_name, kind, 1, 1, since), .shape = GLSL_SCALAR},                    \
+        VECTOR(prefix, GL_##gl_name, kind, 2, since),                                              \
+        VECTOR(prefix, GL_##gl_name, kind, 3, since),                                              \
+        VECTOR(prefix, GL_##gl_name, kind, 4, since),                                              \
+    }
+
+static const glsl_type vectors[][4] = {
+    VECTORS("float", vec, FLOAT, FLOAT, GLSL_ALWAYS),
+    VECTORS("int", ivec, INT, INT, GLSL_ALWAYS),
+    VECTORS("uint", uvec, UNSIGNED_INT, UINT, GLSL_SINCE_300),
+    VECTORS("bool", bvec, BOOL, BOOL, GLSL_ALWAYS),
+};
+
+#define MATRIX(size, columns, rows)                                                                \
+    [(columns)-2][(rows)-2] = {                                                                    \
+        BASIC("mat" #size, GL_FLOAT_MAT##size, FLOAT, columns, rows,                               \
+              (columns) == (rows) ? GLSL_ALWAYS : GLSL_SINCE_300),                                 \
+        .shape = GLSL_MATRIX,                                                                      \
+        .length = (columns),                                                                       \
+        .element = &vectors[FAKEGL_GLSL_FLOAT][(rows)-1],                                          \
+    }
+
+static const glsl_type matrices[3][3] = {
+    MATRIX(2, 2, 2),   MATRIX(2x3, 2, 3), MATRIX(2x4, 2, 4), MATRIX(3x2, 3, 2), MATRIX(3, 3, 3),
+    MATRIX(3x4, 3, 4), MATRIX(4x2, 4, 2), MATRIX(4x3, 4, 3), MATRIX(4, 4, 4),
+};
+
+#define SAMPLER(text, gl_name, texture, texels, shadow, since)                                     \
+    {                                                                                              \
+        BASIC(text, GL_##gl_name, SAMPLER, 1, 1, since),                                           \
+            .shape = GLSL_SAMPLER, .sampler_count = 1,                                             \
+            .sampling = {RASTER_TEXTURE_##texture, FAKEGL_GLSL_##texels, shadow},                  \
+    }
+
+static const glsl_type samplers[] = {
+    SAMPLER("sampler2D", SAMPLER_2D, 2D, FLOAT, false, GLSL_ALWAYS),
+    SAMPLER("samplerCube", SAMPLER_CUBE, CUBE, FLOAT, false, GLSL_ALWAYS),
+    SAMPLER("sampler3D", SAMPLER_3D, 3D, FLOAT, false, GLSL_SINCE_300),
+    SAMPLER("sampler2DArray", SAMPLER_2D_ARRAY, 2D_ARRAY, FLOAT, false, GLSL_SINCE_300),
+    SAMPLER("sampler2DShadow", SAMPLER_2D_SHADOW, 2D, FLOAT, true,
+            GLSL_SINCE_300 | GLSL_EXT_SHADOW_SAMPLERS),
+    SAMPLER("samplerCubeShadow", SAMPLER_CUBE_SHADOW, CUBE, FLOAT, true, GLSL_SINCE_300),
+    SAMPLER("sampler2DArrayShadow", SAMPLER_2D_ARRAY_SHADOW, 2D_ARRAY, FLOAT, true, GLSL_SINCE_300),
+    SAMPLER("isampler2D", INT_SAMPLER_2D, 2D, INT, false, GLSL_SINCE_300),
+    SAMPLER("isamplerCube", INT_SAMPLER_CUBE, CUBE, INT, false, GLSL_SINCE_300),
+    SAMPLER("isampler3D", INT_SAMPLER_3D, 3D, INT, false, GLSL_SINCE_300),
+    SAMPLER("isampler2DArray", INT_SAMPLER_2D_ARRAY, 2D_ARRAY, INT, false, GLSL_SINCE_300),
+    SAMPLER("usampler2D", UNSIGNED_INT_SAMPLER_2D, 2D, UINT, false, GLSL_SINCE_300),
+    SAMPLER("usamplerCube", UNSIGNED_INT_SAMPLER_CUBE, CUBE, UINT, false, GLSL_SINCE_300),
+    SAMPLER("usampler3D", UNSIGNED_INT_SAMPLER_3D, 3D, UINT, false, GLSL_SINCE_300),
+    SAMPLER("usampler2DArray", UNSIGNED_INT_SAMPLER_2D_ARRAY, 2D_ARRAY, UINT, false,
+            GLSL_SINCE_300),
+};
+
+const glsl_type *glsl_basic_type(fakegl_glsl_kind kind, uint32_t columns, uint32_t rows) {
+    return columns > 1 ? &matrices[columns - 2][rows - 2] : &vectors[kind][rows - 1];
+}
+
+void glsl_visit_type_names(void (*visit)(void *user, const char *name, const glsl_type *type,
+                                         glsl_gate gate),
+                           void *user) {
+    static const char *const square_names[] = {"mat2x2", "mat3x3", "mat4x4"};
+    visit(user, glsl_void.name, &glsl_void, glsl_void.gate);
+    for (size_t kind = 0; kind < ASSAY_COUNT(vectors); kind++)
+        for (const glsl_type *type = vectors[kind]; type < vectors[kind] + 4; type++)
+            visit(user, type->name, type, type->gate);
+    for (size_t i = 0; i < ASSAY_COUNT(matrices); i++) {
+        for (const glsl_type *type = matrices[i]; type < matrices[i] + 3; type++)
+            visit(user, type->name, type, type->gate);
+        visit(user, square_names[i], &matrices[i][i], GLSL_SINCE_300);
+    }
+    for (size_t i = 0; i < ASSAY_COUNT(samplers); i++)
+        visit(user, samplers[i].name, &samplers[i], samplers[i].gate);
+}
+
+static uint32_t saturated(uint64_t count) {
+    return (uint32_t)ASSAY_MIN(count, GLSL_TOO_MANY_SCALARS);
+}
+
+static uint64_t hash_number(uint64_t hash, uint64_t number) {
+    return assay_random_mix(assay_random_mix(hash) + number);
+}
+
+static uint64_t hash_name(uint64_t hash, const char *name) {
+    return XXH3_64bits_withSeed(name, strlen(name), hash);
+}
+
+const glsl_type *glsl_array_type(glsl_job *job, const glsl_type *element, uint32_t length) {
+    glsl_type *type = GLSL_KEEP(job, glsl_type, 1);
+    *type = (glsl_type){
+        .name = GLSL_FORMAT(job, "%s[%u]", element->name, length),
+        .shape = GLSL_ARRAY,
+        .basic = element->basic,
+        .contents = element->contents | GLSL_ARRAYS,
+        .scalar_count = saturated((uint64_t)element->scalar_count * length),
+        .sampler_count = saturated((uint64_t)element->sampler_count * length),
+        .length = length,
         .element = element,
+        .signature = hash_number(element->signature, length),
+        .precisions = element->precisions,
     };
+    return type;
 }
 
-fakegl_spirv_type fakegl_spirv_sampler_type(fakegl_glsl_kind kind, uint32_t dimension,
-                                            bool is_shadow, bool is_array) {
-    enum {
-        SHADOW = FAKEGL_GLSL_UINT + 1
-    };
-    static const GLenum names[][4] = {
-        [FAKEGL_GLSL_FLOAT] = {GL_SAMPLER_2D, GL_SAMPLER_2D_ARRAY, GL_SAMPLER_3D, GL_SAMPLER_CUBE},
-        [FAKEGL_GLSL_INT] = {GL_INT_SAMPLER_2D, GL_INT_SAMPLER_2D_ARRAY, GL_INT_SAMPLER_3D,
-                             GL_INT_SAMPLER_CUBE},
-        [FAKEGL_GLSL_UINT] = {GL_UNSIGNED_INT_SAMPLER_2D, GL_UNSIGNED_INT_SAMPLER_2D_ARRAY,
-                              GL_UNSIGNED_INT_SAMPLER_3D, GL_UNSIGNED_INT_SAMPLER_CUBE},
-        [SHADOW] = {GL_SAMPLER_2D_SHADOW, GL_SAMPLER_2D_ARRAY_SHADOW, GL_NONE,
-                    GL_SAMPLER_CUBE_SHADOW},
-    };
-    const raster_texture_shape shape = dimension == SpvDimCube ? RASTER_TEXTURE_CUBE
-                                       : dimension == SpvDim3D ? RASTER_TEXTURE_3D
-                                       : is_array              ? RASTER_TEXTURE_2D_ARRAY
-                                                               : RASTER_TEXTURE_2D;
-    const uint8_t axis_count = dimension == SpvDim2D ? 2 : 3;
-    return (fakegl_spirv_type){
-        .shape = FAKEGL_SPIRV_SCALAR,
-        .basic = {names[is_shadow ? SHADOW : (int)kind][shape], FAKEGL_GLSL_SAMPLER, 1, 1},
-        .scalar_count = 1,
-        .axis_count = axis_count,
-        .coordinate_count = shape == RASTER_TEXTURE_2D ? 2 : 3,
-    };
-}
-
-const fakegl_spirv_type *fakegl_spirv_part(const fakegl_spirv_type *type, uint32_t index) {
-    return type->shape == FAKEGL_SPIRV_STRUCTURE ? type->members[index].type : type->element;
-}
-
-uint32_t fakegl_spirv_first_scalar(const fakegl_spirv_type *type, uint32_t index) {
-    return type->shape == FAKEGL_SPIRV_STRUCTURE ? type->members[index].first_scalar
-                                                 : index * type->element->scalar_count;
-}
-
-static uint64_t size_of(const fakegl_spirv_type *type, bool is_row_major) {
+static uint64_t size_of(const glsl_type *type, bool is_row_major) {
     switch (type->shape) {
-    case FAKEGL_SPIRV_STRUCTURE: return type->size;
-    case FAKEGL_SPIRV_ARRAY:
-        return (uint64_t)type->length * fakegl_spirv_stride(type, is_row_major);
-    case FAKEGL_SPIRV_MATRIX:
-        return ROW_SIZE * (is_row_major ? type->basic.rows : type->basic.columns);
+    case GLSL_STRUCTURE: return type->sizes[is_row_major];
+    case GLSL_ARRAY: return (uint64_t)type->length * glsl_block_stride(type, is_row_major);
+    case GLSL_MATRIX: return ROW_SIZE * (is_row_major ? type->basic.rows : type->basic.columns);
     default: return SCALAR_SIZE * type->scalar_count;
     }
 }
 
-static size_t alignment_of(const fakegl_spirv_type *type) {
-    const bool is_short = type->shape <= FAKEGL_SPIRV_VECTOR && type->scalar_count <= 2;
+static size_t alignment_of(const glsl_type *type) {
+    const bool is_short = type->shape <= GLSL_VECTOR && type->scalar_count <= 2;
     return is_short ? SCALAR_SIZE * type->scalar_count : ROW_SIZE;
 }
 
-uint32_t fakegl_spirv_stride(const fakegl_spirv_type *type, bool is_row_major) {
-    if (type->shape == FAKEGL_SPIRV_ARRAY)
+uint32_t glsl_block_stride(const glsl_type *type, bool is_row_major) {
+    if (type->shape == GLSL_ARRAY)
         return (uint32_t)assay_align_up(size_of(type->element, is_row_major), ROW_SIZE);
-    return (type->shape == FAKEGL_SPIRV_MATRIX) == is_row_major ? SCALAR_SIZE : ROW_SIZE;
+    return (type->shape == GLSL_MATRIX) == is_row_major ? SCALAR_SIZE : ROW_SIZE;
 }
 
-void fakegl_spirv_lay_out(fakegl_spirv_type *structure) {
+/// Whether a member is row-major, given whether what holds it is. Vectors have no order.
+static bool is_member_row_major(const glsl_member *member, bool inherited) {
+    const glsl_shape shape = glsl_without_array(member->type)->shape;
+    return (shape == GLSL_MATRIX || shape == GLSL_STRUCTURE) &&
+           (member->order == GLSL_INHERITED_ORDER ? inherited : member->order == GLSL_ROW_MAJOR);
+}
+
+uint32_t glsl_block_offset(const glsl_type *type, uint32_t index, bool *is_row_major) {
+    if (!type->members)
+        return index * glsl_block_stride(type, *is_row_major);
+    const uint32_t offset = type->members[index].offsets[*is_row_major];
+    *is_row_major = is_member_row_major(&type->members[index], *is_row_major);
+    return offset;
+}
+
+/// Sets the members' offsets for one order, and gives the size.
+static uint32_t lay_out(glsl_member *members, uint32_t count, bool is_row_major) {
     uint64_t end = 0;
-    for (uint32_t i = 0; i < structure->length; i++) {
-        fakegl_spirv_member *member = &structure->members[i];
-        member->offset = (uint32_t)assay_align_up(end, alignment_of(member->type));
-        end = member->offset + size_of(member->type, member->is_row_major);
+    for (glsl_member *member = members; member < members + count; member++) {
+        const size_t offset = assay_align_up(end, alignment_of(member->type));
+        member->offsets[is_row_major] = (uint32_t)offset;
+        end = offset + size_of(member->type, is_member_row_major(member, is_row_major));
         end = ASSAY_MIN(end, TOO_LARGE);
     }
-    structure->size = (uint32_t)assay_align_up(end, ROW_SIZE);
+    return (uint32_t)assay_align_up(end, ROW_SIZE);
 }
 
-bool fakegl_spirv_types_match(const fakegl_spirv_type *a, const fakegl_spirv_type *b) {
-    if (a->shape != b->shape || a->length != b->length || a->basic.name != b->basic.name)
-        return false;
-    if (a->shape == FAKEGL_SPIRV_ARRAY)
-        return fakegl_spirv_types_match(a->element, b->element);
-    if (a->shape != FAKEGL_SPIRV_STRUCTURE)
-        return true;
-    for (uint32_t i = 0; i < a->length; i++)
-        if (strcmp(a->members[i].name, b->members[i].name) != 0 ||
-            a->members[i].is_row_major != b->members[i].is_row_major ||
-            !fakegl_spirv_types_match(a->members[i].type, b->members[i].type))
-            return false;
-    return a->packing == b->packing && strcmp(a->name, b->name) == 0;
+static void add_member(glsl_type *type, glsl_member *member) {
+    const glsl_type *part = member->type, *inner = glsl_without_array(part);
+    member->first_scalar = type->scalar_count;
+    type->contents |= part->contents;
+    type->scalar_count = saturated(type->scalar_count + part->scalar_count);
+    type->sampler_count = saturated(type->sampler_count + part->sampler_count);
+    type->leaf_count = saturated(type->leaf_count + ASSAY_MAX(inner->leaf_count, 1));
+    type->depth = ASSAY_MAX(type->depth, inner->depth + 1);
+    type->signature = hash_name(type->signature, member->name);
+    type->signature = hash_number(hash_number(type->signature, part->signature), member->order);
+    type->precisions =
+        hash_number(hash_number(type->precisions, part->precisions), member->precision);
+}
+
+const glsl_type *glsl_structure_type(glsl_job *job, const char *name, glsl_member *members,
+                                     uint32_t count, glsl_packing packing) {
+    glsl_type *type = GLSL_KEEP(job, glsl_type, 1);
+    *type = (glsl_type){
+        .name = name,
+        .shape = GLSL_STRUCTURE,
+        .contents = GLSL_STRUCTURES,
+        .length = count,
+        .members = members,
+        .sizes = {lay_out(members, count, false), lay_out(members, count, true)},
+        .signature = hash_name(packing, name),
+    };
+    for (uint32_t i = 0; i < count; i++)
+        add_member(type, &members[i]);
+    return type;
 }

@@ -205,7 +205,7 @@ static raster_value fold(raster_builder *builder, const raster_instruction *inst
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (!raster_builder_constant(builder, instruction->operands[i], &bits[i]))
             return RASTER_NO_VALUE;
-    return raster_emit_bits(builder, raster_evaluate(instruction->op, bits));
+    return raster_emit_bits(builder, raster_compute(instruction->op, bits));
 }
 
 /// An equal of `load` with no write to its memory since, and no start or end of a loop.

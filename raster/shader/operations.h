@@ -38,6 +38,3 @@ static inline bool raster_clears_every_lane(const raster_instruction *code, rast
     return code[value].op == RASTER_OP_SCRATCH_CLEAR && mask->op == RASTER_OP_CONSTANT &&
            mask->immediate == RASTER_TRUE;
 }
-
-/// The result of an operation that RASTER_FOLDS, by the interpreter's own code.
-uint32_t raster_evaluate(raster_op op, const uint32_t operands[3]);

@@ -143,7 +143,7 @@ static void run_narrow(raster_machine *machine, const raster_step *steps) {
     ASSAY_KERNELS_FOR(raster_interpreter, ASSAY_ISA_PORTABLE)->run(machine, steps);
 }
 
-uint32_t raster_evaluate(raster_op op, const uint32_t operands[3]) {
+uint32_t raster_compute(raster_op op, const uint32_t operands[3]) {
     enum {
         A = RASTER_NARROW_SIZE,
         B = 2 * RASTER_NARROW_SIZE,

@@ -6,9 +6,9 @@
 set -euo pipefail
 
 PACKAGES=(
-    libc6-dev libstdc++-12-dev libegl-dev libgles-dev glslang-dev glslang-tools spirv-headers
-    spirv-tools libdeflate-dev libdw-dev libexpat1-dev libfribidi-dev libharfbuzz-dev libicu-dev
-    libjansson-dev libspng-dev libstb-dev libxxhash-dev libzstd-dev)
+    libc6-dev libstdc++-12-dev libegl-dev libgles-dev libdeflate-dev libdw-dev libexpat1-dev
+    libfribidi-dev libharfbuzz-dev libicu-dev libjansson-dev libspng-dev libstb-dev libxxhash-dev
+    libzstd-dev)
 
 root=$(realpath -m "${1:?usage: sysroot.sh FOLDER}")
 [[ ! -f $root/packages || $(<"$root/packages") != "${PACKAGES[*]}" ]] || exit 0
@@ -20,7 +20,7 @@ apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::
      -o APT::Sandbox::User="$(id -un)")
 "${apt[@]}" update
 "${apt[@]}" install --download-only --no-install-recommends "${PACKAGES[@]}"
-for package in "$state"/archives/{lib,linux-libc,zlib,glslang,spirv}*.deb; do # the rest are tools
+for package in "$state"/archives/{lib,linux-libc,zlib}*.deb; do # the rest are tools
     dpkg-deb --extract "$package" "$root"
 done
 rm -r "$state"

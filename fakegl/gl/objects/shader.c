@@ -86,16 +86,8 @@ void fakegl_gl_compile_shader(fakegl_context *context, GLuint name) {
     fakegl_shader *shader = find_shader(context, name);
     if (!shader)
         return;
-    const fakegl_glsl_options options = {
-        .vertex_uniform_vectors = context->limits.vertex_uniform_vectors,
-        .fragment_uniform_vectors = context->limits.fragment_uniform_vectors,
-        .varying_vectors = context->limits.varying_vectors,
-        .uniform_block_size = context->limits.uniform_block_size,
-        .lod_bias = context->limits.texture_lod_bias,
-        .highest_version = fakegl_offer_has_glsl(context->offer, 300) ? 300 : 100,
-    };
     fakegl_glsl_shader_release(shader->compiled);
-    if (fakegl_glsl_compile(context->gpu->compiler, &options, shader->stage,
+    if (fakegl_glsl_compile(context->gpu->compiler, context->offer, shader->stage,
                             shader->source ? shader->source : "", &shader->compiled) != ASSAY_OK) {
         shader->compiled = NULL;
         fakegl_out_of_memory(context);
@@ -103,6 +95,10 @@ void fakegl_gl_compile_shader(fakegl_context *context, GLuint name) {
     }
     fakegl_record_compile(context, &shader->object.record, shader->compiled->is_valid,
                           shader->compiled->log);
+    if (shader->compiled->is_valid && shader->compiled->nonportable)
+        fakegl_record_finding(context, FAKEGL_FINDING_NONPORTABLE_SHADER, NULL,
+                              &shader->object.record, "goes beyond the specification at %s",
+                              shader->compiled->nonportable);
 }
 
 void fakegl_gl_release_shader_compiler(fakegl_context *context) {

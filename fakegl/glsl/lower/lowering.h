@@ -1,162 +1,225 @@
-// Lowers SPIR-V to the rasterizer's IR by running it on symbols.
+// Lowers a checked shader to the rasterizer's IR, by running it on symbols.
 //
 // Every scalar of every variable is a cell that holds an IR value. A call runs the callee, so all
 // are inlined. A branch runs both arms and joins their cells with selects, or one arm if its
 // condition folds. A loop is run round by round for as long as its condition folds.
+//
+// An index that does not fold costs a select for each element. Where that adds up, the variable
+// moves to scratch memory, and the shader is lowered again.
 #pragma once
 
-#include "glsl/link.h"
-#include "raster/builder.h"
+#include "glsl/arithmetic/arithmetic.h"
+#include "glsl/link/linker.h"
 
 /// The cells before the variables: truth values that say why a lane is not going straight on.
-enum {
-    FAKEGL_CELL_BROKE,
-    FAKEGL_CELL_CONTINUED,
-    FAKEGL_CELL_RETURNED,
-    FAKEGL_CELL_DISCARDED, ///< Such a lane does go on, as a helper, but leaves any loop.
-    FAKEGL_FLAG_CELLS,
-};
+typedef enum glsl_flag {
+    GLSL_BROKE,
+    GLSL_CONTINUED,
+    GLSL_RETURNED,
+    GLSL_DISCARDED, ///< Such a lane does go on, as a helper, but leaves any loop.
+    GLSL_FLAG_COUNT,
+} glsl_flag;
 
 /// What a pointer points into.
-typedef enum fakegl_space {
-    FAKEGL_SPACE_CELLS,
-    FAKEGL_SPACE_DEFAULT_BLOCK, ///< Addressed in words.
-    FAKEGL_SPACE_BLOCK,         ///< Addressed in bytes.
-    FAKEGL_SPACE_BLOCK_ARRAY,   ///< Yet to be indexed, which a constant must do.
-} fakegl_space;
+typedef enum glsl_space {
+    GLSL_IN_CELLS,
+    GLSL_IN_SCRATCH,
+    GLSL_IN_STACK, ///< A value that was just computed.
+    GLSL_IN_CONSTANT,
+    GLSL_IN_DEFAULT_BLOCK,
+    GLSL_IN_BLOCK,       ///< Addressed in bytes. All others are addressed in scalars.
+    GLSL_IN_BLOCK_ARRAY, ///< Yet to be indexed, which a constant must do.
+} glsl_space;
 
-/// A pointer: it points at `offset + displacement`.
-typedef struct fakegl_pointer {
-    const fakegl_spirv_type *type;
-    fakegl_space space;
-    uint32_t block;
+/// A variable or a value, or a part of one: what lies at `offset + displacement`.
+typedef struct glsl_pointer {
+    const glsl_type *type;
+    glsl_space space;
+    union {
+        const glsl_variable *owner; ///< Of cells, or NULL.
+        raster_scratch scratch;
+        const glsl_scalar *constant;
+        uint32_t block;
+    };
     uint32_t offset;
     raster_value displacement; ///< RASTER_NO_VALUE, or a multiple of `step` of at most `reach`.
     uint32_t step, reach;
     bool is_row_major;
-} fakegl_pointer;
+    glsl_swizzle swizzle;
+    const glsl_type *swizzled; ///< The vector that `swizzle` picks from, or NULL.
+} glsl_pointer;
 
-/// What an id stands for at present.
-typedef struct fakegl_meaning {
-    raster_value *scalars;
-    fakegl_pointer pointer;
-    bool resists_unrolling; ///< For the header of a loop: an attempt has failed.
-} fakegl_meaning;
+/// What a variable stands for at present.
+typedef struct glsl_binding {
+    glsl_pointer pointer;
+    raster_scratch scratch;
+    uint64_t select_cost; ///< What indexing it has cost so far, in selects.
+} glsl_binding;
 
-/// The labels that are jumps when a branch names them, and where a result goes.
-typedef struct fakegl_exits {
-    uint32_t break_label, continue_label;
-    fakegl_pointer result;
-} fakegl_exits;
+/// An argument of a call under way.
+typedef struct glsl_argument {
+    glsl_pointer pointer;
+    bool is_shared; ///< The parameter stands for it, and nothing is copied.
+    size_t copy;    ///< Otherwise where its value lies on the stack, if it is copied in.
+} glsl_argument;
 
-/// One stage being lowered.
-typedef struct fakegl_lowering {
-    fakegl_glsl_linker *linker;
-    const fakegl_spirv_module *module;
-    const fakegl_spirv_id *ids;
+/// The lanes that run the present statement. In a loop of the IR they count from its start, as the
+/// interpreter knows which lanes are in the loop.
+typedef struct glsl_lanes {
+    raster_value running; ///< Helpers too, so stores go by this.
+    raster_value reached; ///< Without those that were discarded.
+} glsl_lanes;
+
+/// One pass over one stage.
+typedef struct glsl_lowering {
+    glsl_linker *linker;
+    glsl_job *job;
+    const glsl_unit *unit;
     raster_builder *builder;
-    fakegl_meaning *meanings; ///< By id.
+    glsl_arithmetic *arithmetic;
+
+    glsl_binding *bindings; ///< By the index of a variable.
+    /// Likewise: the variable if it belongs in scratch, or NULL. This lasts from pass to pass.
+    const glsl_variable **wants_scratch;
+    bool needs_another_pass;
+    bool *resists_unrolling; ///< By the index of a loop: an attempt has failed.
+    uint32_t *visits;        ///< By the index of a function: the latest loop that looked into it.
+    uint32_t visit;
+
     ASSAY_ARRAY(raster_value) cells;
     ASSAY_ARRAY(raster_value) saved; ///< A stack of copies of the cells.
-    fakegl_exits exits;
-    raster_value reached; ///< True in the lanes that get to the present instruction.
-    uint32_t depth;       ///< Of nested constructs and calls.
-    uint64_t work;        ///< Instructions run and scalars moved.
-    bool has_failed;      ///< The linker knows why.
-} fakegl_lowering;
+    ASSAY_ARRAY(raster_value) stack; ///< The scalars of operands.
+    ASSAY_ARRAY(glsl_argument) arguments;
+    ASSAY_ARRAY(uint32_t) table_words;
+    uint32_t table_size;
 
-/// Adds to the work done. Returns whether lowering may go on.
-bool fakegl_lower_charge(fakegl_lowering *lowering, uint64_t work);
+    glsl_pointer result; ///< Of the present function.
+    glsl_lanes lanes;
+    uint32_t depth;      ///< Of statements and expressions, through all calls.
+    uint32_t loop_depth; ///< Of loops of the IR.
+} glsl_lowering;
 
-/// Returns whether an allocation succeeded, and ends the lowering if it did not.
-bool fakegl_lower_allocated(fakegl_lowering *lowering, bool succeeded);
+// stage.c
 
-/// Ends the lowering because the shader has too much of `what`.
-void fakegl_lower_refuse(fakegl_lowering *lowering, const char *what);
+/// Counts work, and ends the link if the shader has become too large.
+void glsl_spend(glsl_lowering *lowering, uint64_t work);
 
-/// Room for the scalars of `id`, the same each time; NULL if the lowering has failed.
-raster_value *fakegl_lower_result(fakegl_lowering *lowering, uint32_t id);
+/// Ends the link, because the shader has more than `limit` of `what`.
+_Noreturn void glsl_refuse_size(glsl_lowering *lowering, int limit, const char *what);
 
-/// Scalar `index` of `id`. One that is itself a scalar stands for all components of a vector.
-raster_value fakegl_lower_scalar(fakegl_lowering *lowering, uint32_t id, uint32_t index);
+/// Counts one more level in `depth`, which the caller takes off again.
+void glsl_go_deeper(glsl_lowering *lowering);
 
-/// Adds cells, all zero, for a variable.
-fakegl_pointer fakegl_lower_variable(fakegl_lowering *lowering, const fakegl_spirv_type *type);
+// storage.c
 
-/// Runs an OpAccessChain.
-void fakegl_lower_access(fakegl_lowering *lowering, fakegl_spirv_instruction words);
+/// Adds cells that are zero.
+glsl_pointer glsl_new_cells(glsl_lowering *lowering, const glsl_type *type);
 
-/// Reads the scalars that a pointer points at.
-void fakegl_lower_load(fakegl_lowering *lowering, const fakegl_pointer *pointer,
-                       raster_value *scalars);
+/// Gives a variable a place, where it starts as zero.
+const glsl_pointer *glsl_allocate(glsl_lowering *lowering, const glsl_variable *variable);
 
-/// Writes scalar `index` of the cells that a pointer points at.
-void fakegl_lower_store(fakegl_lowering *lowering, const fakegl_pointer *pointer, uint32_t index,
-                        raster_value value);
+/// Part `index` of a composite; part `index` of an array, a vector or a matrix; a swizzle.
+glsl_pointer glsl_part_of(glsl_pointer whole, uint32_t index);
+glsl_pointer glsl_element_of(glsl_lowering *lowering, glsl_pointer whole, raster_value index);
+glsl_pointer glsl_swizzle_of(glsl_pointer whole, glsl_swizzle swizzle, const glsl_type *type);
 
-/// Runs an instruction that only computes a result from values. False if it is none of those.
-bool fakegl_lower_expression(fakegl_lowering *lowering, fakegl_spirv_instruction words,
-                             raster_value *result);
+/// Makes room for `count` scalars on the stack, and gives their place. Any push may move it.
+raster_value *glsl_push(glsl_lowering *lowering, uint32_t count);
 
-/// The part of fakegl_lower_expression for texture functions.
-bool fakegl_lower_lookup(fakegl_lowering *lowering, fakegl_spirv_instruction words,
-                         raster_value *result);
+/// Pushes the scalars that a pointer points at.
+void glsl_load(glsl_lowering *lowering, const glsl_pointer *pointer);
 
-/// The part for GLSL's other built-in functions: an OpExtInst.
-bool fakegl_lower_built_in(fakegl_lowering *lowering, fakegl_spirv_instruction words,
-                           raster_value *result);
+/// Writes the scalars that lie on the stack from `first` on.
+void glsl_store(glsl_lowering *lowering, const glsl_pointer *pointer, size_t first);
 
-/// The sum, from the first on, of `count` products of scalars a stride apart.
-raster_value fakegl_lower_dot(raster_builder *builder, const raster_value *a, uint32_t a_stride,
-                              const raster_value *b, uint32_t count);
+/// Writes zeros.
+void glsl_clear(glsl_lowering *lowering, const glsl_pointer *pointer);
 
-/// The scalars of a vector or a matrix, column by column.
-typedef struct fakegl_operand {
-    raster_value scalars[16];
-    uint32_t columns, rows;
-} fakegl_operand;
+// expressions.c
 
-/// Fetches a scalar, a vector or a matrix.
-fakegl_operand fakegl_lower_operand(fakegl_lowering *lowering, uint32_t id);
+/// Runs an expression, and pushes its scalars.
+void glsl_push_value(glsl_lowering *lowering, const glsl_expression *expression);
 
-/// Runs a function. `arguments` are ids, and `result` may be NULL if it returns nothing.
-void fakegl_lower_call(fakegl_lowering *lowering, uint32_t function, const uint32_t *arguments,
-                       raster_value *result);
+/// Runs an expression, and gives its one scalar.
+raster_value glsl_scalar_value(glsl_lowering *lowering, const glsl_expression *expression);
 
-/// The last two instructions of a basic block; `merge` is NULL unless it opens a construct.
-typedef struct fakegl_block_end {
-    fakegl_spirv_instruction merge, terminator;
-} fakegl_block_end;
+/// Runs an expression, and drops its value.
+void glsl_run_expression(glsl_lowering *lowering, const glsl_expression *expression);
 
-/// Finds the end of the block `label`.
-fakegl_block_end fakegl_find_block_end(const fakegl_lowering *lowering, uint32_t label);
+/// Runs an expression and stores its value.
+void glsl_initialize(glsl_lowering *lowering, const glsl_pointer *target,
+                     const glsl_expression *value);
 
-/// Runs the block `label` up to its end.
-void fakegl_lower_block(fakegl_lowering *lowering, uint32_t label);
+/// Runs the indices of an expression, and gives where its value lies. What is not in a variable or
+/// a constant is pushed.
+glsl_pointer glsl_locate(glsl_lowering *lowering, const glsl_expression *expression);
 
-/// Runs from the block `label` until control gets to `stop`, or jumps.
-void fakegl_lower_path(fakegl_lowering *lowering, uint32_t label, uint32_t stop);
+// calls.c
 
-/// Runs the loop whose header is `label`.
-void fakegl_lower_loop(fakegl_lowering *lowering, uint32_t label, fakegl_block_end header);
+/// Runs a call of one of the shader's functions. It pushes the arguments, and then the result.
+void glsl_push_call(glsl_lowering *lowering, const glsl_expression *call);
+
+/// Runs a function whose parameters are bound, and pushes the result.
+void glsl_run_function(glsl_lowering *lowering, const glsl_function *function);
+
+// lookups.c
+
+/// Computes a GLSL_LOOKUP. `scalars` are those of all its operands, one after another.
+void glsl_compute_lookup(glsl_lowering *lowering, const glsl_expression *call,
+                         const raster_value *scalars, raster_value *result);
+
+// statements.c
+
+/// Runs a list of statements that is a scope.
+void glsl_run_scope(glsl_lowering *lowering, const glsl_statement *first);
+
+/// Gives the variables of a declaration their places; and then their initial values.
+void glsl_allocate_declared(glsl_lowering *lowering, const glsl_declaration *declaration);
+void glsl_run_statement(glsl_lowering *lowering, const glsl_statement *statement);
+
+// loop.c
+
+void glsl_run_loop(glsl_lowering *lowering, const glsl_statement *loop);
+
+// fork.c
 
 /// Pushes a copy of the cells, and returns where it starts in `saved`.
-size_t fakegl_lower_save(fakegl_lowering *lowering);
+size_t glsl_save_cells(glsl_lowering *lowering);
 
 /// A branch under way.
-typedef struct fakegl_fork {
+typedef struct glsl_fork {
     raster_value condition;
-    raster_value reached_before;
+    glsl_lanes before;
     size_t saved;
     bool is_constant, is_true;
+    bool has_effects;
     bool is_in_second_arm;
-} fakegl_fork;
+} glsl_fork;
 
-/// Starts the arm for a true condition. Returns whether it has to be run.
-bool fakegl_fork_begin(fakegl_lowering *lowering, fakegl_fork *fork, raster_value condition);
+/// Starts the arm for a true condition. Returns whether it has to be run. Without `has_effects`,
+/// neither arm may change a cell.
+bool glsl_fork_begin(glsl_lowering *lowering, glsl_fork *fork, raster_value condition,
+                     bool has_effects);
 
 /// Starts the other arm, which is optional. Returns whether it has to be run.
-bool fakegl_fork_otherwise(fakegl_lowering *lowering, fakegl_fork *fork);
+bool glsl_fork_otherwise(glsl_lowering *lowering, glsl_fork *fork);
 
 /// Gives each lane the cells of the arm that it took.
-void fakegl_fork_join(fakegl_lowering *lowering, fakegl_fork *fork);
+void glsl_fork_join(glsl_lowering *lowering, glsl_fork *fork);
+
+/// Those of `lanes` where `condition` is true.
+glsl_lanes glsl_lanes_where(glsl_lowering *lowering, glsl_lanes lanes, raster_value condition);
+
+/// Takes the lanes that have been discarded out of those that are reached.
+void glsl_drop_discarded(glsl_lowering *lowering);
+
+/// Sets a flag in all lanes.
+static inline void glsl_set_flag(glsl_lowering *lowering, glsl_flag flag, bool value) {
+    lowering->cells.items[flag] = raster_emit_truth(lowering->builder, value);
+}
+
+/// Whether a truth value is known to be `truth` in every lane.
+static inline bool glsl_is_known(const glsl_lowering *lowering, raster_value value, bool truth) {
+    uint32_t bits;
+    return raster_builder_constant(lowering->builder, value, &bits) && (bits != 0) == truth;
+}

@@ -50,6 +50,9 @@ void raster_builder_output(raster_builder *builder, uint32_t slot, raster_value 
 assay_status raster_builder_finish(raster_builder *builder, raster_shader **shader,
                                    assay_error *error);
 
+/// The result of an operation that is a function of its operands alone, by the interpreter's code.
+uint32_t raster_compute(raster_op op, const uint32_t operands[3]);
+
 /// The value of an instruction, of which only the op, the immediate and the operands count.
 raster_value raster_emit(raster_builder *builder, raster_instruction instruction);
 

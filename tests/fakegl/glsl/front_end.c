@@ -1,16 +1,13 @@
 // Compiles and links through the front end's own interface, with no GL context.
 #include "front_end.h"
 
-#include "base/memory.h"
+#include "base/text.h"
 
-const fakegl_glsl_options test_options = {
-    .vertex_uniform_vectors = 256,
-    .fragment_uniform_vectors = 224,
-    .varying_vectors = 15,
-    .uniform_block_size = 16384,
-    .lod_bias = 2,
-    .highest_version = 300,
-};
+#include <EGL/egl.h>
+
+const fakegl_offer *test_offer(void) {
+    return fakegl_profile_choose(fakegl_profile_find(NULL, true), EGL_OPENGL_ES_API, 3, 0);
+}
 
 static fakegl_glsl_compiler *compiler;
 static ASSAY_ARRAY(const fakegl_glsl_shader *) shaders;
@@ -33,12 +30,16 @@ int front_end_teardown(void **state) {
     return 0;
 }
 
-const fakegl_glsl_shader *compile(raster_stage stage, const char *source) {
+const fakegl_glsl_shader *compile_for(const fakegl_offer *offer, raster_stage stage,
+                                      const char *source) {
     const fakegl_glsl_shader *shader;
-    assert_int_equal(fakegl_glsl_compile(compiler, &test_options, stage, source, &shader),
-                     ASSAY_OK);
+    assert_int_equal(fakegl_glsl_compile(compiler, offer, stage, source, &shader), ASSAY_OK);
     assert_true(ASSAY_PUSH(&shaders, shader));
     return shader;
+}
+
+const fakegl_glsl_shader *compile(raster_stage stage, const char *source) {
+    return compile_for(test_offer(), stage, source);
 }
 
 const fakegl_glsl_program *link_with(const char *vertex, const char *fragment,
@@ -58,4 +59,30 @@ const fakegl_glsl_program *link_valid(const char *vertex, const char *fragment) 
     if (!program->is_valid)
         fail_msg("%s", program->log);
     return program;
+}
+
+const fakegl_glsl_shader *compile_fragment(const char *source) {
+    return compile(RASTER_STAGE_FRAGMENT, source);
+}
+
+void assert_accepted(const char *source) {
+    const fakegl_glsl_shader *shader = compile_fragment(source);
+    if (!shader->is_valid || shader->nonportable)
+        fail_msg("%.300s\n%s", source, shader->is_valid ? shader->nonportable : shader->log);
+}
+
+uint32_t folded_red(const char *source) {
+    const char *vertex = strstr(source, "#version 300") ? EMPTY_300 : "void main() {}";
+    const raster_ir *ir = raster_shader_get_info(link_valid(vertex, source)->fragment)->ir;
+    assert_int_equal(ir->instructions[ir->outputs[0]].op, RASTER_OP_CONSTANT);
+    return ir->instructions[ir->outputs[0]].immediate;
+}
+
+const char *repeated(const char *text, int count) {
+    assay_text whole = {0};
+    for (int i = 0; i < count; i++)
+        assay_text_add(&whole, text);
+    const char *kept = test_format("%s", whole.data);
+    assay_text_free(&whole);
+    return kept;
 }

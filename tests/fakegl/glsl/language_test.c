@@ -112,6 +112,32 @@ BOTH_WAYS(an_array_is_written_and_read_by_a_lanes_own_index, {
     return counts[x % 3] * counts[4];
 })
 
+BOTH_WAYS(lanes_sort_their_own_arrays, {
+    int a[40];
+    for (int i = 0; i < 40; i++) a[i] = (x * 7 + i * i * (x | 1)) % 101;
+    for (int i = 1; i < 20 + x % 21; i++) {
+        int j = i, moved = a[i];
+        for (; j > 0 && a[j - 1] > moved; j--) a[j] = a[j - 1];
+        a[j] = moved;
+    }
+    return a[0] + 101 * a[x % 40] + 10201 * a[19];
+})
+
+BOTH_WAYS(a_lane_that_has_jumped_stores_nothing, {
+    int a[300], i;
+    for (i = 0; i < 300; i++) a[i] = 0;
+    for (i = 0; i < 299 * one; a[++i] += 1) {
+        if (i == x) break;
+        if (i % 3 == x % 3) continue;
+        switch (i % 4) {
+        case 0: a[i] += 2; break;
+        case 1: if (x > 99 && (a[i] += 4) > 0) break; a[i] += 8; break;
+        default: break;
+        }
+    }
+    return a[x] + 16 * a[x + 1] + 256 * a[x / 2] + 4096 * a[x / 3];
+})
+
 BOTH_WAYS(a_discarded_lane_leaves_an_endless_loop_and_stays_discarded, {
     if (x % 7 == 0) discard;
     for (int i = 0; ; i++) {
@@ -152,6 +178,56 @@ static void a_callee_in_a_loop_writes_globals_and_out_parameters(void **state) {
                    with_calls);
 }
 
+static int with_ordered_arguments(int x) {
+    return 10000 * x + 100 * (x + 1) + x + 2;
+}
+
+static void arguments_and_operands_run_from_left_to_right(void **state) {
+    (void)state;
+    check_function("int join(int a, int b, int c) { return 10000 * a + 100 * b + c; }"
+                   "int f(int x) { return join(x, ++x, x += 1); }",
+                   with_ordered_arguments);
+    check_function("int f(int x) { return 10000 * x + 100 * ++x + ++x; }", with_ordered_arguments);
+}
+
+static int with_copies(int x) {
+    return 111 * (x % 8) + 1;
+}
+
+/// In each of these, a callee that worked on its caller's array would give something else.
+static void an_array_argument_behaves_as_a_copy(void **state) {
+    (void)state;
+    static const char *const bodies[] = {
+        "int g(int a[8], int k) { a[k]++; return a[k]; }"
+        "int h(int b[8], int k) { return g(b, k) + 110 * b[k]; }",
+        "int g(int a[8], inout int c[8], int k) { c[k]++; return 110 * a[k]; }"
+        "int h(int b[8], int k) { return g(b, b, k) + b[k]; }",
+        "int g(int a[8], int was) { return 110 * a[was]; }"
+        "int h(int b[8], int k) { return g(b, b[k]++) + b[k]; }",
+        "int all[8]; int g(int a[8], int k) { all[k]++; return 110 * a[k]; }"
+        "int h(int b[8], int k) { all = b; return g(all, k) + all[k]; }",
+        "void g(out int a[8], int k) { a[k] += 1; }"
+        "int h(int b[8], int k) { int was = b[k]; g(b, k); return 111 * was + b[k] + b[7 - k]; }",
+    };
+    for (size_t i = 0; i < ASSAY_COUNT(bodies); i++)
+        check_function(
+            test_format("%s int f(int x) { int a[8];"
+                        "for (int i = 0; i < 8 * one; i++) a[i] = i; return h(a, x %% 8); }",
+                        bodies[i]),
+            with_copies);
+}
+
+static int with_swizzles(int x) {
+    return (const int[]){1294, 9234, 1239}[x % 3];
+}
+
+static void a_swizzle_can_be_indexed_and_assigned_to(void **state) {
+    (void)state;
+    check_function("int f(int x) { ivec4 v = ivec4(1, 2, 3, 4); v.wzyx.ywx[x % 3] = 9;"
+                   "return 1000 * v.x + 100 * v.y + 10 * v.z + v.w; }",
+                   with_swizzles);
+}
+
 static int clamped_to_last(int x) {
     const int index = x - 3, of_six = index < 0 || index > 5 ? 5 : index;
     return 11 * of_six + 100 * (index < 0 || index > 2 ? 2 : index);
@@ -176,6 +252,9 @@ static void what_was_never_assigned_is_zero(void **state) {
     (void)state;
     check_function("int global; int lacks_return(int x) { if (x < 0) return 1; }"
                    "int f(int x) { ivec2 local; return global | local.y | lacks_return(x); }",
+                   zero);
+    check_function("int f(int x) { int seen = 0; for (int i = 0; i < 3 * one; i++) {"
+                   "int fresh, many[99]; seen |= fresh++ | many[x % 99]++; } return seen; }",
                    zero);
 }
 
@@ -284,10 +363,15 @@ int main(void) {
         client_test(a_switch_may_continue_or_return_from_a_loop),
         client_test(the_right_of_a_short_circuit_runs_only_if_needed),
         client_test(an_array_is_written_and_read_by_a_lanes_own_index),
+        client_test(lanes_sort_their_own_arrays),
+        client_test(a_lane_that_has_jumped_stores_nothing),
         client_test(a_discarded_lane_leaves_an_endless_loop_and_stays_discarded),
         client_test(a_loop_too_long_to_unroll_still_counts_right),
         client_test(cases_fall_through_in_source_order),
         client_test(a_callee_in_a_loop_writes_globals_and_out_parameters),
+        client_test(arguments_and_operands_run_from_left_to_right),
+        client_test(an_array_argument_behaves_as_a_copy),
+        client_test(a_swizzle_can_be_indexed_and_assigned_to),
         client_test(an_index_out_of_range_means_the_last_element),
         client_test(what_was_never_assigned_is_zero),
         client_test(built_in_functions_match_the_c_library),

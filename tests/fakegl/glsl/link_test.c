@@ -22,7 +22,13 @@ static void stages_that_disagree_do_not_link(void **state) {
         {"uniform B { vec4 m[1025]; };", "void f() {}", "larger than 16384 bytes"},
         {"", "uniform vec4 u[225]; out vec4 o; void f() { o = u[0]; }", "224 vectors"},
         {"", "uniform sampler2D s[17]; out vec4 o; void f() { o = texture(s[0], o.xy); }", "16 sa"},
-        {"", "void f();", "not complete"},
+        {"", "void f();", "it does not define 'f'"},
+        {"uniform B { vec2 v; };", "uniform vec2 v; void f() {}", "'v' is in the block 'B'"},
+        {"uniform B { vec2 v; };", "uniform C { vec2 v; }; void f() {}", "'v' is in the block"},
+        {"uniform B { vec2 v; };", "uniform B { vec2 v; } b; void f() {}", "'B' differently"},
+        {"", "out vec4 a; layout(location = 1) out vec4 b; void f() {}", "'a' needs a location"},
+        {"", "layout(location = 0) out vec4 a[2]; layout(location = 1) out vec4 b; void f() {}",
+         "'b' shares a location"},
     };
     for (size_t i = 0; i < ASSAY_COUNT(cases); i++)
         assert_refused(link_any(test_format(ES_300 "%s void main() {}", cases[i].vertex),
@@ -193,6 +199,35 @@ static void a_loop_is_unrolled_if_its_rounds_are_known(void **state) {
     assert_int_equal(count_op(unknown, RASTER_OP_SIN), 1);
 }
 
+/// The instructions of a fragment shader with this text, in which N is the length of an array.
+static uint32_t size_with_length(const char *text, int length) {
+    const char *source =
+        test_format(ES_300 "uniform int n; out float o; const int N = %d; %s", length, text);
+    return raster_shader_get_info(link_valid(EMPTY_300, source)->fragment)->ir->count;
+}
+
+static void indexing_an_array_in_a_loop_costs_the_same_at_any_length(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        "void main() { float a[N]; for (int i = 0; i < n; i++) a[i * i] += a[i] + 1.0; o = a[n]; }",
+        "struct S { int top; vec2 a[N]; }; void push(inout S s) { s.a[s.top++].y = 1.0; }"
+        "void main() { S s; for (int i = 0; i < n; i++) push(s); o = s.a[n].y; }",
+        "uniform float u[N]; float pick(float a[N], int i) { return a[i]; }"
+        "void main() { o = pick(u, int(gl_FragCoord.x)); }",
+    };
+    for (size_t i = 0; i < ASSAY_COUNT(texts); i++)
+        assert_int_equal(size_with_length(texts[i], 24), size_with_length(texts[i], 800));
+}
+
+static void an_array_that_is_indexed_once_stays_out_of_memory(void **state) {
+    (void)state;
+    const fakegl_glsl_program *program =
+        link_valid(EMPTY_300, ES_300
+                   "uniform float u; out float o; void main() {"
+                   "float a[6] = float[](u, 1., 2., 3., 4., 5.); o = a[int(gl_FragCoord.x)]; }");
+    assert_int_equal(count_op(program->fragment, RASTER_OP_SCRATCH), 0);
+}
+
 static void the_same_source_is_compiled_and_linked_once(void **state) {
     (void)state;
     assert_ptr_equal(compile(RASTER_STAGE_VERTEX, EMPTY_300),
@@ -216,9 +251,9 @@ static assay_status build_busy_program(void) {
     assay_status status = fakegl_glsl_compiler_create(&compiler);
     if (status == ASSAY_OK)
         status =
-            fakegl_glsl_compile(compiler, &test_options, RASTER_STAGE_VERTEX, vertex, &desc.vertex);
+            fakegl_glsl_compile(compiler, test_offer(), RASTER_STAGE_VERTEX, vertex, &desc.vertex);
     if (status == ASSAY_OK)
-        status = fakegl_glsl_compile(compiler, &test_options, RASTER_STAGE_FRAGMENT, fragment,
+        status = fakegl_glsl_compile(compiler, test_offer(), RASTER_STAGE_FRAGMENT, fragment,
                                      &desc.fragment);
     if (status == ASSAY_OK)
         status = fakegl_glsl_link(compiler, &desc, &program);
@@ -239,7 +274,7 @@ static void any_allocation_may_fail(void **state) {
         test_fail_allocation(0);
         assert_int_equal(status, has_failed ? ASSAY_ERROR_MEMORY : ASSAY_OK);
         if (!has_failed) {
-            assert_true(nth > 50);
+            assert_true(nth > 30);
             return;
         }
     }
@@ -257,6 +292,8 @@ int main(void) {
         cmocka_unit_test(a_varying_that_comes_to_nothing_is_not_computed),
         cmocka_unit_test(every_way_to_choose_among_16_samplers_is_one_lookup),
         cmocka_unit_test(a_loop_is_unrolled_if_its_rounds_are_known),
+        cmocka_unit_test(indexing_an_array_in_a_loop_costs_the_same_at_any_length),
+        cmocka_unit_test(an_array_that_is_indexed_once_stays_out_of_memory),
         cmocka_unit_test(the_same_source_is_compiled_and_linked_once),
         cmocka_unit_test(any_allocation_may_fail),
     };

@@ -129,6 +129,11 @@ static void failed_compile(client *opened, bool is_faulty) {
     compile(is_faulty ? "void main() { gl_Position = nowhere; }" : "void main() {}");
 }
 
+static void nonportable_shader(client *opened, bool is_faulty) {
+    (void)opened;
+    compile(is_faulty ? "void main() {};" : "void main() {}");
+}
+
 static GLuint link_or_fail(bool fails) {
     const GLuint program = client_attach(fails ? GLSL_300 "void main() { gl_Position = vec4(0); }"
                                                : client_cover_shader,
@@ -249,6 +254,7 @@ static const twins all_twins[] = {
     TWINS(failed_compile, "shader-error", false, "glCompileShader", "nowhere"),
     TWINS(failed_link_overlooked, "shader-error", true, "glLinkProgram", "uv"),
     TWINS(failed_link_checked, "shader-error", false, "glLinkProgram", "did not link"),
+    TWINS(nonportable_shader, "nonportable-shader", false, "glCompileShader", "0:1:15: GLSL ES"),
     TWINS(feedback_loop, "feedback-loop", true, "glDrawArrays", "texture 2"),
     TWINS(out_of_range_fetch, "out-of-range-fetch", true, "glDrawArrays", "buffer 1 has 64 bytes"),
     TWINS(uninitialized_buffer, "uninitialized-read", true, "glDrawArrays", "buffer 1"),
@@ -287,8 +293,7 @@ static void only_the_faulty_twin_has_the_finding(void **state) {
 static void every_kind_of_finding_has_twins(void **state) {
     (void)state;
     for (int kind = 0; fakegl_finding_name(kind); kind++) {
-        bool is_covered =
-            kind == FAKEGL_FINDING_NONPORTABLE_SHADER; // The compiler's tests have it.
+        bool is_covered = false;
         for (size_t i = 0; i < ASSAY_COUNT(all_twins); i++)
             is_covered |= strcmp(all_twins[i].name, fakegl_finding_name(kind)) == 0;
         assert_true(is_covered);

@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include "assay/random.h"
+#include "raster/builder.h"
 #include "shader/operations.h"
 
 #include <math.h>
@@ -64,7 +65,7 @@ static void check(raster_op op, raster_scalar a, raster_scalar b, raster_scalar 
             fail_msg("op %d of %#x and %#x gives %#x on %s, not %#x", op, a.u, b.u,
                      lanes.outputs[0][0].u, assay_isa_name(isa), expected.u);
     }
-    assert_int_equal(raster_evaluate(op, (uint32_t[]){a.u, b.u, 0}), expected.u);
+    assert_int_equal(raster_compute(op, (uint32_t[]){a.u, b.u, 0}), expected.u);
     raster_shader_destroy(shader);
 }
 

@@ -266,7 +266,7 @@ static raster_value evaluate(const program *drawn, raster_value start, const bat
             } while (values[drawn->code[at].operands[1]]);
             break;
         }
-        default: values[at] = raster_evaluate(now->op, operands); break;
+        default: values[at] = raster_compute(now->op, operands); break;
         }
     }
     return at;
