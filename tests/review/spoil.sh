@@ -56,6 +56,6 @@ END
 line_of_text() {
     cat <<END
 {"type": "text", "font": "$source/golden/scenes/drawables/assets/round.ttf", "size": 16,
- "position": [99, 99], "text": "Press start to play"}
+ "position": [99, 99], "text": "Press start"}
 END
 }
