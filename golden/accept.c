@@ -169,6 +169,10 @@ static assay_status vet(const acceptor *it, choice chosen, assay_error *why) {
             "%s is not there; run this in the folder that the report's run started in", landmark);
     for (size_t at = 0; at < json_array_size(replacements); at++)
         ASSAY_TRY(vet_replacement(it, chosen, json_array_get(replacements, at), why));
+    const char *drawn_from = golden_member(chosen.result, "drawn_from");
+    if (*drawn_from && strcmp(drawn_from, golden_fingerprint_of(landmark).text) != 0)
+        return assay_fail(why, ASSAY_ERROR_CONFLICT,
+                          "%s is not as it was when the report was made; check again", landmark);
     return ASSAY_OK;
 }
 

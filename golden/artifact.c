@@ -42,7 +42,9 @@ static assay_status validate(const golden_artifact *artifact, assay_error *error
         return assay_fail(error, ASSAY_ERROR_UNSUPPORTED, "version %lld needs a newer Assay",
                           version);
     if (version < 1 || !json_is_array(artifact->cases))
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "not the results of a run");
+        return assay_fail(
+            error, ASSAY_ERROR_FORMAT,
+            "not the results of a run, which have an integer \"version\" and a list \"cases\"");
     const json_t *part = json_object_get(artifact->results, "part");
     const json_int_t shard = golden_number(part, "shard");
     if (part && (shard < 1 || shard > golden_number(part, "shards")))

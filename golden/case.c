@@ -182,8 +182,12 @@ void golden_case_leave_stale(golden_case *test, const char *path, const char *ev
 }
 
 /// Names what `accept` must find if it is in the right folder: the case's source, or else the
-/// nearest folder above its goldens that exists.
+/// nearest folder above its goldens that exists. A source must also be the one that was drawn.
 static void set_landmark(golden_case *test) {
+    if (test->source &&
+        json_object_set_new(test->result, "drawn_from",
+                            json_string(golden_fingerprint_of(test->source).text)) != 0)
+        run_out_of_memory(test);
     char *folder = assay_arena_string(&test->strings, golden_relative_path(test->stem));
     golden_case_require(test, folder);
     for (char *slash; !test->source && folder && (slash = strrchr(folder, '/'));) {

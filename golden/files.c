@@ -12,41 +12,68 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/// Text and traces are known by how they begin: shell patterns over this many bytes.
 enum {
-    HEAD_SIZE = 1024
+    HEAD_SIZE = 1024,
+    MOST_KEYS = 4
 };
 
+/// JSON that people commit, and so reformat, is known by its keys. Other text, and a trace, is
+/// known by how it begins: a shell pattern over its head, less any carriage returns.
 static const struct {
     const char *noun;
     const char *beginnings[2];
+    const char *keys[MOST_KEYS];
+    const char *title;
 } kinds[] = {
     [GOLDEN_FILE_IMAGE] = {"an image"},
     [GOLDEN_FILE_GOLDEN_IMAGE] = {"a golden image"},
     [GOLDEN_FILE_RECORD] = {"a golden's counters"},
-    [GOLDEN_FILE_RESULTS] = {"results",
-                             {"{\n  \"version\": ?,\n  \"name\": *\"totals\": {*\"broken\": *"}},
+    [GOLDEN_FILE_RESULTS] = {"results", .keys = {"version", "name", "totals", "cases"}},
     [GOLDEN_FILE_PAGE] = {"a report", {"<!DOCTYPE html>*<title>Assay report</title>*"}},
     [GOLDEN_FILE_JUNIT] = {"JUnit XML",
                            {"<?xml *\n<testsuites>\n  <testsuite name=\"assay *",
                             "<?xml *\n" GOLDEN_JUNIT_MARK "*"}},
-    [GOLDEN_FILE_CERTIFICATE] = {"a certificate", {"{*\"version\": *\"assay\": *\"sdk\": *"}},
-    [GOLDEN_FILE_SCHEMA] = {"a schema", {"{*\"$schema\": *\"title\": \"An Assay scene file\"*"}},
+    [GOLDEN_FILE_CERTIFICATE] = {"a certificate",
+                                 .keys = {"version", "assay", "sdk", "extensions"}},
+    [GOLDEN_FILE_SCHEMA] = {"a schema", .keys = {"$schema"}, .title = "An Assay scene file"},
     [GOLDEN_FILE_TRACE] = {"a trace", {"ASSAYTRC*"}},
     [GOLDEN_FILE_COUNTERS] = {"counters", {"{\"frame\": *\"calls\": *"}},
     [GOLDEN_FILE_FINDINGS] = {"findings", {"{\n  \"calls\": *\"findings\": *"}},
 };
 
 static bool begins_like(const char *path, golden_file_kind kind) {
-    char head[HEAD_SIZE];
+    char head[HEAD_SIZE] = "";
     FILE *file = fopen(path, "rbe");
     if (!file)
         return false;
-    head[fread(head, 1, sizeof head - 1, file)] = '\0';
+    size_t length = 0;
+    for (int byte; length + 1 < sizeof head && (byte = getc(file)) != EOF;)
+        if (byte != '\r')
+            head[length++] = (char)byte;
     fclose(file);
     const char *const *patterns = kinds[kind].beginnings;
     return fnmatch(patterns[0], head, 0) == 0 ||
            (patterns[1] && fnmatch(patterns[1], head, 0) == 0);
+}
+
+static bool has_keys(const json_t *value, golden_file_kind kind) {
+    bool has_all =
+        !kinds[kind].title || strcmp(golden_member(value, "title"), kinds[kind].title) == 0;
+    for (size_t at = 0; at < MOST_KEYS && kinds[kind].keys[at]; at++)
+        has_all &= json_object_get(value, kinds[kind].keys[at]) != NULL;
+    // Other test runners have results with such keys, but not with this outcome.
+    if (kind == GOLDEN_FILE_RESULTS)
+        has_all &= json_object_get(json_object_get(value, "totals"), "updated") != NULL;
+    return has_all;
+}
+
+static assay_status recognize_json(const char *path, golden_file_kind kind, bool *is_ours,
+                                   assay_error *error) {
+    json_t *value = NULL;
+    const assay_status status = assay_json_load(path, &value, NULL);
+    *is_ours = status == ASSAY_OK && has_keys(value, kind);
+    json_decref(value);
+    return status == ASSAY_ERROR_MEMORY ? assay_fail_memory(error) : ASSAY_OK;
 }
 
 static bool is_link(const char *path) {
@@ -72,6 +99,8 @@ static bool is_record(const assay_bytes *bytes) {
 
 static assay_status recognize(const char *path, golden_file_kind kind, bool *is_ours,
                               assay_error *error) {
+    if (kinds[kind].keys[0])
+        return recognize_json(path, kind, is_ours, error);
     if (kinds[kind].beginnings[0]) {
         *is_ours = begins_like(path, kind);
         return ASSAY_OK;

@@ -232,8 +232,10 @@ static void leave_stale(golden_case *test, const char *path) {
     if (evidence) {
         assay_bytes contents = golden_record_format(test);
         assay_error error = {0};
-        golden_case_check(
-            test, assay_file_write(evidence_path, contents.items, contents.count, &error), &error);
+        if (test->outcome != GOLDEN_BROKEN)
+            golden_case_check(
+                test, assay_file_write(evidence_path, contents.items, contents.count, &error),
+                &error);
         ASSAY_ARRAY_FREE(&contents);
     }
     golden_case_leave_stale(test, path, test->outcome == GOLDEN_BROKEN ? NULL : evidence);

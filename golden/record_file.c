@@ -28,24 +28,34 @@ static assay_status validate_facts(json_t *facts, assay_error *error) {
     return ASSAY_OK;
 }
 
+static assay_status validate_keys(json_t *record, assay_error *error) {
+    static const char *const known[] = {"version", "made_by", "pixel_contract", "facts", "frames"};
+    for (void *at = json_object_iter(record); at; at = json_object_iter_next(record, at)) {
+        size_t place = 0;
+        while (place < ASSAY_COUNT(known) && strcmp(known[place], json_object_iter_key(at)) != 0)
+            place++;
+        if (place == ASSAY_COUNT(known))
+            return assay_fail(error, ASSAY_ERROR_FORMAT, "unknown key \"%s\"",
+                              json_object_iter_key(at));
+    }
+    return ASSAY_OK;
+}
+
 static assay_status validate(json_t *record, assay_error *error) {
     const json_int_t version = golden_number(record, "version");
     if (version > GOLDEN_FORMAT_VERSION)
         return assay_fail(error, ASSAY_ERROR_UNSUPPORTED,
                           "version %lld needs a newer Assay; this one reads up to %d", version,
                           GOLDEN_FORMAT_VERSION);
-    json_error_t cause;
-    json_t *stated_version, *pixel_contract, *frames, *facts = NULL;
-    const char *maker;
-    if (json_unpack_ex(record, &cause, 0, "{so s?s so s?o so !}", "version", &stated_version,
-                       "made_by", &maker, "pixel_contract", &pixel_contract, "facts", &facts,
-                       "frames", &frames) != 0)
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "%s", cause.text);
-    if (version < 1 || !json_is_integer(pixel_contract))
+    ASSAY_TRY(validate_keys(record, error));
+    const json_t *maker = json_object_get(record, "made_by");
+    if (maker && !json_is_string(maker))
+        return assay_fail(error, ASSAY_ERROR_FORMAT, "made_by: expected a string");
+    if (version < 1 || !json_is_integer(json_object_get(record, "pixel_contract")))
         return assay_fail(error, ASSAY_ERROR_FORMAT, "%s: expected an integer, such as 1",
                           version < 1 ? "version" : "pixel_contract");
-    ASSAY_TRY(validate_facts(facts, error));
-    return validate_frames(frames, error);
+    ASSAY_TRY(validate_facts(json_object_get(record, "facts"), error));
+    return validate_frames(json_object_get(record, "frames"), error);
 }
 
 assay_status golden_record_load(const char *stem, json_t **record, assay_error *error) {

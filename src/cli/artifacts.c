@@ -70,7 +70,8 @@ const cli_command cli_accept_command = {
     .description =
         "Run it from the folder that the failed run started in, or the same folder of "
         "another checkout. A case is refused, and the exit status is 1, if it also failed for a "
-        "reason other than its goldens, or if they have changed since the report was made.",
+        "reason other than its goldens, or if they or its scene have changed since the report was "
+        "made.",
     .operands = "REPORT...",
     .min_operands = 1,
     .max_operands = CLI_ANY_NUMBER,

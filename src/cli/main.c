@@ -6,7 +6,9 @@
 #include "fakegl/trace.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 extern const cli_command cli_render_command, cli_cost_command, cli_certify_command,
     cli_schema_command;
@@ -58,11 +60,23 @@ static cli_exit print_version(void) {
     return CLI_EXIT_OK;
 }
 
+/// The process whose command has yet to give its status; 0 once it has.
+static pid_t undecided;
+
+/// An extension or a driver that calls `exit` must not choose the verdict.
+static void refuse_early_exit(void) {
+    if (undecided == getpid())
+        _exit((int)cli_fail("a module or a driver called exit before the command had finished"));
+}
+
 int main(int count, char **words) {
     const cli_words arguments = {(const char **)words + 1, (size_t)count - 1};
     const bool asks_for_version = arguments.count && !strcmp(arguments.items[0], "--version");
+    undecided = getpid();
+    atexit(refuse_early_exit);
     const cli_exit result =
         asks_for_version ? print_version() : cli_dispatch(&assay, assay.name, arguments);
+    undecided = 0;
     if (fflush(stdout) != 0 || ferror(stdout))
         return cli_fail("cannot write to standard output: %s", strerror(errno));
     return result;

@@ -98,6 +98,13 @@ static void a_replay_leaves_no_frame_of_a_longer_one(void **state) {
                         "frame-0000.png\n");
 }
 
+static void outputs_that_were_reformatted_are_still_replaced(void **state) {
+    (void)state;
+    script("write() { assay check s --report r --junit j.xml; assay schema -o schema.json; }\n"
+           "write; sed -i 's/$/\\r/' j.xml r/index.html\n"
+           "sed -i 's/^ *//; s/\": /\":/; s/$/\\r/' r/results.json schema.json; write");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shards_add_up_wherever_each_job_has_its_checkout),
@@ -109,6 +116,7 @@ int main(void) {
         cmocka_unit_test(two_runs_of_one_program_are_merged_and_accepted_apart),
         cmocka_unit_test(tolerated_pixels_are_told_in_every_report),
         cmocka_unit_test(a_replay_leaves_no_frame_of_a_longer_one),
+        cmocka_unit_test(outputs_that_were_reformatted_are_still_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,16 @@
 // A pass is earned, and no file is lost: every row of the tables in spoiled_*.c.
 #include "spoil.h"
 
-#include "base/memory.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "support/test.h"
+
+#include <fnmatch.h>
+#include <fts.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <unistd.h>
+#include <xxhash.h>
 
 static const spoiled_subject *const subjects[] = {&spoiled_suite, &spoiled_commands, &spoiled_run};
 
@@ -18,14 +26,39 @@ static test_result shell(const trial *it, const char *folder, const char *script
                     TEST_ASSAY, folder);
 }
 
-/// The name, kind and contents of each of the user's files.
-static const char *survey(const trial *it) {
-    const test_result result =
-        shell(it, "copy",
-              "find . \\( -name out -o -name 'assay-*' \\) -prune -o -type l -printf '%p -> %l\\n' "
-              "-o -type f -exec cksum {} + | sort");
-    assert_exit(result, 0);
-    return result.out;
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void describe_file(assay_text *list, const FTSENT *entry) {
+    char target[PATH_MAX] = "";
+    assay_bytes bytes = {0};
+    if (entry->fts_info == FTS_F)
+        assert_int_equal(assay_file_read(entry->fts_path, INT32_MAX, &bytes, NULL), ASSAY_OK);
+    else
+        assert_true(readlink(entry->fts_path, target, sizeof target - 1) > 0);
+    assay_text_format(list, "%s %016" PRIx64 " %s\n", entry->fts_path,
+                      XXH3_64bits(bytes.items, bytes.count), target);
+    ASSAY_ARRAY_FREE(&bytes);
+}
+
+/// The name of each of the user's files, and a hash of its contents or where it links to.
+static const char *survey(void) {
+    FTS *walk =
+        fts_open((char *[]){(char *)test_path("copy"), NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
+    assert_non_null(walk);
+    assay_text list = {0};
+    for (FTSENT *entry; (entry = fts_read(walk));) {
+        if (!strcmp(entry->fts_name, "out") || fnmatch("assay-*", entry->fts_name, 0) == 0)
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP)
+            describe_file(&list, entry);
+    }
+    fts_close(walk);
+    assert_true(list.length > 0);
+    const char *kept = test_format("%s", list.data);
+    assay_text_free(&list);
+    return kept;
 }
 
 /// Makes a subject for its first row, and shows that it passes as it is.
@@ -48,12 +81,12 @@ static void spoil_and_try(void **state) {
     copy_subject(it);
     if (row->spoil)
         assert_exit(shell(it, "copy", row->spoil), 0);
-    const char *before = survey(it);
+    const char *before = survey();
     const test_result result =
         shell(it, "copy", row->command ? row->command : subjects[it->subject]->command);
     assert_exit(result, row->status);
     assert_contains(test_format("%s%s", result.out, result.err), row->says);
-    assert_string_equal(survey(it), before);
+    assert_string_equal(survey(), before);
     if (row->then)
         assert_exit(shell(it, "copy", row->then), 0);
 }

@@ -52,6 +52,7 @@ static const spoiling rows[] = {
     {"a renderer of the baseline is gone",
      "sed -i 's/\"renderers\": \\[/& {\"name\": \"opal\", \"checks\": {}},/' base.json",
      "assay certify \"$module\" --check draws --baseline base.json", 1, "failed  opal"},
+    {"a module ends the certification", NULL, "assay certify '" TEST_QUITTER "'", 2, "called exit"},
     {"no check applies", NULL, "assay certify \"$module\" --check transform-include", 2,
      "every case was skipped"},
     {"the first of two checks does not exist", NULL,

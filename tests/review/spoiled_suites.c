@@ -60,6 +60,8 @@ static const spoiling rows[] = {
      "grep 'errors=\"1\"' out/j.xml; grep '\"broken\": 1' out/r/results.json"},
     {"a mistyped merge would replace its input", "assay check s --report r",
      "assay merge r --report r --jnuit out/j.xml", 2, "did you mean '--junit'"},
+    {"an extension ends the check", "scene s/a 9", "assay check s --extension '" TEST_QUITTER "'",
+     2, "called exit"},
     {"a check is killed", "assay check s --junit out/j.xml --report out/r; scene s/a 9",
      "prlimit --fsize=0 --core=0 assay check s --junit out/j.xml --report out/r || exit 1", 1, "",
      "test ! -e out/j.xml; test ! -e out/r/results.json; test ! -e out/r/index.html"},
@@ -114,7 +116,9 @@ static const spoiling rows[] = {
 
     // Accepting.
     {"a newer golden would be lost", "fail 9; scene s/a 7; assay check s --update",
-     "assay accept out/r", 1, "has changed since the report was made"},
+     "assay accept out/r", 1, "a.expected.1.png has changed since the report was made"},
+    {"a change that was taken back is accepted", "fail 9; scene s/a 1; assay check s",
+     "assay accept out/r", 1, "s/a.json is not as it was"},
     {"a golden that was missing has been made since",
      "scene s/new 2; fail 1; scene s/new 3; assay check s --update", "assay accept out/r", 1,
      "new.expected.1.png has changed"},

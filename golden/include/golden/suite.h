@@ -101,7 +101,7 @@ typedef struct golden_acceptance {
 /// Copies the actual images and counters in report folders over the goldens that they failed
 /// against, for the cases that the suite's filters take. The list ends with NULL. Only golden files
 /// below the current folder are written. A failed case is refused whole if new goldens would not
-/// mend it, or if those here are not the ones that it was held against.
+/// mend it, or if its goldens or its source here are not the ones of the report.
 ASSAY_API assay_status golden_suite_accept(golden_suite *suite, const char *const *report_dirs,
                                            golden_acceptance *acceptance, assay_error *error);
 
