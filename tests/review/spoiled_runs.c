@@ -55,6 +55,21 @@ static const spoiling rows[] = {
     {"the fixed clock is dropped on the way", NULL,
      "check one --fixed-time 60 -- env -u LD_PRELOAD \"$windows\" one", 1, "--fixed-time"},
 
+    // Mistakes that leave the picture as it was.
+    {"an object is left behind in every second frame", NULL, "careless frames=20 leak=2", 1,
+     "error: leak"},
+    {"a long leak ends in quiet frames", NULL, "careless frames=210 leak until=200", 1,
+     "error: leak"},
+    {"a rejected draw is drained", NULL, "careless drain draw", 1, "glDrawArrays"},
+    {"a rejected clear is drained", NULL, "careless drain clear", 1, "glClear"},
+    {"a shader does not compile", NULL, "careless shader", 1, "missing_colour"},
+    {"an error of one's own hides behind a toolkit's", NULL,
+     "mode='--allow gl-error@libtoolkit'; careless toolkit own", 1, "error: gl-error"},
+    {"a draw's error hides behind another function's", NULL,
+     "mode='--allow gl-error:glEnable'; careless own draw", 1, "error: gl-error"},
+    {"a program asks for desktop GL", NULL, "check one --update -- '" TEST_SUBJECT "' desktop", 1,
+     "eglBindAPI"},
+
     // Faults.
     {"a loss at a frame never fires", NULL,
      "assay run --lose-context-at-frame 9 -- \"$windows\" one", 1, "never fired"},
@@ -110,12 +125,13 @@ const spoiled_subject spoiled_run = {
     "windows='" TEST_CONCURRENT "' offscreen='" TEST_OFFSCREEN "'\n"
     "check() { assay run $mode --golden \"$@\"; }\n"
     "attachments() { check attachments --frame-end finish -- \"$offscreen\" finish \"$@\"; }\n"
+    "careless() { assay run $mode -- '" TEST_CARELESS "' \"$@\"; }\n"
     "all() {\n"
     "    for each in one forks threads; do check $each -- \"$windows\" $each; done\n"
     "    check two -- sh -c '\"$0\" one; \"$0\" one' \"$windows\"; attachments\n"
     "}",
     .make = "mode=--update; all",
-    .command = "all",
+    .command = "all; careless drain",
     .rows = rows,
     .row_count = ASSAY_COUNT(rows),
 };
