@@ -53,9 +53,10 @@ END
     assay render "$1.json" -o "$1.png"
 }
 
+# line_of_text: a node whose glyphs fill no 4x4 block, and cover under 0.1% of a large frame.
 line_of_text() {
     cat <<END
 {"type": "text", "font": "$source/golden/scenes/drawables/assets/round.ttf", "size": 16,
- "position": [99, 99], "text": "Press start"}
+ "letter_spacing": 2, "position": [99, 99], "text": "LOOT 100"}
 END
 }
