@@ -49,6 +49,7 @@ const grammar_rule vocabulary_rules[] = {
     {"symbols", "'text': '(I|O|中|a|u|😀|🟥)(IO|I😀|a🟥|中 uI)'"},
     {"face", "{'file': '$assets/faces.ttc', 'face': <0 1>}"},
     {"assets", "$source/golden/scenes/drawables/assets"},
+    {"lighting", "'lighting': '(simple|physical)'"},
     {"dyed", "'material': ('dye'|null)"},
     {NULL},
 };
@@ -100,6 +101,14 @@ const node_kind node_kinds[] = {
      " 'size': <5 9>, 'rest': $flag",
      "('turn': [0, <0 90>, <0 90>]|'rest': $flag|'clips': [{'index': <0 1>}]|"
      "'springs': [{'bone': 'stem2', 'tail': [0, 0.4, 0]}])",
+     .has_history = true},
+    // Its glass comes by an edit alone: an effect hides from glass what lies behind the effect.
+    {"gems",
+     "'type': 'model', 'file': '$source/golden/scenes/models/gems.gltf', 'space': '2d',"
+     " 'size': <4 8>, 'rest': $flag, $lighting",
+     "($lighting|'lighting': 'physical', 'variant': 'glass'|"
+     "'morphs': [{'name': 'tall', 'weight': <0.0 1>}]|"
+     "'exposure': <0.5 2>, 'file_lights': $flag|'rest': $flag)",
      .has_history = true},
     {"model-3d",
      "'type': 'model', 'file': '$source/golden/scenes/models/sprout.gltf', 'size': 8, 'rest': true",

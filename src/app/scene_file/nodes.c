@@ -67,7 +67,7 @@ static assay_node_context context_for(const assay_scene_file *file, assay_node n
 
 static bool needs_instance(const assay_serializer *serializer) {
     return serializer->state_size || serializer->advance || serializer->describe ||
-           serializer->release ||
+           serializer->release || serializer->look_through ||
            (!serializer->drawable_class && (serializer->apply || serializer->schema.size));
 }
 

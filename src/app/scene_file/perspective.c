@@ -1,5 +1,5 @@
-// The 3D camera of a view.
-#include "scene_file/views.h"
+// The 3D camera of a view: its own, or one that a node holds.
+#include "scene_file/scene_file.h"
 
 #include <float.h>
 #include <math.h>
@@ -23,6 +23,17 @@ static const assay_perspective defaults = {
 };
 
 const assay_schema assay_perspective_schema = {sizeof(assay_perspective), fields, &defaults};
+
+const assay_schema assay_camera_choice_schema = {
+    sizeof(assay_camera_choice),
+    (const assay_field[]){
+        {ASSAY_FIELD(assay_camera_choice, node, STRING), .required = true,
+         .help = "The id of a node that holds cameras, such as a model."},
+        {ASSAY_FIELD(assay_camera_choice, name, STRING), .help = "The name of one of them."},
+        {ASSAY_FIELD(assay_camera_choice, index, UINT),
+         .help = "Its position, for a camera with no name."},
+        {0}},
+};
 
 static float dot(assay_vec3 a, assay_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -69,4 +80,28 @@ assay_mat4 assay_perspective_matrix(const assay_perspective *perspective, assay_
     }};
     const assay_mat4 view = world_to_eye(perspective);
     return assay_mat4_multiply(&projection, &view);
+}
+
+assay_status assay_node_camera_matrix(const assay_scene_file *file,
+                                      const assay_camera_choice *choice, assay_vec2 size,
+                                      assay_mat4 *matrix) {
+    const assay_node node = assay_scene_file_node(file, choice->node);
+    if (!node.id)
+        return assay_fail(file->error, ASSAY_ERROR_HANDLE,
+                          "the node \"%s\", whose camera a view looks through, has been destroyed",
+                          choice->node);
+    const assay_node_record *record = assay_file_record(file, node);
+    if (!record || !record->instance || !record->serializer->look_through)
+        return assay_fail(file->error, ASSAY_ERROR_ARGUMENT, "the node \"%s\" holds no camera",
+                          choice->node);
+    assay_affine from_world;
+    if (!assay_affine_invert(assay_node_world_transform(file->scene, node), &from_world))
+        return assay_fail(file->error, ASSAY_ERROR_ARGUMENT,
+                          "a scale of 0 flattens the camera of the node \"%s\"", choice->node);
+    assay_mat4 to_clip;
+    ASSAY_TRY(record->serializer->look_through(&record->instance->context, choice, size.x / size.y,
+                                               &to_clip));
+    const assay_mat4 to_node = assay_mat4_from_affine(from_world);
+    *matrix = assay_mat4_multiply(&to_clip, &to_node);
+    return ASSAY_OK;
 }

@@ -25,6 +25,11 @@ static const assay_field fields[] = {
     {CAMERA_FIELD(rotation, FLOAT), .help = "Turns the camera clockwise, in degrees."},
     {ASSAY_FIELD(assay_file_view, perspective, OBJECT), .schema = &assay_perspective_schema,
      .help = "The camera for 3D nodes. It brings a depth buffer."},
+    {.key = "camera",
+     .type = ASSAY_FIELD_OBJECT,
+     .offset = offsetof(assay_file_view, node_camera),
+     .schema = &assay_camera_choice_schema,
+     .help = "In place of a perspective: one of a model's own cameras."},
     {ASSAY_FIELD(assay_file_view, depth, BOOL), .help = "Gives the view a depth buffer."},
     {ASSAY_FIELD(assay_file_view, clear, VALUE), .json_schema = ASSAY_SHAPE("color"),
      .help = "A colour to fill the viewport with."},
@@ -58,6 +63,43 @@ static assay_status fail_unknown_view(const assay_scene_file *file, assay_value 
     return assay_value_fail_unknown(entry, "view", &known);
 }
 
+static assay_vec2 viewport_size(const assay_scene_file *file, const assay_file_view *view) {
+    if (view->viewport.width != 0)
+        return (assay_vec2){view->viewport.width, view->viewport.height};
+    const assay_texture_info *target = assay_texture_query(file->resources, view->target);
+    return target ? (assay_vec2){(float)target->desc.width, (float)target->desc.height}
+                  : file->keys.size;
+}
+
+static bool is_3d(const assay_file_view *view) {
+    return view->perspective.field_of_view != 0 || view->node_camera.node;
+}
+
+/// All zero for a view that is not 3D.
+static assay_status find_view_projection(const assay_scene_file *file, const assay_file_view *view,
+                                         assay_mat4 *matrix) {
+    const assay_vec2 size = viewport_size(file, view);
+    if (view->node_camera.node)
+        return assay_node_camera_matrix(file, &view->node_camera, size, matrix);
+    *matrix = is_3d(view) ? assay_perspective_matrix(&view->perspective, size) : (assay_mat4){{0}};
+    return ASSAY_OK;
+}
+
+static assay_status check_node_camera(const assay_scene_file *file, const assay_file_view *view,
+                                      assay_value object) {
+    const assay_value camera = assay_value_member(object, "camera");
+    if (view->node_camera.node && view->perspective.field_of_view != 0)
+        return assay_value_fail(
+            object, ASSAY_ERROR_FORMAT,
+            "a view has either \"camera\" or \"perspective\": set the other to null");
+    if (!assay_value_is_given(camera))
+        return ASSAY_OK;
+    assay_node node;
+    assay_mat4 matrix;
+    ASSAY_TRY(assay_file_read_node_id(file, assay_value_member(camera, "node"), &node));
+    return assay_value_blame(camera, find_view_projection(file, view, &matrix));
+}
+
 static assay_status check_view(assay_scene_file *file, const assay_file_view *view,
                                assay_value object) {
     const assay_value root = assay_value_member(object, "root");
@@ -76,6 +118,7 @@ static assay_status check_view(assay_scene_file *file, const assay_file_view *vi
         return assay_value_fail(assay_value_member(object, "perspective"), ASSAY_ERROR_FORMAT,
                                 "the eye must not be at the target nor look along \"up\", and "
                                 "\"near\" must be less than \"far\"");
+    ASSAY_TRY(check_node_camera(file, view, object));
     return assay_file_check_canvas(assay_value_member(object, "canvas"), view->canvas,
                                    view->canvas_count);
 }
@@ -91,7 +134,7 @@ static assay_status change_view(assay_scene_file *file, assay_file_view *view, a
     if (assay_value_is_given(changed.clear))
         ASSAY_TRY(ASSAY_READ(changed.clear, COLOR, &changed.clear_color));
     *view = changed;
-    file->info.has_perspective |= view->perspective.field_of_view != 0;
+    file->info.has_perspective |= is_3d(view);
     return ASSAY_OK;
 }
 
@@ -150,14 +193,6 @@ assay_status assay_file_change_views(assay_scene_file *file, assay_value views) 
         }
     }
     return ASSAY_OK;
-}
-
-static assay_vec2 viewport_size(const assay_scene_file *file, const assay_file_view *view) {
-    if (view->viewport.width != 0)
-        return (assay_vec2){view->viewport.width, view->viewport.height};
-    const assay_texture_info *target = assay_texture_query(file->resources, view->target);
-    return target ? (assay_vec2){(float)target->desc.width, (float)target->desc.height}
-                  : file->keys.size;
 }
 
 static assay_camera camera_of(const assay_scene_file *file, const assay_file_view *view) {
@@ -254,8 +289,6 @@ static assay_status extract_view(assay_scene_file *file, assay_file_view *view, 
     const assay_camera camera = camera_of(file, view);
     const assay_vec2 size = viewport_size(file, view);
     const assay_rect *port = &view->viewport;
-    const bool is_3d = view->perspective.field_of_view != 0;
-    const assay_mat4 flat = {{0}};
     assay_scene_view described = {
         .label = view->id,
         .root = view->root ? assay_scene_file_node(file, view->root) : file->root,
@@ -265,11 +298,11 @@ static assay_status extract_view(assay_scene_file *file, assay_file_view *view, 
                      (int32_t)port->height},
         .clear = assay_value_is_given(view->clear),
         .clear_color = view->clear_color,
-        .depth = view->depth || is_3d,
-        .view_projection = is_3d ? assay_perspective_matrix(&view->perspective, size) : flat,
+        .depth = view->depth || is_3d(view),
         .id = view->serial,
         .force_collect = force_collect,
     };
+    ASSAY_TRY(find_view_projection(file, view, &described.view_projection));
     if (is_first_on_its_target(file, view))
         ASSAY_TRY(start_target(file, &described, frame));
     if (!assay_node_exists(file->scene, described.root))
@@ -336,6 +369,8 @@ assay_status assay_file_write_views(const assay_writer *writer, json_t *object) 
     for (uint32_t i = 0; i < file->views.count; i++) {
         ASSAY_TRY(write_lost_root(writer, &file->views.items[i], object));
         assay_file_view view = file->views.items[i];
+        assay_mat4 matrix; // a camera that is gone would make a file that does not load
+        ASSAY_TRY(find_view_projection(file, &view, &matrix));
         // The root may have been put below another node, and then is not saved as "root".
         if (!view.root && !json_object_get(object, "root"))
             view.root = assay_node_name(file->scene, file->root);

@@ -3,6 +3,7 @@
 
 #include "assay/asset.h"
 #include "assay/scene_file.h"
+#include "assay/serializer.h"
 #include "document/document.h"
 #include "scene_file/canvas.h"
 
@@ -14,6 +15,7 @@ typedef struct assay_file_view {
     assay_rect viewport;
     assay_camera camera; ///< a centre of NaN is the middle of what is shown from (0, 0)
     assay_perspective perspective;
+    assay_camera_choice node_camera; ///< the key "camera"; it has no `node` if that is absent
     assay_value clear;
     const assay_canvas_step *canvas;
     uint32_t canvas_count;
@@ -31,8 +33,8 @@ typedef struct assay_file_views {
     bool extracted; ///< whether the last frame drew any of the scene's nodes
 } assay_file_views;
 
-/// The keys of a view, and of its perspective.
-extern const assay_schema assay_view_schema, assay_perspective_schema;
+/// The keys of a view, of its perspective, and of its choice of a node's camera.
+extern const assay_schema assay_view_schema, assay_perspective_schema, assay_camera_choice_schema;
 
 /// Makes a file's first views, from its "view" and "views".
 assay_status assay_file_load_views(assay_scene_file *file, assay_value view, assay_value views);
@@ -60,3 +62,8 @@ assay_mat4 assay_perspective_matrix(const assay_perspective *perspective, assay_
 
 /// Whether a perspective has a direction to look in, an up that is not along it, and a depth range.
 bool assay_perspective_is_valid(const assay_perspective *perspective);
+
+/// From the world to clip space through a node's camera, for a viewport of this size.
+assay_status assay_node_camera_matrix(const assay_scene_file *file,
+                                      const assay_camera_choice *choice, assay_vec2 size,
+                                      assay_mat4 *matrix);

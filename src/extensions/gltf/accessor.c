@@ -4,76 +4,73 @@
 #include "assay/base64.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
-assay_status assay_gltf_floats(assay_value object, const char *key, uint32_t count, void *floats) {
-    return assay_value_read(assay_value_member(object, key),
-                            &(const assay_field){.type = ASSAY_FIELD_FLOATS, .length = count},
-                            floats);
-}
-
-assay_status assay_gltf_choice(assay_value word, const char *const *choices, bool required,
-                               int *choice) {
-    return assay_value_read(
-        word,
-        &(const assay_field){.type = ASSAY_FIELD_CHOICE, .choices = choices, .required = required},
-        choice);
-}
-
-assay_status assay_gltf_follow(assay_value index, assay_value list, assay_value *object) {
-    uint32_t number;
-    ASSAY_TRY(ASSAY_READ(index, UINT, &number));
-    *object = assay_value_item(list, number);
-    if (!assay_value_exists(*object))
-        return assay_value_fail(
-            index, ASSAY_ERROR_FORMAT, "index %u is out of range: \"%s\" has %zu", number, list.key,
-            assay_value_kind_of(list) == ASSAY_VALUE_LIST ? assay_value_count(list) : 0);
-    return assay_value_require(*object, ASSAY_VALUE_OBJECT);
-}
-
-assay_status assay_gltf_allocate(assay_gltf *file, assay_value place, uint64_t count, size_t size,
-                                 void *items) {
+assay_status assay_gltf_charge(assay_gltf *file, assay_value place, uint64_t count, size_t size) {
     file->unpacked += count * size;
     if (file->unpacked > ASSAY_GLTF_MAX_UNPACKED)
         return assay_value_fail(place, ASSAY_ERROR_LIMIT,
                                 "the model unpacks to more than the limit of %u MiB",
                                 (unsigned)(ASSAY_GLTF_MAX_UNPACKED >> 20));
+    return ASSAY_OK;
+}
+
+assay_status assay_gltf_allocate(assay_gltf *file, assay_value place, uint64_t count, size_t size,
+                                 void *items) {
+    ASSAY_TRY(assay_gltf_charge(file, place, count, size));
     void *room = assay_arena_allocate(&file->memory, count, size);
     memcpy(items, &room, sizeof room);
     return room ? ASSAY_OK : assay_fail_memory(file->source->error);
 }
 
-/// Undoes percent-encoding in place. A "%" that starts no escape stays, as exporters leave it.
-static void unescape(char *text) {
-    static const char hexadecimal[] = "0123456789abcdefABCDEF";
-    char *to = text;
+static bool is_hexadecimal(char digit) {
+    return digit && strchr("0123456789abcdefABCDEF", digit);
+}
+
+/// Undoes percent-encoding, and returns the size. A "%" that starts no escape stays, as exporters
+/// leave it.
+static size_t unescape(const char *text, char *bytes) {
+    char *to = bytes;
     for (const char *from = text; *from; from++) {
-        if (*from == '%' && strspn(from + 1, hexadecimal) >= 2) {
+        if (*from == '%' && is_hexadecimal(from[1]) && is_hexadecimal(from[2])) {
             *to++ = (char)strtol((const char[]){from[1], from[2], '\0'}, NULL, 16);
             from += 2;
         } else {
             *to++ = *from;
         }
     }
-    *to = '\0';
+    return (size_t)(to - bytes);
+}
+
+/// `room` holds as many bytes as the URI has characters. Base64 shrinks, so it is decoded in place.
+static assay_status read_data(assay_value uri, const char *text, char *room,
+                              assay_gltf_bytes *bytes, assay_error *error) {
+    static const char encoding[] = ";base64";
+    const size_t header = strcspn(text, ","), suffix = strlen(encoding);
+    if (!text[header])
+        return assay_value_fail(uri, ASSAY_ERROR_FORMAT,
+                                "a data URI needs a comma before its data");
+    *bytes = (assay_gltf_bytes){(uint8_t *)room, unescape(text + header + 1, room)};
+    if (header < suffix || strncasecmp(text + header - suffix, encoding, suffix) != 0)
+        return ASSAY_OK;
+    return assay_value_blame(
+        uri, assay_base64_decode(room, bytes->size, (uint8_t *)room, &bytes->size, error));
 }
 
 assay_status assay_gltf_uri(assay_gltf *file, assay_value uri, assay_gltf_bytes *bytes) {
-    static const char encoding[] = ";base64,";
     const char *text;
     ASSAY_TRY(ASSAY_READ(uri, STRING, &text));
     const size_t length = strlen(text);
     char *room = NULL;
     ASSAY_TRY(assay_gltf_allocate(file, uri, length + 1, 1, &room));
-    if (strncmp(text, "data:", strlen("data:")) == 0 && strstr(text, encoding)) {
-        const char *digits = strstr(text, encoding) + strlen(encoding);
-        bytes->data = (uint8_t *)room;
-        return assay_value_blame(uri, assay_base64_decode(digits, strlen(digits), (uint8_t *)room,
-                                                          &bytes->size, file->source->error));
-    }
+    if (strncasecmp(text, "data:", strlen("data:")) == 0)
+        return read_data(uri, text, room, bytes, file->source->error);
     if (strstr(text, "://"))
         return assay_value_fail(uri, ASSAY_ERROR_UNSUPPORTED,
                                 "only files and base64 data are read, not \"%s\"", text);
-    unescape(memcpy(room, text, length + 1));
+    const size_t size = unescape(text, room);
+    for (char *slash = room; (slash = memchr(slash, '\\', size - (size_t)(slash - room)));)
+        *slash = '/'; // as exporters on Windows mean it
     const assay_asset_request request = {room, file->source->path, ASSAY_FILE_ASSET};
     void *loaded;
     ASSAY_TRY(
@@ -88,8 +85,10 @@ static assay_status find_buffer(assay_gltf *file, assay_value index, assay_gltf_
     ASSAY_TRY(assay_gltf_follow(index, assay_gltf_list(file, "buffers"), &buffer));
     assay_gltf_bytes *known = &file->buffers[buffer.index];
     const assay_value uri = assay_value_member(buffer, "uri");
-    if (!assay_value_exists(uri) && buffer.index == 0 && file->binary_chunk.data)
+    if (!assay_gltf_given(uri) && buffer.index == 0 && file->binary_chunk.data)
         *known = file->binary_chunk;
+    if (!known->data && !assay_gltf_given(uri))
+        ASSAY_TRY(assay_gltf_refuse_sole_extension(buffer, "data"));
     if (!known->data)
         ASSAY_TRY(assay_gltf_uri(file, uri, known));
     *bytes = *known;
@@ -163,7 +162,7 @@ static assay_status read_elements(assay_gltf *file, assay_value object, const la
     const uint32_t size = stored->type.size * stored->width;
     assay_gltf_bytes bytes = {0};
     uint32_t stride = 0, offset = 0;
-    if (assay_value_exists(view)) {
+    if (assay_gltf_given(view)) {
         ASSAY_TRY(assay_gltf_view(file, view, &bytes, &stride));
         ASSAY_TRY(ASSAY_GLTF_OPTIONAL(object, "byteOffset", UINT, &offset));
         stride = stride ? stride : size;
@@ -224,5 +223,12 @@ assay_status assay_gltf_unpack(assay_gltf *file, assay_value index, assay_gltf_s
                                 shape.count);
     ASSAY_TRY(read_elements(file, object, &stored, accessor->count, &accessor->integers));
     const assay_value sparse = assay_value_member(object, "sparse");
-    return assay_value_exists(sparse) ? apply_sparse(file, sparse, &stored, accessor) : ASSAY_OK;
+    return assay_gltf_given(sparse) ? apply_sparse(file, sparse, &stored, accessor) : ASSAY_OK;
+}
+
+assay_status assay_gltf_attribute(assay_gltf *file, assay_value object, const char *name,
+                                  assay_gltf_shape shape, assay_gltf_accessor *accessor) {
+    const assay_value index = assay_value_member(object, name);
+    *accessor = (assay_gltf_accessor){0};
+    return assay_gltf_given(index) ? assay_gltf_unpack(file, index, shape, accessor) : ASSAY_OK;
 }

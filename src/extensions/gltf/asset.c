@@ -1,4 +1,4 @@
-// The asset type of .gltf and .glb files: the container, what a file requires, and its preview.
+// The asset type of .gltf and .glb files: the container, its options, and its preview.
 #include "gltf.h"
 
 #include "model/space.h"
@@ -42,46 +42,53 @@ static assay_status split(assay_gltf *file, assay_gltf_bytes *json) {
             file->binary_chunk = chunk;
         at += CHUNK_HEADER_SIZE + chunk.size;
     }
+    while (json->size > 0 && json->data[json->size - 1] == '\0') // some exporters pad it so
+        json->size--;
     return json->data ? ASSAY_OK
                       : assay_fail(source->error, ASSAY_ERROR_FORMAT, "the GLB has no JSON chunk");
 }
 
-static assay_status check_requirements(const assay_gltf *file) {
-    static const char *const supported[] = {"KHR_materials_unlit", "KHR_mesh_quantization",
-                                            "KHR_texture_transform"};
-    const assay_value version =
-        assay_value_member(assay_value_member(file->root, "asset"), "version");
-    const char *text;
-    ASSAY_TRY(assay_value_require(assay_value_member(file->root, "asset"), ASSAY_VALUE_OBJECT));
-    ASSAY_TRY(ASSAY_READ(version, STRING, &text));
-    if (strncmp(text, "2.", 2) != 0)
-        return assay_value_fail(version, ASSAY_ERROR_UNSUPPORTED,
-                                "glTF %s is not supported, only 2", text);
-    ASSAY_FOR_EACH_VALUE(required, assay_gltf_list(file, "extensionsRequired")) {
-        ASSAY_TRY(ASSAY_READ(required, STRING, &text));
-        size_t known = 0;
-        while (known < ASSAY_COUNT(supported) && strcmp(text, supported[known]) != 0)
-            known++;
-        if (known == ASSAY_COUNT(supported))
-            return assay_value_fail(required, ASSAY_ERROR_UNSUPPORTED,
-                                    "the required extension %s is not supported", text);
+static assay_status choose_variant(assay_gltf *file) {
+    const char *wanted = file->options.variant;
+    file->variant = ASSAY_MODEL_NONE;
+    if (!memchr(wanted, '\0', sizeof file->options.variant))
+        return assay_fail(file->source->error, ASSAY_ERROR_ARGUMENT,
+                          "the variant's name has no end");
+    if (!*wanted)
+        return ASSAY_OK;
+    assay_suggestion suggestion = {.typed = wanted};
+    ASSAY_FOR_EACH_VALUE(
+        each, assay_value_member(assay_gltf_extension(file->root, "KHR_materials_variants"),
+                                 "variants")) {
+        const char *name;
+        ASSAY_TRY(ASSAY_READ(assay_value_member(each, "name"), STRING, &name));
+        if (strcmp(name, wanted) == 0) {
+            file->variant = (int32_t)each.index;
+            return ASSAY_OK;
+        }
+        assay_suggestion_offer(&suggestion, name);
     }
-    return ASSAY_OK;
+    return assay_gltf_fail_unknown(&suggestion, file->source->error);
+}
+
+static assay_status read_lists(assay_gltf *file) {
+    ASSAY_TRY(assay_gltf_check_requirements(file));
+    ASSAY_TRY(choose_variant(file));
+    ASSAY_TRY(assay_gltf_allocate_for(file, "buffers", sizeof *file->buffers, &file->buffers));
+    ASSAY_TRY(assay_gltf_allocate_for(file, "textures", sizeof *file->texture_numbers,
+                                      &file->texture_numbers));
+    ASSAY_TRY(assay_gltf_allocate_for(file, "materials", sizeof *file->known_materials,
+                                      &file->known_materials));
+    ASSAY_TRY(assay_gltf_mark_moving_textures(file));
+    ASSAY_TRY(assay_gltf_nodes(file));
+    ASSAY_TRY(assay_gltf_parts(file));
+    ASSAY_TRY(assay_gltf_cameras(file));
+    ASSAY_TRY(assay_gltf_lights(file));
+    return assay_gltf_animations(file);
 }
 
 static assay_status read_model(assay_gltf *file, assay_model **model) {
-    ASSAY_TRY(check_requirements(file));
-    ASSAY_TRY(assay_gltf_allocate(file, file->root,
-                                  assay_value_count(assay_gltf_list(file, "buffers")),
-                                  sizeof *file->buffers, &file->buffers));
-    ASSAY_TRY(assay_gltf_allocate(file, file->root,
-                                  assay_value_count(assay_gltf_list(file, "textures")),
-                                  sizeof *file->texture_numbers, &file->texture_numbers));
-    ASSAY_TRY(assay_gltf_nodes(file));
-    ASSAY_TRY(assay_gltf_animations(file));
-    if (file->has_morph_targets)
-        assay_application_log(file->source->application, "%s: morph targets are not applied",
-                              file->source->path);
+    ASSAY_TRY(read_lists(file));
     const assay_model_desc desc = {
         .label = file->source->path,
         .bones = file->bones.items,
@@ -96,12 +103,24 @@ static assay_status read_model(assay_gltf *file, assay_model **model) {
         .part_count = (uint32_t)file->parts.count,
         .clips = file->clips.items,
         .clip_count = (uint32_t)file->clips.count,
+        .morph_weights = file->morph_weights.items,
+        .morph_names = file->morph_names.items,
+        .morph_count = (uint32_t)file->morph_weights.count,
+        .materials = file->materials.items,
+        .material_count = (uint32_t)file->materials.count,
+        .lights = file->lights,
+        .light_count = (uint32_t)file->placed_lights.count,
+        .cameras = file->cameras,
+        .camera_count = (uint32_t)file->placed_cameras.count,
+        .lighting = file->options.lighting,
     };
     return assay_model_create(&desc, model, file->source->error);
 }
 
 static assay_status load(const assay_asset_source *source, void **resource) {
     assay_gltf file = {source};
+    if (source->options)
+        memcpy(&file.options, source->options, sizeof file.options);
     assay_gltf_bytes json;
     assay_document *document;
     ASSAY_TRY(split(&file, &json));
@@ -117,6 +136,11 @@ static assay_status load(const assay_asset_source *source, void **resource) {
     ASSAY_ARRAY_FREE(&file.textures);
     ASSAY_ARRAY_FREE(&file.parts);
     ASSAY_ARRAY_FREE(&file.clips);
+    ASSAY_ARRAY_FREE(&file.morph_weights);
+    ASSAY_ARRAY_FREE(&file.morph_names);
+    ASSAY_ARRAY_FREE(&file.materials);
+    ASSAY_ARRAY_FREE(&file.placed_cameras);
+    ASSAY_ARRAY_FREE(&file.placed_lights);
     assay_arena_free(&file.memory);
     assay_document_destroy(document);
     return status;
@@ -172,6 +196,7 @@ static assay_status preview(const assay_asset_source *source, const void *resour
 const assay_asset_type assay_gltf_asset = {
     .id = ASSAY_MODEL_ASSET,
     .suffixes = (const char *const[]){".gltf", ".glb", NULL},
+    .options_size = sizeof(assay_gltf_options),
     .load = load,
     .unload = unload,
     .preview = preview,

@@ -2,11 +2,14 @@
 #include "assay/mounts.h"
 
 #include "base/memory.h"
+#include "model/geometry.h"
 #include "model/space.h"
 
 static assay_skinned_vertex interleave(const assay_geometry_data *geometry, size_t at) {
-    assay_skinned_vertex vertex = {
-        .position = geometry->positions[at], .color = {255, 255, 255, 255}, .weights = {1}};
+    assay_skinned_vertex vertex = {.position = geometry->positions[at],
+                                   .color = {255, 255, 255, 255},
+                                   .weights = {1},
+                                   .source = (uint32_t)at + 1};
     if (geometry->normals)
         vertex.normal = geometry->normals[at];
     if (geometry->texture_coordinates)
@@ -15,11 +18,12 @@ static assay_skinned_vertex interleave(const assay_geometry_data *geometry, size
         vertex.color = geometry->colors[at];
     if (!geometry->weights)
         return vertex;
-    const float *weights = geometry->weights + at * 4;
-    const double sum = (double)weights[0] + weights[1] + weights[2] + weights[3];
-    for (size_t slot = 0; slot < 4 && sum > 0; slot++) {
+    const size_t first = at * assay_influence_count(geometry);
+    const float *weights = geometry->weights + first;
+    const double sum = assay_weight_sum(geometry, at);
+    for (size_t slot = 0; slot < ASSAY_INFLUENCES_PER_SET && sum > 0; slot++) {
         vertex.weights[slot] = (float)(weights[slot] / sum);
-        vertex.joints[slot] = weights[slot] > 0 ? (uint8_t)geometry->joints[at * 4 + slot] : 0;
+        vertex.joints[slot] = weights[slot] > 0 ? (uint8_t)geometry->joints[first + slot] : 0;
     }
     return vertex;
 }
@@ -35,7 +39,7 @@ static assay_status convert(void *user, const assay_geometry_data *geometry,
                             assay_geometry_sink sink, void *receiver, assay_error *error) {
     (void)user;
     // Flat triangles share no vertex, since each has a normal of its own.
-    const bool is_flat = !geometry->normals;
+    const bool is_flat = !geometry->normals && geometry->kind == ASSAY_PRIMITIVE_TRIANGLES;
     const uint32_t count = is_flat ? geometry->index_count : geometry->vertex_count;
     assay_skinned_vertex *vertices = assay_allocate(count, sizeof *vertices);
     if (!vertices)

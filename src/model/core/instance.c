@@ -1,4 +1,4 @@
-// Instances: their state, and their cached pose.
+// Instances, and their state.
 #include "scheduler_state.h"
 
 assay_status assay_instance_require(const assay_scheduler *scheduler, assay_model_instance instance,
@@ -31,6 +31,21 @@ static assay_status check(const assay_instance_desc *desc, assay_error *error) {
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s: the transform is not finite", label);
     if (desc->schedule > ASSAY_SCHEDULE_MARKED)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s: unknown schedule", label);
+    if (!(desc->exposure >= 0 && isfinite(desc->exposure)) ||
+        desc->tone_mapping > ASSAY_TONE_MAPPING_NEUTRAL)
+        return assay_fail(error, ASSAY_ERROR_ARGUMENT,
+                          "%s: it needs a finite exposure of at least 0, and a known tone mapping",
+                          label);
+    for (uint32_t at = 0; at < desc->morph_count; at++) {
+        const assay_held_morph *held = &desc->morphs[at];
+        if (held->morph >= desc->model->desc.morph_count)
+            return assay_fail(error, ASSAY_ERROR_ARGUMENT,
+                              "%s: there is no morph weight %u among its %u", label, held->morph,
+                              desc->model->desc.morph_count);
+        if (!(held->weight >= 0 && held->weight <= 1))
+            return assay_fail(error, ASSAY_ERROR_ARGUMENT,
+                              "%s: morph %u needs a weight from 0 to 1", label, held->morph);
+    }
     for (uint32_t at = 0; at < desc->spring_count; at++)
         if (fault_of_spring(desc, at))
             return assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s: spring %u: %s", label, at,
@@ -47,17 +62,24 @@ static bool same_layer(const assay_clip_layer *a, const assay_clip_layer *b) {
 static assay_status apply(assay_instance_state *state, const assay_instance_desc *desc,
                           assay_error *error) {
     const bool has_room = ASSAY_RESERVE(&state->layers, desc->layer_count) &&
+                          ASSAY_RESERVE(&state->morphs, desc->morph_count) &&
                           ASSAY_RESERVE(&state->springs, desc->spring_count) &&
                           ASSAY_RESERVE(&state->swings, desc->spring_count);
     assay_instance_desc kept = has_room ? *desc : state->desc;
     const assay_instance_desc *old = &state->desc;
     if (has_room) {
-        state->is_posed &=
-            kept.layer_count == old->layer_count && kept.spring_count == old->spring_count;
+        state->is_posed &= kept.layer_count == old->layer_count &&
+                           kept.spring_count == old->spring_count &&
+                           kept.morph_count == old->morph_count;
         for (uint32_t at = 0; at < kept.layer_count; at++) {
             state->is_posed =
                 state->is_posed && same_layer(&state->layers.items[at], &kept.layers[at]);
             state->layers.items[at] = kept.layers[at];
+        }
+        for (uint32_t at = 0; at < kept.morph_count; at++) {
+            assay_held_morph *held = &state->morphs.items[at];
+            state->is_posed = state->is_posed && memcmp(held, &kept.morphs[at], sizeof *held) == 0;
+            *held = kept.morphs[at];
         }
         for (uint32_t at = 0; at < kept.spring_count; at++) {
             if (at >= old->spring_count || state->springs.items[at].bone != kept.springs[at].bone) {
@@ -72,6 +94,7 @@ static assay_status apply(assay_instance_state *state, const assay_instance_desc
         kept.transform = assay_mat4_identity();
     kept.layers = state->layers.items;
     kept.springs = state->springs.items;
+    kept.morphs = state->morphs.items;
     state->desc = kept;
     return has_room ? ASSAY_OK : assay_fail_memory(error);
 }
@@ -120,8 +143,8 @@ void assay_instance_destroy(assay_scheduler *scheduler, assay_model_instance ins
     ASSAY_ARRAY_FREE(&state->springs);
     ASSAY_ARRAY_FREE(&state->swings);
     ASSAY_ARRAY_FREE(&state->marks);
-    assay_free(state->bones);
-    assay_free(state->joints);
+    ASSAY_ARRAY_FREE(&state->morphs);
+    assay_instance_free_pose(state);
     assay_pool_remove(&scheduler->instances, assay_slot_from_id(instance.id));
 }
 
@@ -129,55 +152,4 @@ const assay_instance_desc *assay_instance_query(const assay_scheduler *scheduler
                                                 assay_model_instance instance) {
     const assay_instance_state *state = assay_instance_find(scheduler, instance);
     return state ? &state->desc : NULL;
-}
-
-assay_trs assay_instance_bone(const assay_instance_state *state, double time, uint32_t bone) {
-    const assay_instance_desc *desc = &state->desc;
-    assay_trs transform =
-        assay_sample_bone(desc->model, desc->layers, desc->layer_count, time, bone);
-    for (uint32_t at = 0; at < desc->spring_count && desc->springs[at].bone <= bone; at++)
-        if (desc->springs[at].bone == bone)
-            transform.rotation =
-                assay_quaternion_multiply(transform.rotation, state->swings.items[at].swing);
-    return transform;
-}
-
-static void sample_pose(assay_instance_state *state, double time) {
-    const assay_model_desc *model = &state->desc.model->desc;
-    for (uint32_t at = 0; at < model->bone_count; at++) {
-        const assay_bone *bone = &model->bones[at];
-        const assay_trs transform = assay_instance_bone(state, time, at);
-        state->bones[at] = assay_bone_matrix(bone, &transform,
-                                             bone->parent < 0 ? NULL : &state->bones[bone->parent]);
-    }
-    for (uint32_t at = 0; at < model->joint_count; at++) {
-        const assay_joint *joint = &model->joints[at];
-        const assay_mat4 matrix =
-            assay_mat4_multiply(&state->bones[joint->bone], &joint->inverse_bind);
-        for (int element = 0; element < 12; element++)
-            state->joints[at].rows[element / 4][element % 4] =
-                matrix.m[element % 4 * 4 + element / 4];
-    }
-    state->pose_version++;
-    state->posed_at = time;
-    state->is_posed = true;
-}
-
-assay_status assay_instance_pose(assay_scheduler *scheduler, assay_model_instance instance,
-                                 assay_pose *pose) {
-    assay_instance_state *state;
-    ASSAY_TRY(assay_instance_require(scheduler, instance, &state));
-    const assay_model_desc *model = &state->desc.model->desc;
-    if (!state->bones)
-        state->bones = assay_allocate(model->bone_count, sizeof *state->bones);
-    if (!state->joints)
-        state->joints = assay_allocate(model->joint_count, sizeof *state->joints);
-    if (!state->bones || !state->joints)
-        return assay_fail_memory(scheduler->error);
-    if (!state->is_posed || (state->desc.layer_count > 0 && state->posed_at != scheduler->time)) {
-        sample_pose(state, scheduler->time);
-        scheduler->counters.poses_sampled++;
-    }
-    *pose = (assay_pose){state->bones, state->joints, state->pose_version};
-    return ASSAY_OK;
 }

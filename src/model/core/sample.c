@@ -23,19 +23,22 @@ static value mix(assay_track_target target, value from, value to, float share) {
                                             assay_vec3_scale(to.vector, share))};
 }
 
-/// `from` is a key's value. Its out-tangent, the next in-tangent and the next value follow it.
-static value hermite(const assay_track *track, const float *from, double seconds, double t) {
-    const double weights[4] = {(2 * t - 3) * t * t + 1, ((t - 2) * t + 1) * t * seconds,
-                               (t - 1) * t * t * seconds, (3 - 2 * t) * t * t};
-    const uint32_t width = assay_track_width(track);
-    value result = {0};
-    for (uint32_t component = 0; component < width; component++) {
-        double sum = 0;
-        for (uint32_t term = 0; term < 4; term++)
-            sum += weights[term] * from[term * width + component];
-        result.floats[component] = (float)sum;
-    }
-    return result;
+/// A time within a track.
+typedef struct moment {
+    const float *from; ///< the value of the key before it
+    double seconds;    ///< between that key and the next, or 0 if the value holds
+    double share;      ///< of those seconds
+} moment;
+
+/// A key's value is followed by its out-tangent, the next in-tangent and the next value.
+static float hermite(const assay_track *track, moment now, uint32_t component) {
+    const double t = now.share;
+    const double weights[4] = {(2 * t - 3) * t * t + 1, ((t - 2) * t + 1) * t * now.seconds,
+                               (t - 1) * t * t * now.seconds, (3 - 2 * t) * t * t};
+    double sum = 0;
+    for (size_t term = 0; term < 4; term++)
+        sum += weights[term] * now.from[term * assay_track_width(track) + component];
+    return (float)sum;
 }
 
 /// The last key at or before `time`, or the first.
@@ -48,19 +51,41 @@ static uint32_t find_key(const assay_track *track, double time) {
     return low;
 }
 
-static value sample_track(const assay_track *track, double time) {
+static moment locate(const assay_track *track, double time) {
     const uint32_t key = find_key(track, time), stride = assay_track_stride(track);
     const bool is_cubic = track->interpolation == ASSAY_INTERPOLATION_CUBIC;
     const float *from =
         track->values + (size_t)key * stride + (is_cubic ? assay_track_width(track) : 0);
     if (track->interpolation == ASSAY_INTERPOLATION_STEP || key + 1 == track->key_count ||
         time <= track->times[key])
-        return load(track, from);
+        return (moment){from};
     const double seconds = (double)track->times[key + 1] - track->times[key];
-    const double share = (time - track->times[key]) / seconds;
-    return is_cubic
-               ? hermite(track, from, seconds, share)
-               : mix(track->target, load(track, from), load(track, from + stride), (float)share);
+    return (moment){from, seconds, (time - track->times[key]) / seconds};
+}
+
+static value sample_transform(const assay_track *track, moment now) {
+    const uint32_t width = assay_track_width(track);
+    if (now.seconds == 0)
+        return load(track, now.from);
+    if (track->interpolation == ASSAY_INTERPOLATION_LINEAR)
+        return mix(track->target, load(track, now.from), load(track, now.from + width),
+                   (float)now.share);
+    value result = {0};
+    for (uint32_t component = 0; component < width; component++)
+        result.floats[component] = hermite(track, now, component);
+    return result;
+}
+
+static float mix_numbers(float from, float to, double share) {
+    return (float)(from * (1 - share) + to * share);
+}
+
+static float sample_number(const assay_track *track, moment now, uint32_t component) {
+    if (now.seconds == 0)
+        return now.from[component];
+    return track->interpolation == ASSAY_INTERPOLATION_CUBIC
+               ? hermite(track, now, component)
+               : mix_numbers(now.from[component], now.from[track->width + component], now.share);
 }
 
 static double clip_time(const assay_model *model, const assay_clip_layer *layer, double time) {
@@ -68,12 +93,12 @@ static double clip_time(const assay_model *model, const assay_clip_layer *layer,
     return layer->loops && duration > 0 ? own - duration * floor(own / duration) : own;
 }
 
-/// The first track of `bone` or a later one.
+/// The first track that drives no transform of an earlier bone.
 static const assay_track *find_tracks(const assay_animation_clip *clip, uint32_t bone) {
     uint32_t low = 0, high = clip->track_count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        if (clip->tracks[middle].bone < bone)
+        if (assay_track_is_transform(&clip->tracks[middle]) && clip->tracks[middle].bone < bone)
             low = middle + 1;
         else
             high = middle;
@@ -95,8 +120,9 @@ assay_trs assay_sample_bone(const assay_model *model, const assay_clip_layer *la
         if (clip->track_count == 0)
             continue;
         const assay_track *track = find_tracks(clip, bone), *end = clip->tracks + clip->track_count;
-        for (; track < end && track->bone == bone; track++) {
-            const value sampled = sample_track(track, clip_time(model, layer, time));
+        for (; track < end && assay_track_is_transform(track) && track->bone == bone; track++) {
+            const value sampled =
+                sample_transform(track, locate(track, clip_time(model, layer, time)));
             value *member = &members[track->target];
             *member =
                 layer->weight == 1 ? sampled : mix(track->target, *member, sampled, layer->weight);
@@ -105,6 +131,27 @@ assay_trs assay_sample_bone(const assay_model *model, const assay_clip_layer *la
     return (assay_trs){members[ASSAY_TRACK_TRANSLATION].vector,
                        assay_quaternion_normalize(members[ASSAY_TRACK_ROTATION].rotation),
                        members[ASSAY_TRACK_SCALE].vector};
+}
+
+void assay_sample_numbers(const assay_model *model, const assay_clip_layer *layers,
+                          uint32_t layer_count, double time,
+                          void *const lists[ASSAY_TRACK_TARGETS]) {
+    for (uint32_t at = 0; at < layer_count; at++) {
+        const assay_clip_layer *layer = &layers[at];
+        const assay_animation_clip *clip = &model->desc.clips[layer->clip];
+        if (clip->track_count == 0)
+            continue;
+        const assay_track *end = clip->tracks + clip->track_count;
+        for (const assay_track *track = find_tracks(clip, UINT32_MAX); track < end; track++) {
+            const size_t item_size = assay_driven_list_of(&model->desc, track->target).item_size;
+            float *numbers = (float *)lists[track->target] +
+                             (track->bone * item_size + track->member) / sizeof *numbers;
+            const moment now = locate(track, clip_time(model, layer, time));
+            for (uint32_t each = 0; each < track->width; each++)
+                numbers[each] =
+                    mix_numbers(numbers[each], sample_number(track, now, each), layer->weight);
+        }
+    }
 }
 
 assay_mat4 assay_bone_matrix(const assay_bone *bone, const assay_trs *transform,

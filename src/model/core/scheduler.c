@@ -107,17 +107,12 @@ static bool is_scheduled(const assay_scheduler *scheduler, const assay_instance_
     return mark && mark->frame == scheduler->frame;
 }
 
-/// The eye is the one point whose clip x, y and w are all zero.
 static float distance_from_eye(const assay_mat4 *world_to_clip, assay_vec3 point) {
     if (!assay_all_finite(world_to_clip->m, ASSAY_COUNT(world_to_clip->m)))
         return NAN;
-    const assay_vec3 rows[3] = {assay_mat4_row(world_to_clip, 0), assay_mat4_row(world_to_clip, 1),
-                                assay_mat4_row(world_to_clip, 3)};
-    const float *last = world_to_clip->m + 12;
     assay_vec3 eye;
-    if (!assay_solve3(rows, (assay_vec3){-last[0], -last[1], -last[3]}, &eye))
-        return 0;
-    return assay_vec3_length(assay_vec3_subtract(point, eye));
+    return assay_find_eye(world_to_clip, &eye) ? assay_vec3_length(assay_vec3_subtract(point, eye))
+                                               : 0;
 }
 
 /// Whether a sphere lies wholly outside one of the six planes w + x = 0, w - x = 0, and so on.

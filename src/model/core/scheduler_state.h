@@ -24,14 +24,17 @@ typedef struct assay_instance_state {
     ASSAY_ARRAY(assay_clip_layer) layers;
     ASSAY_ARRAY(assay_spring_bone) springs;
     ASSAY_ARRAY(assay_spring_state) swings;
+    ASSAY_ARRAY(assay_held_morph) morphs;
     ASSAY_ARRAY(assay_view_mark) marks;
 
     /// Made when it is first posed, so that an instance that is never seen costs little.
     assay_mat4 *bones;
     assay_joint_matrix *joints;
+    assay_bone_state *bone_states;
+    void *driven[ASSAY_TRACK_TARGETS]; ///< copies of the model's lists that can change
     uint64_t pose_version;
     double posed_at;
-    bool is_posed; ///< the pose is that of `posed_at`, the present layers and the present swings
+    bool is_posed; ///< the pose is that of `posed_at`, and the present layers, morphs and swings
 } assay_instance_state;
 
 struct assay_scheduler {
@@ -59,6 +62,9 @@ assay_status assay_instance_require(const assay_scheduler *scheduler, assay_mode
 
 /// A bone's transform in its parent's space: its animation at `time`, and its spring's swing.
 assay_trs assay_instance_bone(const assay_instance_state *state, double time, uint32_t bone);
+
+/// Frees an instance's pose.
+void assay_instance_free_pose(assay_instance_state *state);
 
 /// The built-in physics hook, whose `user` is the scheduler.
 assay_status assay_step_springs(void *user, assay_model_instance instance, double time,

@@ -60,6 +60,29 @@ bool assay_solve3(const assay_vec3 rows[3], assay_vec3 products, assay_vec3 *poi
     return true;
 }
 
+bool assay_mat4_invert(const assay_mat4 *matrix, assay_mat4 *inverse) {
+    const assay_vec3 rows[3] = {assay_mat4_row(matrix, 0), assay_mat4_row(matrix, 1),
+                                assay_mat4_row(matrix, 2)};
+    const assay_vec3 products[4] = {
+        {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, assay_vec3_scale(assay_mat4_column(matrix, 3), -1)};
+    *inverse = assay_mat4_identity();
+    for (size_t column = 0; column < ASSAY_COUNT(products); column++) {
+        assay_vec3 solved;
+        if (!assay_solve3(rows, products[column], &solved))
+            return false;
+        memcpy(inverse->m + column * 4, &solved, sizeof solved);
+    }
+    return assay_all_finite(inverse->m, ASSAY_COUNT(inverse->m));
+}
+
+/// The eye is the one point whose clip x, y and w are all zero.
+bool assay_find_eye(const assay_mat4 *world_to_clip, assay_vec3 *eye) {
+    const assay_vec3 rows[3] = {assay_mat4_row(world_to_clip, 0), assay_mat4_row(world_to_clip, 1),
+                                assay_mat4_row(world_to_clip, 3)};
+    const float *last = world_to_clip->m + 12;
+    return assay_solve3(rows, (assay_vec3){-last[0], -last[1], -last[3]}, eye);
+}
+
 bool assay_all_finite(const void *floats, size_t count) {
     for (size_t at = 0; at < count; at++)
         if (!isfinite(((const float *)floats)[at]))

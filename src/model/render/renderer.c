@@ -1,12 +1,9 @@
 // The model renderer. Extraction gates and poses each instance; a flush draws the opaque parts of
-// its batch, and then replays the translucent ones from back to front.
-#include "resources.h"
+// its batch, and then replays those that are seen through from back to front.
+#include "part.h"
 
-#include "device/device.h"
+#include "model/geometry.h"
 #include "model/space.h"
-
-#include "model.frag.h"
-#include "model.vert.h"
 
 #include <stdlib.h>
 
@@ -16,26 +13,22 @@ typedef struct __attribute__((packed, aligned(4))) placed_model {
     assay_mount mount;
     assay_affine placement;
     assay_mat4 transform;
-    float light[4];
+    assay_vec3 light;
+    float ambient;
     assay_model_space space;
     float reach; ///< in 2D
 } placed_model;
-
-/// One part of one instance of a batch.
-typedef struct part_draw {
-    uint32_t placed;
-    assay_instance_resources *resources;
-    const assay_model_part *part;
-    bool is_mirrored;
-    float depth; ///< clip z of the mean of its vertices
-} part_draw;
 
 typedef struct renderer_state {
     assay_model_services services;
     assay_scheduler *scheduler;
     assay_mounts *mounts;
-    ASSAY_ARRAY(part_draw) translucent;
-    const part_draw *current; ///< for `prepare`
+    assay_model_variants variants;
+    assay_backdrop backdrop;
+    assay_model_material plain_material;
+    ASSAY_ARRAY(assay_seen_model) seen; ///< one for each instance of the batch
+    ASSAY_ARRAY(assay_part_draw) translucent;
+    const assay_part_draw *current; ///< for `prepare`
     bool is_connected;
 } renderer_state;
 
@@ -110,6 +103,10 @@ static assay_status take_pose(const renderer_state *state, const assay_mount_inf
     return assay_cpu_buffer_update(resources->joints, joints, pose.joints);
 }
 
+static float default_ambient(const assay_model_desc *model) {
+    return model->lighting == ASSAY_LIGHTING_PHYSICAL && model->light_count > 0 ? 0 : 0.4f;
+}
+
 static assay_status render(assay_renderer *renderer, assay_draw_list *list,
                            const assay_drawable *drawable, const assay_placement *placement,
                            uint32_t row) {
@@ -133,15 +130,14 @@ static assay_status render(assay_renderer *renderer, assay_draw_list *list,
     if (!placed)
         return assay_list_status(list);
     const assay_vec3 default_light = {0.4f, 0.7f, 0.6f};
-    const float default_ambient = 0.4f;
-    const assay_vec3 light =
-        assay_vec3_normalize(assay_vec3_length(model->light) > 0 ? model->light : default_light);
+    const assay_instance_desc *instance = assay_instance_query(state->scheduler, mounted->instance);
     *placed = (placed_model){
         row,
         model->mount,
         placement->transform,
-        assay_instance_query(state->scheduler, mounted->instance)->transform,
-        {light.x, light.y, light.z, model->ambient > 0 ? model->ambient : default_ambient},
+        instance->transform,
+        assay_vec3_normalize(assay_vec3_length(model->light) > 0 ? model->light : default_light),
+        model->ambient > 0 ? model->ambient : default_ambient(assay_model_query(instance->model)),
         model->space,
         model->reach};
     return ASSAY_OK;
@@ -151,129 +147,104 @@ static assay_status render(assay_renderer *renderer, assay_draw_list *list,
 
 static assay_status prepare(assay_renderer *renderer, const assay_batch *batch,
                             assay_program *program, assay_draw_state *draw_state) {
-    const part_draw *draw = ((const renderer_state *)assay_renderer_state(renderer))->current;
-    const placed_model placed = *(const placed_model *)batch->instances;
+    const renderer_state *state = assay_renderer_state(renderer);
+    const assay_part_draw *draw = state->current;
     const assay_surface *surface = &draw->part->surface;
-    const assay_color color = surface->color;
-    const bool is_translucent = surface->alpha_mode == ASSAY_ALPHA_MODE_BLEND;
-    const assay_mat4 transform = placed.transform;
-    const uint32_t skipped = draw->part->first_joint % ASSAY_JOINT_ALIGNMENT;
-
-    // The program's one block keeps binding 0, where every block starts.
-    assay_device_gl(device_of(renderer))
-        ->BindBufferRange(
-            GL_UNIFORM_BUFFER, 0, assay_ring_consume(draw->resources->ring),
-            (GLintptr)((draw->part->first_joint - skipped) * sizeof(assay_joint_matrix)),
-            ASSAY_JOINT_WINDOW * sizeof(assay_joint_matrix));
-    assay_program_set_scalar(program, "u_first_joint", (float)skipped);
-    assay_program_set(program, "u_transform", transform.m, ASSAY_COUNT(transform.m));
-    assay_program_set_scalar(program, "u_flat_depth",
-                             placed.space == ASSAY_MODEL_IN_2D ? FLAT_DEPTH : 0);
-    assay_program_set(program, "u_base_color",
-                      (const float[]){(float)color.r / 255, (float)color.g / 255,
-                                      (float)color.b / 255, (float)color.a / 255},
-                      4);
-    assay_program_set(program, "u_light",
-                      (const float[]){placed.light[0], placed.light[1], placed.light[2],
-                                      surface->unlit ? 1 : placed.light[3]},
-                      4);
-    assay_program_set_scalar(program, "u_alpha_cutoff",
-                             surface->alpha_mode == ASSAY_ALPHA_MODE_MASK ? surface->alpha_cutoff
-                                                                          : 0);
-    assay_program_set_scalar(program, "u_translucent", is_translucent);
-    assay_program_set_scalar(program, "u_mirrored", draw->is_mirrored);
-
-    draw_state->depth = is_translucent ? ASSAY_DEPTH_TEST : ASSAY_DEPTH_TEST_AND_WRITE;
+    draw_state->depth = surface->alpha_mode == ASSAY_ALPHA_MODE_BLEND ? ASSAY_DEPTH_TEST
+                                                                      : ASSAY_DEPTH_TEST_AND_WRITE;
     if (!surface->double_sided)
         draw_state->cull = draw->is_mirrored ? ASSAY_CULL_COUNTERCLOCKWISE : ASSAY_CULL_CLOCKWISE;
-    return ASSAY_OK;
+    return assay_bind_part(draw, &state->backdrop,
+                           batch->material.id ? ASSAY_FIRST_RESERVED_UNIT : ASSAY_MAX_TEXTURE_SLOTS,
+                           program);
 }
 
 /// Draws one part as a batch of one instance, through the batched base.
 static assay_status draw_part(assay_renderer *renderer, const assay_batch *batch,
-                              const part_draw *draw) {
-    const assay_shared_model *shared = draw->resources->shared;
-    const int32_t texture_index = draw->part->surface.texture;
+                              const assay_part_draw *draw) {
+    renderer_state *state = assay_renderer_state(renderer);
+    const assay_shared_model *shared = draw->seen->resources->shared;
+    const size_t index = (size_t)(draw->seen - state->seen.items);
     const assay_texture texture =
-        texture_index < 0 ? (assay_texture){0} : shared->textures[texture_index];
+        assay_shared_texture(shared, draw->part->surface.texture, ASSAY_ROLE_BASE_COLOR);
     assay_batch single = *batch;
     single.textures = &texture;
     single.texture_count = single.instance_count = 1;
     single.mesh = shared->meshes[draw->part->geometry].mesh;
-    single.instances = (const placed_model *)batch->instances + draw->placed;
-    single.buffer_offset += draw->placed * sizeof(placed_model);
-    renderer_state *state = assay_renderer_state(renderer);
+    single.instances = (const placed_model *)batch->instances + index;
+    single.buffer_offset += index * sizeof(placed_model);
+
+    assay_shader *shader;
+    ASSAY_TRY(assay_variant_shader(&state->variants, assay_renderer_backend(renderer),
+                                   &draw->variant, &shader));
+    if (assay_has_feature(&draw->variant, ASSAY_FEATURE_TRANSMISSION))
+        ASSAY_TRY(assay_backdrop_capture(&state->backdrop, device_of(renderer)));
     state->current = draw;
-    const assay_status status = assay_batched_flush(renderer, &single);
+    const assay_status status = assay_batched_flush_with(renderer, shader, &single);
     state->current = NULL;
     return status;
 }
 
-/// What model.vert does after skinning, as far as depth and winding depend on it.
-static assay_mat4 model_to_clip(const assay_pass *pass, assay_affine group, placed_model placed) {
-    const assay_affine to_world = assay_affine_multiply(group, placed.placement),
-                       flip = {1, 0, 0, -1};
-    const assay_mat4 transform = placed.transform;
-    assay_mat4 to_clip = assay_mat4_from_affine(to_world);
-    if (placed.space == ASSAY_MODEL_IN_2D) {
-        const assay_affine to_pixels = assay_affine_multiply(pass->world_to_pixels, to_world);
-        to_clip = assay_mat4_from_affine(
-            assay_affine_multiply(flip, assay_affine_multiply(to_pixels, flip)));
-        to_clip.m[10] = FLAT_DEPTH;
-    } else {
-        to_clip = assay_mat4_multiply(&pass->view_projection, &to_clip);
+/// What `project` in model.vert does, but for an offset in 2D.
+static assay_mat4 projection_of(const assay_pass *pass, assay_affine group, placed_model placed) {
+    const assay_affine to_world = assay_affine_multiply(group, placed.placement);
+    if (placed.space == ASSAY_MODEL_IN_3D) {
+        const assay_mat4 spread = assay_mat4_from_affine(to_world);
+        return assay_mat4_multiply(&pass->view_projection, &spread);
     }
-    return assay_mat4_multiply(&to_clip, &transform);
+    const assay_affine flip = {.a = 1, .d = -1},
+                       to_pixels = assay_affine_multiply(pass->world_to_pixels, to_world),
+                       pixel = {.a = 2 / (float)pass->viewport.width,
+                                .d = -2 / (float)pass->viewport.height};
+    assay_mat4 to_clip = assay_mat4_from_affine(
+        assay_affine_multiply(pixel, assay_affine_multiply(to_pixels, flip)));
+    to_clip.m[10] = FLAT_DEPTH;
+    return to_clip;
 }
 
-static assay_vec3 joint_row(const assay_joint_matrix *joint, int row) {
-    return (assay_vec3){joint->rows[row][0], joint->rows[row][1], joint->rows[row][2]};
-}
-
-static bool mirrors(const assay_joint_matrix *joint) {
-    return assay_vec3_dot(joint_row(joint, 0),
-                          assay_vec3_cross(joint_row(joint, 1), joint_row(joint, 2))) < 0;
-}
-
-static assay_vec3 skinned_mean(const assay_model_mesh *mesh, const assay_joint_matrix *joints) {
-    float mean[3] = {0};
-    for (uint32_t at = 0; at < mesh->moment_count; at++)
-        for (int row = 0; row < 3; row++)
-            mean[row] += assay_vec3_dot(joint_row(&joints[at], row), mesh->moments[at].sum) +
-                         joints[at].rows[row][3] * mesh->moments[at].weight;
-    return (assay_vec3){mean[0], mean[1], mean[2]};
-}
-
-/// Draws an instance's opaque parts, and sets its translucent ones aside.
-static assay_status draw_instance(assay_renderer *renderer, const assay_batch *batch,
-                                  uint32_t index) {
-    renderer_state *state = assay_renderer_state(renderer);
+/// Uploads an instance's joints, and gathers what its parts are drawn with.
+static assay_status see(assay_renderer *renderer, const assay_batch *batch, uint32_t index,
+                        assay_seen_model *seen) {
+    const renderer_state *state = assay_renderer_state(renderer);
     const placed_model placed = ((const placed_model *)batch->instances)[index];
     const assay_mount_info *mounted = find_mount(renderer, placed.mount);
     if (!mounted)
         return ASSAY_ERROR_HANDLE;
-    assay_instance_resources *resources = mounted->resources;
-    const void *elements;
-    ASSAY_TRY(assay_upload_joints(resources));
-    ASSAY_TRY(assay_cpu_slice_read(
-        (assay_cpu_slice){resources->joints, assay_cpu_buffer_extent(resources->joints)},
-        &elements));
-
+    *seen = (assay_seen_model){
+        .resources = mounted->resources,
+        .instance = assay_instance_query(state->scheduler, mounted->instance),
+        .transform = placed.transform,
+        .to_clip = projection_of(assay_device_pass(device_of(renderer)), batch->group, placed),
+        .flat_depth = placed.space == ASSAY_MODEL_IN_2D ? FLAT_DEPTH : 0,
+        .light = placed.light,
+        .ambient = placed.ambient,
+    };
+    seen->model = assay_model_query(seen->resources->shared->key.model);
+    seen->is_mirrored = assay_mat4_determinant(&seen->transform) < 0;
     // Clip space is left-handed, so a projection that shows the world unmirrored turns it over.
-    const assay_mat4 to_clip =
-        model_to_clip(assay_device_pass(device_of(renderer)), batch->group, placed);
-    const bool view_mirrors = assay_mat4_determinant(&to_clip) > 0;
-    const assay_model_desc *model = assay_model_query(resources->shared->key.model);
-    for (uint32_t at = 0; at < model->part_count; at++) {
-        const assay_model_part *part = &model->parts[at];
-        const assay_joint_matrix *joints = (const assay_joint_matrix *)elements + part->first_joint;
-        part_draw draw = {index, resources, part, view_mirrors != mirrors(joints)};
-        if (part->surface.alpha_mode != ASSAY_ALPHA_MODE_BLEND) {
+    seen->view_mirrors = assay_mat4_determinant(&seen->to_clip) > 0;
+    ASSAY_TRY(assay_instance_pose(state->scheduler, mounted->instance, &seen->pose));
+    return assay_upload_joints(seen->resources);
+}
+
+/// Draws an instance's opaque parts, and sets aside those that are seen through.
+static assay_status draw_instance(assay_renderer *renderer, const assay_batch *batch,
+                                  uint32_t index) {
+    renderer_state *state = assay_renderer_state(renderer);
+    assay_seen_model *seen = &state->seen.items[index];
+    ASSAY_TRY(see(renderer, batch, index, seen));
+    const assay_mat4 to_clip = assay_mat4_multiply(&seen->to_clip, &seen->transform);
+    for (uint32_t at = 0; at < seen->model->part_count; at++) {
+        const assay_model_part *part = &seen->model->parts[at];
+        if (seen->pose.bone_states[assay_part_bone(seen->model, part)].is_hidden)
+            continue;
+        assay_part_draw draw = assay_plan_part(seen, part, &state->plain_material);
+        if (part->surface.alpha_mode != ASSAY_ALPHA_MODE_BLEND &&
+            !assay_has_feature(&draw.variant, ASSAY_FEATURE_TRANSMISSION)) {
             ASSAY_TRY(draw_part(renderer, batch, &draw));
             continue;
         }
-        const float depth = assay_mat4_coordinate(
-            &to_clip, 2, skinned_mean(&resources->shared->meshes[part->geometry], joints));
+        const float depth = assay_mat4_coordinate(&to_clip, 2, assay_part_centre(&draw));
         draw.depth = isnan(depth) ? INFINITY : depth;
         if (!ASSAY_PUSH(&state->translucent, draw))
             return assay_fail_memory(assay_device_error(device_of(renderer)));
@@ -283,11 +254,11 @@ static assay_status draw_instance(assay_renderer *renderer, const assay_batch *b
 
 /// Ties keep paint order, so that the result does not depend on the C library's sort.
 static int farthest_first(const void *left, const void *right) {
-    const part_draw *a = left, *b = right;
+    const assay_part_draw *a = left, *b = right;
     if (a->depth != b->depth)
         return a->depth > b->depth ? -1 : 1;
-    if (a->placed != b->placed)
-        return a->placed < b->placed ? -1 : 1;
+    if (a->seen != b->seen)
+        return a->seen < b->seen ? -1 : 1;
     return (a->part > b->part) - (a->part < b->part);
 }
 
@@ -297,7 +268,7 @@ static assay_status replay_translucent(assay_renderer *renderer, const assay_bat
     const size_t count = state->translucent.count;
     state->translucent.count = 0;
     if (count > 1)
-        qsort(state->translucent.items, count, sizeof(part_draw), farthest_first);
+        qsort(state->translucent.items, count, sizeof(assay_part_draw), farthest_first);
     for (size_t at = 0; at < count; at++)
         ASSAY_TRY(draw_part(renderer, batch, &state->translucent.items[at]));
     return ASSAY_OK;
@@ -325,6 +296,8 @@ static assay_status flush(assay_renderer *renderer, const assay_batch *batch) {
     renderer_state *state = assay_renderer_state(renderer);
     if (!state->is_connected)
         return ASSAY_OK;
+    if (!ASSAY_RESERVE(&state->seen, batch->instance_count))
+        return assay_fail_memory(assay_device_error(device_of(renderer)));
     state->translucent.count = 0;
     for (uint32_t at = 0; at < batch->instance_count; at++) {
         const bool is_flat =
@@ -340,6 +313,7 @@ static assay_status create(assay_renderer *renderer) {
     renderer_state *state = assay_renderer_state(renderer);
     assay_error *error = assay_device_error(device_of(renderer));
     state->services.resources = assay_backend_resources(assay_renderer_backend(renderer));
+    state->plain_material = assay_model_material_default();
     ASSAY_TRY(assay_scheduler_create(&(assay_scheduler_desc){.error = error}, &state->scheduler));
     const assay_mounts_desc desc = {
         state->scheduler, &state->services, {assay_model_resources_create}, error};
@@ -347,7 +321,6 @@ static assay_status create(assay_renderer *renderer) {
 }
 
 static assay_status connect(assay_renderer *renderer) {
-    ASSAY_TRY(assay_batched_connect(renderer));
     ((renderer_state *)assay_renderer_state(renderer))->is_connected = true;
     return ASSAY_OK;
 }
@@ -357,7 +330,8 @@ static void disconnect(assay_renderer *renderer) {
     state->is_connected = false;
     for (assay_instance_resources *each = state->services.instances; each; each = each->next)
         assay_drop_joint_ring(each);
-    assay_batched_disconnect(renderer);
+    assay_backdrop_delete(&state->backdrop, device_of(renderer));
+    assay_variants_free(&state->variants);
 }
 
 static void destroy(assay_renderer *renderer) {
@@ -365,6 +339,7 @@ static void destroy(assay_renderer *renderer) {
     assay_mounts_destroy(state->mounts);
     assay_scheduler_destroy(state->scheduler);
     assay_map_free(&state->services.shared);
+    ASSAY_ARRAY_FREE(&state->seen);
     ASSAY_ARRAY_FREE(&state->translucent);
     *state = (renderer_state){0};
 }
@@ -379,8 +354,7 @@ static const assay_renderer_type model_renderer = {
     .name = "model",
     .state_size = sizeof(renderer_state),
     .instance_size = sizeof(placed_model),
-    .batched = &(const assay_batched_desc){model_vert, model_frag, ASSAY_GEOMETRY_MESH,
-                                           .prepare = prepare},
+    .batched = &(const assay_batched_desc){.geometry = ASSAY_GEOMETRY_MESH, .prepare = prepare},
     .create = create,
     .connect = connect,
     .disconnect = disconnect,

@@ -6,6 +6,7 @@
 #include "assay/renderer.h"
 #include "assay/ring.h"
 #include "base/map.h"
+#include "details.h"
 
 enum {
     /// A part's joints are bound from a multiple of this many: 16 joints are three times 256 bytes,
@@ -25,8 +26,10 @@ typedef struct assay_joint_moment {
 /// A converted geometry.
 typedef struct assay_model_mesh {
     assay_mesh mesh;
+    assay_mesh_details details;
     assay_joint_moment *moments;
     uint32_t moment_count;
+    assay_vec3 *mean_moves; ///< of each morph target
 } assay_model_mesh;
 
 /// The services that the renderer hands to its factory.
@@ -46,8 +49,12 @@ typedef struct assay_shared_model {
     uint32_t holders;
     assay_arena memory;
     assay_model_mesh *meshes;
-    assay_texture *textures;
+    assay_texture *textures; ///< two for each: as it is, and decoded from sRGB; zero if unused
 } assay_shared_model;
+
+/// A model's texture in the form that a role takes, or zero for ASSAY_MODEL_NONE.
+assay_texture assay_shared_texture(const assay_shared_model *shared, int32_t texture,
+                                   assay_texture_role role);
 
 /// What the factory makes for one instance.
 typedef struct assay_instance_resources {

@@ -4,6 +4,7 @@
 #include "base/file.h"
 
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 
 /// The offsets of the members stand in the accessors below.
@@ -70,11 +71,72 @@ static void change(json_t *owner, const char *path, json_t *value) {
         change(json_is_array(owner) ? json_array_get(owner, index) : json_object_get(owner, key),
                path + length + 1, value);
     else if (json_is_array(owner))
-        assert_int_equal(json_array_set(owner, index, value), 0);
+        assert_int_equal(index == json_array_size(owner) ? json_array_append(owner, value)
+                                                         : json_array_set(owner, index, value),
+                         0);
     else
         assert_int_equal(json_is_null(value) ? json_object_del(owner, key)
                                              : json_object_set(owner, key, value),
                          0);
+}
+
+/// Adds to one of the model's lists, and gives the new index.
+static json_t *append(json_t *model, const char *list, json_t *item) {
+    json_array_append_new(json_object_get(model, list), item);
+    return json_integer((json_int_t)json_array_size(json_object_get(model, list)) - 1);
+}
+
+static json_t *add_accessor(json_t *model, const char *type, const json_t *numbers) {
+    const size_t count = json_array_size(numbers),
+                 width = *type == 'V' ? (size_t)(type[3] - '0') : 1;
+    const char *uri = "data:,";
+    for (size_t at = 0; at < count; at++) {
+        const union {
+            float number;
+            uint8_t bytes[4];
+        } as = {(float)json_number_value(json_array_get(numbers, at))};
+        uri = test_format("%s%%%02x%%%02x%%%02x%%%02x", uri, as.bytes[0], as.bytes[1], as.bytes[2],
+                          as.bytes[3]);
+    }
+    json_t *buffer = append(model, "buffers", json_pack("{ss}", "uri", uri));
+    json_t *view = append(model, "bufferViews",
+                          json_pack("{sosi}", "buffer", buffer, "byteLength", (int)count * 4));
+    return append(model, "accessors",
+                  json_pack("{sosisssi}", "bufferView", view, "componentType", 5126, "type", type,
+                            "count", (int)(count / width)));
+}
+
+static json_t *add_texture(json_t *model, const json_t *numbers) {
+    uint8_t texels[64];
+    const size_t count = json_array_size(numbers);
+    assert_in_range(count, 4, sizeof texels);
+    for (size_t at = 0; at < count; at++)
+        texels[at] = (uint8_t)json_integer_value(json_array_get(numbers, at));
+    assay_error error;
+    const char *name = test_format("%zu.png", json_array_size(json_object_get(model, "images")));
+    assert_ok(
+        assay_image_save(test_path(name), &(assay_image){(uint32_t)count / 4, 1, texels}, &error),
+        &error);
+    json_t *image = append(model, "images", json_pack("{ss}", "uri", name));
+    return append(model, "textures", json_pack("{sosi}", "source", image, "sampler", 0));
+}
+
+/// A new reference to `value`, with indices where it has data.
+static json_t *stored(json_t *model, json_t *value) {
+    const char *key;
+    size_t index;
+    json_t *inner;
+    json_array_foreach(value, index, inner) {
+        json_array_set_new(value, index, stored(model, inner));
+    }
+    json_object_foreach(value, key, inner) {
+        if (strcmp(key, "TEXELS") == 0)
+            return add_texture(model, inner);
+        if (strcmp(key, "SCALAR") == 0 || strncmp(key, "VEC", 3) == 0)
+            return add_accessor(model, key, inner);
+        json_object_set_new(value, key, stored(model, inner));
+    }
+    return json_incref(value);
 }
 
 static const char *write_bytes(const char *name, const void *bytes, size_t size) {
@@ -106,6 +168,7 @@ const char *write_square(container form, const char *changes) {
     const char *path;
     if (form == AS_GLB)
         change(model, "buffers/0/uri", json_null());
+    json_decref(stored(model, edits));
     json_object_foreach(edits, path, value) {
         change(model, path, value);
     }
@@ -121,12 +184,50 @@ assay_status try_file(stage *on, const char *path) {
     return stage_try(on, (assay_player_desc){path, .extensions = extensions});
 }
 
-void show_flat(stage *on, const char *path, double time) {
+static void show_with_keys(stage *on, const char *path, const char *keys, double time) {
     stage_open(on,
                test_format("'root': {'type': 'model', 'id': 'it', 'file': '%s', 'space': '2d', "
-                           "'position': [8, 8]},"
+                           "'position': [8, 8]%s},"
                            "'frames': [{'time': %g}]",
-                           path, time),
+                           path, keys, time),
                &assay_model_extension);
     stage_step(on);
+}
+
+void show_flat(stage *on, const char *path, double time) {
+    show_with_keys(on, path, "", time);
+}
+
+void show_square(stage *on, const char *changes, const char *keys, double time) {
+    show_with_keys(on, write_square(AS_GLTF, test_format("{%s}", changes)), keys, time);
+}
+
+const char *drawn_row(stage *on, uint32_t y) {
+    char *row = test_format("%16s", "");
+    for (uint32_t x = 0; row[x]; x++)
+        row[x] = stage_pixel(on, x, y) ? '#' : '.';
+    return row;
+}
+
+double decoded(int byte) {
+    return byte <= 10 ? byte / 255.0 / 12.92 : pow((byte / 255.0 + 0.055) / 1.055, 2.4);
+}
+
+static double encoded(double linear) {
+    return 255 *
+           (linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(fmin(linear, 1), 1 / 2.4) - 0.055);
+}
+
+bool pixel_is_near(stage *on, uint32_t x, uint32_t y, light expected, double tolerance) {
+    const uint32_t pixel = stage_pixel(on, x, y);
+    const double wanted[] = {encoded(expected.r), encoded(expected.g), encoded(expected.b), 255};
+    bool is_near = true;
+    for (int channel = 0; channel < 4; channel++)
+        is_near =
+            is_near && fabs((pixel >> (24 - 8 * channel) & 0xff) - wanted[channel]) <= tolerance;
+    if (!is_near)
+        print_error("(%u, %u) is %u %u %u %u, not %.1f %.1f %.1f 255\n", x, y, pixel >> 24,
+                    pixel >> 16 & 0xff, pixel >> 8 & 0xff, pixel & 0xff, wanted[0], wanted[1],
+                    wanted[2]);
+    return is_near;
 }

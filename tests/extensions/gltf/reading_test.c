@@ -7,9 +7,6 @@
 
 static stage on;
 
-#define PRIMITIVE "'meshes/0/primitives/0/"
-#define METAL "'materials/0/pbrMetallicRoughness/"
-
 /// The picture must be a square of this colour whose top is shifted by `lean`, and whole by
 /// `shift`.
 static void assert_square(const char *path, double time, double lean, double shift, uint32_t rgba) {
@@ -134,6 +131,42 @@ static void a_required_extension_that_we_lack_is_refused_by_name(void **state) {
     assert_int_equal(on.error.status, ASSAY_ERROR_UNSUPPORTED);
 }
 
+static void
+a_version_or_an_optional_extension_that_would_be_drawn_wrongly_is_refused(void **state) {
+    (void)state;
+    assert_plain_square("{'asset/version': '2.7', 'asset/minVersion': '2.0'}");
+    assert_plain_square("{'extensionsUsed': ['EXT_lights_image_based', 'KHR_xmp_json_ld']}");
+    static const char *const faults[][2] = {
+        {"{'asset/minVersion': '2.1'}", "asset.minVersion: the file needs glTF 2.1"},
+        {"{'asset/minVersion': '2.01'}", "needs glTF 2.01"},
+        {"{'asset/minVersion': '20.0'}", "needs glTF 20.0"},
+        {"{'extensionsUsed': ['KHR_techniques_webgl']}",
+         "KHR_techniques_webgl changes what is seen"},
+        {"{'accessors/0/bufferView': null, " PRIMITIVE
+         "extensions': {'KHR_draco_mesh_compression': {}}}",
+         "KHR_draco_mesh_compression is not supported, and there is no geometry without it"},
+        {"{" METAL
+         "baseColorTexture': {'index': 0}, 'textures/0': {'extensions': {'EXT_texture_webp': {}}}}",
+         "EXT_texture_webp is not supported, and there is no image without it"},
+        {"{" DRIVES("/nodes/0/matrix", "{'SCALAR': [0, 1]}") "}",
+         "an animation of \"/nodes/0/matrix\" is not supported"},
+        {"{" DRIVES("/nodes/9/scale", "5") "}", "\"/nodes/9/scale\" points to nothing"},
+    };
+    for (size_t at = 0; at < ASSAY_COUNT(faults); at++)
+        assert_refused(write_square(AS_GLTF, faults[at][0]), faults[at][1]);
+}
+
+static void large_integers_in_extras_and_percent_encoded_data_are_read(void **state) {
+    (void)state;
+    const char *text = test_read(write_square(AS_GLTF, "{}"));
+    assert_square(
+        test_write("extras.gltf", test_format("{\"extras\": [18446744073709551615], %s", text + 1)),
+        0, 0, 0, 0xffffffff);
+    assert_plain_square("{'buffers/1': {'uri': 'data:,%00%01%02%00%02%03'},"
+                        " 'bufferViews/2': {'buffer': 1, 'byteLength': 6}, 'accessors/1':"
+                        " {'bufferView': 2, 'componentType': 5121, 'type': 'SCALAR', 'count': 6}}");
+}
+
 static void damage_is_reported_with_file_place_and_cause(void **state) {
     (void)state;
     static const char *const faults[][2] = {
@@ -155,8 +188,8 @@ static void damage_is_reported_with_file_place_and_cause(void **state) {
         {"{'accessors/4/byteOffset': 12}", "key 1 comes before key 0"},
         {"{" PRIMITIVE "attributes/POSITION': 9}", "index 9 is out of range: \"accessors\" has 9"},
         {"{" PRIMITIVE "attributes/WEIGHTS_0': null}", "joints and weights come together"},
-        {"{" PRIMITIVE "attributes/JOINTS_1': 2}", "more than four joints"},
-        {"{" PRIMITIVE "mode': 1}", "mode: lines are not supported"},
+        {"{" PRIMITIVE "attributes/JOINTS_1': 2}", "set 1 has only one"},
+        {"{" PRIMITIVE "mode': 7}", "mode: 7 is above the limit of 6"},
         {"{'skins/0/joints': [1]}", "bone index 1 is out of range: its skin has 1"},
         {"{'skins/0/joints': [1, 3]}", "skins[0].joints[1]: index 3 is out of range"},
         {"{'nodes/2/children': [1]}", "a node is its own descendant"},
@@ -217,6 +250,8 @@ int main(void) {
         cmocka_unit_test(colours_are_linear_and_alpha_follows_its_mode),
         cmocka_unit_test(a_texture_stands_upright_and_follows_its_transform_and_sampler),
         cmocka_unit_test(a_required_extension_that_we_lack_is_refused_by_name),
+        cmocka_unit_test(a_version_or_an_optional_extension_that_would_be_drawn_wrongly_is_refused),
+        cmocka_unit_test(large_integers_in_extras_and_percent_encoded_data_are_read),
         cmocka_unit_test(damage_is_reported_with_file_place_and_cause),
         cmocka_unit_test(a_damaged_glb_container_is_refused),
     };

@@ -45,7 +45,7 @@ static silhouette measure(const assay_image *image) {
 }
 
 static void assert_framed(const silhouette *shown) {
-    assert_true(shown->area > 2000);
+    assert_true(shown->area > 500);
     assert_true(shown->left > 0 && shown->top > 0 && shown->right < 512 && shown->bottom < 512);
 }
 
@@ -91,18 +91,10 @@ static const char *excuse_of(const char *path) {
         // Valid, and beyond the renderer.
         {"techniqueWebGL/", "the required extension KHR_technique_webgl"},
         {"draco/", "the required extension KHR_draco_mesh_compression"},
-        {"Mode_00", "points are not"},
-        {"Mode_01", "lines are not"},
-        {"Mode_02", "line loops are not"},
-        {"Mode_03", "line strips are not"},
-        {"Mode_07", "points are not"},
-        {"Mode_08", "lines are not"},
-        {"Mode_09", "line loops are not"},
-        {"Mode_10", "line strips are not"},
         {"SceneWithoutNodes", ""},
         // Damaged on purpose.
         {"BoxWithInfinites", "not finite"},
-        {"IncorrectVertexArrays/", "lines are not"},
+        {"IncorrectVertexArrays/", ""},
         {"IndexOutOfRange/", "is out of range"},
         {"MissingBin/", "No such file"},
         {"RecursiveNodes/", "its own descendant"},

@@ -35,6 +35,13 @@ typedef struct assay_node_context {
     assay_blend blend;
 } assay_node_context;
 
+/// One of the cameras that a node holds.
+typedef struct assay_camera_choice {
+    const char *node; ///< its id
+    const char *name; ///< or NULL, to go by `index`
+    uint32_t index;
+} assay_camera_choice;
+
 /// A node type: a static descriptor. Every method is optional.
 typedef struct assay_serializer {
     /// The value of a node's "type".
@@ -60,4 +67,9 @@ typedef struct assay_serializer {
     void (*describe)(const assay_node_context *context, void *properties);
     /// Frees what the state holds, also after `apply` has failed. The node may be gone already.
     void (*release)(const assay_node_context *context);
+    /// For a node that holds 3D cameras: gives the matrix from the node's space to clip space, for
+    /// a viewport whose width over its height is `aspect`.
+    assay_status (*look_through)(const assay_node_context *context,
+                                 const assay_camera_choice *choice, float aspect,
+                                 assay_mat4 *to_clip);
 } assay_serializer;

@@ -40,9 +40,13 @@ typedef struct assay_skinned_vertex {
     assay_color color;
     uint8_t joints[4];
     float weights[4];
+    /// The geometry's vertex that it was made from, counted from 1. The backend finds the rest
+    /// there: morph targets, more joints and texture coordinates, tangents and linear colours.
+    uint32_t source;
 } assay_skinned_vertex;
 
-/// Takes the triangles that an adapter made. With no indices, the vertices are in order.
+/// Takes what an adapter made, of the geometry's own kind. With no indices, the vertices are in
+/// order.
 typedef assay_status (*assay_geometry_sink)(void *receiver, const assay_skinned_vertex *vertices,
                                             uint32_t vertex_count, const uint32_t *indices,
                                             uint32_t index_count);
@@ -55,7 +59,7 @@ typedef struct assay_geometry_adapter {
     void *user;
 } assay_geometry_adapter;
 
-/// Interleaves, makes the weights sum to 1, and shades geometry without normals flat.
+/// Interleaves, makes the weights sum to 1, and shades triangles without normals flat.
 ASSAY_API const assay_geometry_adapter assay_default_geometry_adapter;
 
 /// All that a factory is given.

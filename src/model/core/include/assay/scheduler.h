@@ -61,6 +61,12 @@ typedef struct assay_physics_hook {
     void *user;
 } assay_physics_hook;
 
+/// Holds one of the model's morph weights at a value, whatever the clips say.
+typedef struct assay_held_morph {
+    uint32_t morph;
+    float weight; ///< from 0 to 1
+} assay_held_morph;
+
 /// The state of an instance. The lists are copied.
 typedef struct assay_instance_desc {
     assay_model *model;
@@ -77,6 +83,11 @@ typedef struct assay_instance_desc {
     uint32_t spring_count;
     /// Runs before the springs.
     assay_physics_hook physics;
+    const assay_held_morph *morphs;
+    uint32_t morph_count;
+    /// Under physical lighting: a factor on all light that leaves it. Zero is 1.
+    float exposure;
+    assay_tone_mapping tone_mapping;
 } assay_instance_desc;
 
 /// Creates an instance.
@@ -120,16 +131,34 @@ typedef struct assay_joint_matrix {
     float rows[3][4];
 } assay_joint_matrix;
 
+/// What a bone has from itself and from those above it.
+typedef struct assay_bone_state {
+    bool is_hidden, is_mirrored;
+} assay_bone_state;
+
 /// An instance's pose. It lasts until the instance or the clock changes.
 typedef struct assay_pose {
     const assay_mat4 *bones;          ///< to the model's space
     const assay_joint_matrix *joints; ///< one for each of the model's joints
     uint64_t version;                 ///< rises whenever the pose is sampled
+    const assay_bone_state *bone_states;
+    /// The model's lists, as the clips have left them.
+    const float *morph_weights;
+    const assay_model_material *materials;
+    const assay_model_light *lights;
+    const assay_model_camera *cameras;
 } assay_pose;
 
 /// The pose now. It is sampled at most once a frame, and not at all while nothing moves it.
 ASSAY_API assay_status assay_instance_pose(assay_scheduler *scheduler,
                                            assay_model_instance instance, assay_pose *pose);
+
+/// The `view_projection` that looks through one of the model's cameras, as it is posed now, in a
+/// viewport whose width over its height is `aspect`. A viewport of another shape than the camera's
+/// own shows more than that would.
+ASSAY_API assay_status assay_instance_camera(assay_scheduler *scheduler,
+                                             assay_model_instance instance, uint32_t camera,
+                                             float aspect, assay_mat4 *world_to_clip);
 
 /// Where a spring's tail has swung to, in the world. False before its first step.
 ASSAY_API bool assay_instance_spring_tail(const assay_scheduler *scheduler,

@@ -83,6 +83,12 @@ bool assay_mat4_is_zero(const assay_mat4 *matrix);
 /// The determinant, whose sign says whether the matrix mirrors.
 double assay_mat4_determinant(const assay_mat4 *matrix);
 
+/// Inverts an affine matrix. False if it has no inverse.
+bool assay_mat4_invert(const assay_mat4 *matrix, assay_mat4 *inverse);
+
+/// Finds the eye of a view. False for a parallel projection, which has none.
+bool assay_find_eye(const assay_mat4 *world_to_clip, assay_vec3 *eye);
+
 /// At least the factor by which an affine matrix lengthens any vector; exact without shear.
 float assay_mat4_stretch(const assay_mat4 *matrix);
 

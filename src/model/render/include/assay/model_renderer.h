@@ -29,9 +29,10 @@ typedef struct assay_model_drawable {
     assay_model_space space;
     /// In 2D: how far from its origin it may reach, for culling. Zero is never culled.
     float reach;
-    /// Toward the light. Zero is from above, in front and to the right.
+    /// Toward the light. Zero is from above, in front and to the right. Under physical lighting, a
+    /// model's own lights stand in for it.
     assay_vec3 light;
-    /// The brightness of what the light misses, up to 1. Zero is 0.4.
+    /// The brightness of what the light misses, up to 1. Zero is 0.4, or none under those.
     float ambient;
     /// Promises that neither its mount nor its instance changes without an
     /// assay_node_invalidate_content. Otherwise a cached texture that shows it is drawn every
