@@ -71,10 +71,14 @@ static const struct {
     [ASSAY_BLEND_FUNCTION_SUBTRACT] = {GL_FUNC_REVERSE_SUBTRACT, GL_ONE, GL_ONE},
     [ASSAY_BLEND_FUNCTION_MULTIPLY] = {GL_FUNC_ADD, GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA},
     [ASSAY_BLEND_FUNCTION_SCREEN] = {GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_COLOR},
+    [ASSAY_BLEND_FUNCTION_ADD_BEHIND] = {GL_FUNC_ADD, GL_ONE_MINUS_DST_ALPHA, GL_ONE},
+    [ASSAY_BLEND_FUNCTION_SUBTRACT_BEHIND] = {GL_FUNC_REVERSE_SUBTRACT, GL_ONE_MINUS_DST_ALPHA,
+                                              GL_ONE},
 };
 
 static void set_blend(assay_device *device, assay_blend_function blend) {
-    const bool blending = (size_t)blend < ASSAY_COUNT(blend_functions);
+    const bool blending =
+        blend != ASSAY_BLEND_FUNCTION_REPLACE && (size_t)blend < ASSAY_COUNT(blend_functions);
     assay_device_switch(device, GL_BLEND, &device->cache.blending, blending);
     if (!blending || !changes(&device->cache.blend, blend))
         return;

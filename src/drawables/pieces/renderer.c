@@ -21,7 +21,7 @@ static const assay_batched_desc base = {
     .vertex_source = piece_vert,
     .attributes = {{1, ASSAY_COMPONENT_FLOAT, 4, offsetof(assay_piece, place)},
                    {2, ASSAY_COMPONENT_FLOAT, 4, offsetof(assay_piece, texels)},
-                   {3, ASSAY_COMPONENT_UINT32, 1, offsetof(assay_piece, transposed)}},
+                   {3, ASSAY_COMPONENT_UINT32, 1, offsetof(assay_piece, packed)}},
 };
 
 static const assay_renderer_type pieces_renderer = {

@@ -2,6 +2,12 @@
 // are the product of the two.
 #include "pieces/pieces.h"
 
+/// A frame along one axis of its texture, in texels.
+typedef struct extent {
+    double first, count;
+    uint32_t texture_size;
+} extent;
+
 /// A length of a drawable, and the texels that fill it.
 typedef struct band {
     double start, end;
@@ -10,6 +16,7 @@ typedef struct band {
     double period; ///< the length of a tile
     double phase;  ///< how far into a pair of tiles `start` lies
     bool wraps;    ///< the sampler does the tiling
+    extent frame;
 } band;
 
 /// The edges of one tile of a band.
@@ -48,6 +55,22 @@ static tile tile_at(const band *axis, uint32_t index) {
                   texel_at(axis, mirrored ? 1 - to : to)};
 }
 
+static uint32_t margin_code(const extent *frame, double texels) {
+    if (frame->count >= frame->texture_size)
+        return ASSAY_PIECE_SPANS_TEXTURE;
+    return (uint32_t)ASSAY_CLAMP(texels, 0, ASSAY_PIECE_SPANS_TEXTURE - 1);
+}
+
+/// A tile's two margins, at the places of the left and the right one.
+static uint32_t margins_of(const band *axis, tile edges) {
+    const extent *frame = &axis->frame;
+    const double before = floorf(fminf(edges.first_texel, edges.last_texel)) - floor(frame->first);
+    const double after =
+        ceil(frame->first + frame->count) - ceilf(fmaxf(edges.first_texel, edges.last_texel));
+    return (margin_code(frame, before) | margin_code(frame, after) << 2 * ASSAY_PIECE_MARGIN_BITS)
+           << 1;
+}
+
 static assay_status check_tile_count(double count, const assay_resources *resources) {
     if (count <= ASSAY_MAX_TILES)
         return ASSAY_OK;
@@ -64,12 +87,14 @@ static assay_status emit_tiles(assay_draw_list *list, const assay_item *item, ui
     assay_piece *next = assay_list_emit(list, item, columns * rows);
     for (uint32_t j = 0; next && j < rows; j++) {
         const tile down = tile_at(y, j);
+        const uint32_t margins = margins_of(y, down) << ASSAY_PIECE_MARGIN_BITS;
         for (uint32_t i = 0; i < columns; i++) {
             const tile across = tile_at(x, i);
             *next++ = (assay_piece){
                 row,
                 {across.start, down.start, across.end, down.end},
-                {across.first_texel, down.first_texel, across.last_texel, down.last_texel}};
+                {across.first_texel, down.first_texel, across.last_texel, down.last_texel},
+                margins | margins_of(x, across)};
         }
     }
     return assay_list_status(list);
@@ -102,6 +127,7 @@ static assay_bounds box_of(assay_vec2 size, assay_vec2 anchor) {
 
 /// Completes a band whose `period` is still the scale of its tiles.
 static band repeated(band axis, float offset, uint32_t texture_size, assay_wrap wrap) {
+    axis.frame = (extent){axis.first_texel, axis.texel_count, texture_size};
     axis.period *= axis.texel_count;
     axis.phase = fmod(-offset, 2 * axis.period);
     axis.phase += axis.phase < 0 ? 2 * axis.period : 0;
@@ -169,12 +195,15 @@ const assay_drawable_class assay_repeating_sprite_class = {
 // The nine-slice
 
 /// Cuts a band in three, and returns how many tiles that makes. `scale` is in units to a texel.
-static double cut(band whole, double before, double after, double scale, band parts[3]) {
+static double cut(band whole, uint32_t texture_size, double before, double after, double scale,
+                  band parts[3]) {
     const double near = whole.start + before * scale, far = fmax(whole.end - after * scale, near);
     const double middle = whole.texel_count - before - after;
     parts[0] = (band){whole.start, near, whole.first_texel, before, ASSAY_TILING_STRETCH};
     parts[1] = (band){near, far, whole.first_texel + before, middle, whole.tiling, middle * scale};
     parts[2] = (band){far, whole.end, parts[1].first_texel + middle, after, ASSAY_TILING_STRETCH};
+    for (int i = 0; i < 3; i++)
+        parts[i].frame = (extent){whole.first_texel, whole.texel_count, texture_size};
     return tile_count(&parts[0]) + tile_count(&parts[1]) + tile_count(&parts[2]);
 }
 
@@ -199,9 +228,9 @@ static assay_status plan_slices(const assay_nine_slice *slice, const assay_resou
     const double scale = fmin(1, fmin(slice->size.x / across, slice->size.y / down));
     const assay_tiling tiling = slice->tiled ? ASSAY_TILING_REPEAT : ASSAY_TILING_STRETCH;
     const double columns = cut((band){box.min_x, box.max_x, frame.x, frame.width, tiling},
-                               border.left, border.right, scale, x);
-    const double rows = cut((band){box.min_y, box.max_y, frame.y, frame.height, tiling}, border.top,
-                            border.bottom, scale, y);
+                               texture.width, border.left, border.right, scale, x);
+    const double rows = cut((band){box.min_y, box.max_y, frame.y, frame.height, tiling},
+                            texture.height, border.top, border.bottom, scale, y);
     return check_tile_count(columns * rows, resources);
 }
 

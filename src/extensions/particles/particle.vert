@@ -1,3 +1,4 @@
+#include <assay/frame.glsl>
 #include <assay/transform.glsl>
 #include <assay/varyings.glsl>
 
@@ -17,4 +18,5 @@ void main() {
     v_uv = assay_texel_uv(assay_slot(), a_frame.xy + corner * a_frame.zw);
     v_slot = assay_slot();
     v_color = assay_tint() * a_color;
+    assay_set_frame(assay_slot(), a_frame.xy, a_frame.xy + a_frame.zw);
 }

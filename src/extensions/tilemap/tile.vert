@@ -1,3 +1,4 @@
+#include <assay/frame.glsl>
 #include <assay/transform.glsl>
 #include <assay/varyings.glsl>
 
@@ -5,7 +6,7 @@ layout(location = 1) in vec4 a_frame;
 layout(location = 2) in vec4 a_axes;
 layout(location = 3) in vec2 a_origin;
 
-// In texels. A pixel whose centre lies on a tile's very edge must not sample its neighbour's.
+// In texels. A pixel whose centre lies between two texels takes the one nearer the tile's middle.
 const float INSET = 1.0 / 128.0;
 
 void main() {
@@ -15,4 +16,5 @@ void main() {
     v_uv = assay_texel_uv(assay_slot(), a_frame.xy + point + INSET * (1.0 - 2.0 * corner));
     v_slot = assay_slot();
     v_color = assay_tint();
+    assay_set_frame(assay_slot(), a_frame.xy, a_frame.xy + a_frame.zw);
 }

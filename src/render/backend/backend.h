@@ -31,6 +31,9 @@ typedef struct assay_class_route {
 typedef enum assay_effect_shader {
     ASSAY_EFFECT_COMPOSITE,
     ASSAY_EFFECT_BACKDROP,
+    ASSAY_EFFECT_FADE,
+    ASSAY_EFFECT_EXCESS,
+    ASSAY_EFFECT_WHITE,
     ASSAY_EFFECT_BLUR,
     ASSAY_EFFECT_COLOR_MATRIX,
     ASSAY_EFFECT_LUT,
@@ -89,6 +92,13 @@ static inline uint32_t assay_slots_for(uint32_t declared, assay_material materia
     const uint32_t limit = material.id ? ASSAY_FIRST_RESERVED_UNIT : ASSAY_MAX_TEXTURE_SLOTS;
     return ASSAY_CLAMP(declared, 1, limit);
 }
+
+/// Whether any texture of a batch has mipmaps.
+bool assay_batch_has_mipmaps(const assay_resources *resources, const assay_batch *batch);
+
+/// assay_shader_use_batch, told whether the batch may show a part of a texture that has mipmaps.
+assay_status assay_shader_use_sampling(assay_shader *shader, const assay_batch *batch,
+                                       bool mipmapped_frames, assay_program **program);
 
 /// The engine's coordinator, made on demand; or NULL with the failure reported.
 assay_coordinator *assay_backend_own_coordinator(assay_backend *backend);

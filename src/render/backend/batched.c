@@ -85,10 +85,14 @@ assay_status assay_batched_flush_with(assay_renderer *renderer, assay_shader *sh
     if (!shader || batch->instance_count == 0)
         return ASSAY_OK;
     assay_program *program;
-    ASSAY_TRY(assay_shader_use_batch(shader, batch, &program));
+    const assay_batched_desc *base = renderer->type->batched;
+    const bool mipmapped_frames =
+        assay_batch_has_mipmaps(renderer->backend->resources, batch) &&
+        !(base->shows_whole_textures && base->shows_whole_textures(renderer, batch));
+    ASSAY_TRY(assay_shader_use_sampling(shader, batch, mipmapped_frames, &program));
     assay_draw_state state = {.blend = (assay_blend_function)batch->blend};
-    if (renderer->type->batched->prepare)
-        ASSAY_TRY(renderer->type->batched->prepare(renderer, batch, program, &state));
+    if (base->prepare)
+        ASSAY_TRY(base->prepare(renderer, batch, program, &state));
     assay_device_set_draw_state(renderer->backend->device, state);
     return draw(renderer, batch);
 }

@@ -4,8 +4,10 @@
 #include "frame/storage.h"
 
 #include "filter.glsl.h"
+#include "frame.glsl.h"
 #include "instance.glsl.h"
 #include "layer.glsl.h"
+#include "mipmaps.glsl.h"
 #include "rows.glsl.h"
 #include "textures.glsl.h"
 #include "transform.glsl.h"
@@ -17,6 +19,7 @@ static const assay_shader_include includes[] = {
     {"assay/rows.glsl", rows_glsl},           {"assay/textures.glsl", textures_glsl},
     {"assay/transform.glsl", transform_glsl}, {"assay/varyings.glsl", varyings_glsl},
     {"assay/view.glsl", view_glsl},           {"private/layer.glsl", layer_glsl},
+    {"assay/frame.glsl", frame_glsl},         {"private/mipmaps.glsl", mipmaps_glsl},
 };
 
 /// A program, with the uniforms that every batch sets.
@@ -25,12 +28,25 @@ typedef struct compiled {
     assay_uniform_place view, view_projection, texture_layouts;
 } compiled;
 
-/// The programs for one material. Most batches have one texture, and they get a program with no
-/// choice of sampler to make.
+/// What a batch asks of its program. Most have one texture without mipmaps, and they get a program
+/// with no choice of sampler or of level to make.
+typedef struct sampling {
+    uint32_t slots;
+    bool mipmapped_frames;
+} sampling;
+
+/// The programs for one material.
 typedef struct variant {
     assay_material material;
-    compiled one_slot, all_slots;
+    compiled programs[2][2]; ///< by whether there are several slots, and mipmapped frames
 } variant;
+
+/// How a texture's mipmaps are used, as mipmaps.glsl takes it.
+typedef enum mipmap_use {
+    NO_MIPMAPS,
+    NEAREST_LEVEL,
+    BETWEEN_LEVELS,
+} mipmap_use;
 
 struct assay_shader {
     assay_backend *backend;
@@ -50,8 +66,8 @@ assay_status assay_shader_create(assay_backend *backend, const assay_shader_desc
 }
 
 static void drop_variant(variant *dropped) {
-    assay_program_destroy(dropped->one_slot.program);
-    assay_program_destroy(dropped->all_slots.program);
+    for (int i = 0; i < 4; i++)
+        assay_program_destroy(dropped->programs[i / 2][i % 2].program);
     *dropped = (variant){0};
 }
 
@@ -93,21 +109,33 @@ static void assign_units(assay_program *program, const assay_material_desc *mate
                                  (float)(ASSAY_FIRST_RESERVED_UNIT + i));
 }
 
+static const char *vertex_source(const assay_shader *shader, const assay_material_desc *material) {
+    return material && material->vertex_source ? material->vertex_source
+                                               : shader->desc.vertex_source;
+}
+
+/// The fragment stage reads a frame only if the vertex stage, which may be anyone's, sets one.
+static bool sets_frames(const assay_shader *shader, const assay_material_desc *material) {
+    const char *source = vertex_source(shader, material);
+    return source && strstr(source, "assay/frame.glsl");
+}
+
 static assay_status compile(const assay_shader *shader, const assay_material_desc *material,
-                            uint32_t slots, compiled *made) {
+                            sampling wanted, compiled *made) {
     const assay_backend *backend = shader->backend;
     const assay_shader_desc *own = &shader->desc;
     char *preamble = assay_format(
-        "#define ASSAY_TEXTURE_SLOTS %u\n#define ASSAY_ROW_LINE_SHIFT %u\n%s%s", slots,
+        "#define ASSAY_TEXTURE_SLOTS %u\n#define ASSAY_ROW_LINE_SHIFT %u\n%s%s%s%s", wanted.slots,
         assay_row_line_shift(backend),
         backend->options.alternate_row_packing ? "#define ASSAY_ALTERNATE_PACKING\n" : "",
+        sets_frames(shader, material) ? "#define ASSAY_FRAMED\n" : "",
+        wanted.mipmapped_frames ? "#define ASSAY_MIPMAPPED\n" : "",
         own->preamble ? own->preamble : "");
     if (!preamble)
         return assay_fail_memory(backend->error);
     const assay_program_desc desc = {
         .label = own->label,
-        .vertex_source =
-            material && material->vertex_source ? material->vertex_source : own->vertex_source,
+        .vertex_source = vertex_source(shader, material),
         .fragment_source = material && material->fragment_source ? material->fragment_source
                                                                  : own->fragment_source,
         .preamble = preamble,
@@ -176,7 +204,7 @@ static void apply_view(const assay_pass *pass, assay_affine group, const compile
     assay_program_set_found(to->program, to->view_projection, to_clip.m, ASSAY_COUNT(to_clip.m));
 }
 
-static assay_status use(assay_shader *shader, assay_material handle, uint32_t slots,
+static assay_status use(assay_shader *shader, assay_material handle, sampling wanted,
                         assay_affine group, compiled *used) {
     assay_resources *resources = shader->backend->resources;
     const assay_material_entry *entry = handle.id ? assay_material_find(resources, handle) : NULL;
@@ -186,9 +214,10 @@ static assay_status use(assay_shader *shader, assay_material handle, uint32_t sl
     variant *programs = variant_for(shader, handle);
     if (!programs)
         return assay_fail_memory(resources->error);
-    compiled *kept = slots == 1 ? &programs->one_slot : &programs->all_slots;
+    wanted.mipmapped_frames = wanted.mipmapped_frames && sets_frames(shader, material);
+    compiled *kept = &programs->programs[wanted.slots > 1][wanted.mipmapped_frames];
     if (!kept->program)
-        ASSAY_TRY(compile(shader, material, slots, kept));
+        ASSAY_TRY(compile(shader, material, wanted, kept));
     *used = *kept;
     assay_program_use(kept->program);
     const assay_pass *pass = assay_device_pass(resources->device);
@@ -200,19 +229,42 @@ static assay_status use(assay_shader *shader, assay_material handle, uint32_t sl
 assay_status assay_shader_use(assay_shader *shader, assay_material material,
                               assay_program **program) {
     compiled used;
-    ASSAY_TRY(use(shader, material, assay_slots_for(shader->desc.texture_slots, material),
+    ASSAY_TRY(use(shader, material,
+                  (sampling){assay_slots_for(shader->desc.texture_slots, material)},
                   assay_affine_identity(), &used));
     *program = used.program;
     return ASSAY_OK;
 }
 
+bool assay_batch_has_mipmaps(const assay_resources *resources, const assay_batch *batch) {
+    for (uint32_t slot = 0; slot < batch->texture_count; slot++) {
+        const assay_texture_info *info = assay_texture_query(resources, batch->textures[slot]);
+        if (info && info->desc.mipmaps)
+            return true;
+    }
+    return false;
+}
+
+static mipmap_use mipmap_use_of(const assay_texture_desc *texture) {
+    if (!texture->mipmaps)
+        return NO_MIPMAPS;
+    return texture->filter == ASSAY_FILTER_NEAREST ? NEAREST_LEVEL : BETWEEN_LEVELS;
+}
+
 assay_status assay_shader_use_batch(assay_shader *shader, const assay_batch *batch,
                                     assay_program **program) {
+    return assay_shader_use_sampling(
+        shader, batch, assay_batch_has_mipmaps(shader->backend->resources, batch), program);
+}
+
+assay_status assay_shader_use_sampling(assay_shader *shader, const assay_batch *batch,
+                                       bool mipmapped_frames, assay_program **program) {
     assay_resources *resources = shader->backend->resources;
     const uint32_t slots =
         batch->texture_count > 1 ? assay_slots_for(shader->desc.texture_slots, batch->material) : 1;
     compiled used;
-    ASSAY_TRY(use(shader, batch->material, slots, batch->group, &used));
+    ASSAY_TRY(
+        use(shader, batch->material, (sampling){slots, mipmapped_frames}, batch->group, &used));
     *program = used.program;
 
     float layouts[ASSAY_MAX_TEXTURE_SLOTS][4];
@@ -222,7 +274,7 @@ assay_status assay_shader_use_batch(assay_shader *shader, const assay_batch *bat
         const assay_texture_entry *entry = assay_texture_find(resources, batch->textures[slot]);
         const bool flipped = assay_texture_is_flipped(entry);
         const float layout[] = {(float)entry->info.desc.width, (float)entry->info.desc.height,
-                                flipped ? -1 : 1, flipped ? 1 : 0};
+                                flipped ? -1 : 1, (float)mipmap_use_of(&entry->info.desc)};
         memcpy(layouts[slot], layout, sizeof layout);
     }
     assay_program_set_found(*program, used.texture_layouts, layouts[0], 4 * count);

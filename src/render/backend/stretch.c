@@ -81,40 +81,85 @@ static assay_status flush(assay_storage *storage, const assay_merged_draw *merge
     return ASSAY_OK;
 }
 
-static assay_status replay(assay_backend *backend, const assay_command *command,
-                           assay_probe *probe) {
-    assay_bundle_entry *bundle = assay_bundle_to_replay(backend, command);
+assay_batches assay_command_batches(const assay_draw_list *list, size_t command) {
+    const assay_command *at = &list->commands.items[command];
+    if (at->kind == ASSAY_COMMAND_BATCH)
+        return (assay_batches){&list->batches.items[at->batch], 1, list->storage};
+    assay_bundle_entry *bundle =
+        at->kind == ASSAY_COMMAND_REPLAY ? assay_bundle_to_replay(list->frame->backend, at) : NULL;
     if (!bundle)
-        return assay_fail(backend->error, ASSAY_ERROR_STATE,
+        return (assay_batches){0};
+    return (assay_batches){bundle->list.batches.items, bundle->list.batches.count,
+                           &bundle->storage};
+}
+
+assay_batches assay_stretch_batches(const assay_stretch *stretch, size_t command) {
+    if (command == stretch->end.command && stretch->end.batch == 0)
+        return (assay_batches){0};
+    assay_batches batches = assay_command_batches(stretch->list, command);
+    if (command == stretch->end.command)
+        batches.count = ASSAY_MIN(batches.count, stretch->end.batch);
+    if (command == stretch->first.command && batches.count > 0) {
+        batches.items += stretch->first.batch;
+        batches.count -= stretch->first.batch;
+    }
+    return batches;
+}
+
+/// A stretch while it is drawn.
+typedef struct running {
+    assay_graph *graph;
+    const assay_stretch *stretch;
+    clip_stack clips;
+    bool over_white;
+} running;
+
+/// The fixed-function multiply is right only on opaque colours. So a translucent surface is put
+/// over white first, with its alpha kept, and the white that still shows is taken out afterwards.
+/// Both steps are exact in bytes, and neither changes an opaque pixel.
+static assay_status set_over_white(running *self, bool over_white) {
+    if (self->over_white == over_white)
+        return ASSAY_OK;
+    self->over_white = over_white;
+    return assay_effect_fill_white(self->graph, over_white ? ASSAY_BLEND_FUNCTION_ADD_BEHIND
+                                                           : ASSAY_BLEND_FUNCTION_SUBTRACT_BEHIND);
+}
+
+static assay_status run_batches(running *self, size_t index) {
+    const assay_stretch *stretch = self->stretch;
+    const assay_command *command = &stretch->list->commands.items[index];
+    const assay_batches batches = assay_stretch_batches(stretch, index);
+    if (command->kind == ASSAY_COMMAND_REPLAY && !batches.storage)
+        return assay_fail(assay_graph_backend(self->graph)->error, ASSAY_ERROR_STATE,
                           "a bundle's generation changed while the frame was being drawn");
-    for (size_t i = 0; i < bundle->list.batches.count; i++)
-        ASSAY_TRY(flush(&bundle->storage, &bundle->list.batches.items[i], command->group, probe));
+    for (size_t i = 0; i < batches.count; i++) {
+        const bool multiplies = batches.items[i].draw.item.blend == ASSAY_BLEND_MULTIPLY;
+        ASSAY_TRY(set_over_white(self, multiplies && stretch->translucent));
+        ASSAY_TRY(flush(batches.storage, &batches.items[i], command->group, stretch->probe));
+    }
     return ASSAY_OK;
 }
 
-static assay_status run(const assay_stretch *stretch, const assay_command *command,
-                        clip_stack *clips) {
-    const assay_draw_list *list = stretch->list;
-    switch (command->kind) {
-    case ASSAY_COMMAND_BATCH:
-        return flush(list->storage, &list->batches.items[command->batch], command->group,
-                     stretch->probe);
-    case ASSAY_COMMAND_REPLAY: return replay(list->frame->backend, command, stretch->probe);
-    case ASSAY_COMMAND_PUSH_CLIP: return push_clip(clips, command->clip);
-    case ASSAY_COMMAND_POP: return pop_clip(clips);
-    default: return ASSAY_OK; // draws have become batches, and layers have become passes
-    }
+/// Layers have become passes, so any other command opens or closes a clip.
+static assay_status run(running *self, size_t index) {
+    const assay_command *command = &self->stretch->list->commands.items[index];
+    if (assay_command_draws(command))
+        return run_batches(self, index);
+    ASSAY_TRY(set_over_white(self, false));
+    return command->kind == ASSAY_COMMAND_PUSH_CLIP ? push_clip(&self->clips, command->clip)
+                                                    : pop_clip(&self->clips);
 }
 
 assay_status assay_stretch_draw(assay_graph *graph, void *stretch) {
     const assay_stretch *job = stretch;
-    clip_stack clips = {assay_graph_backend(graph)->coordinator};
-    ASSAY_TRY(reopen_clips(&clips, job->clips));
+    running self = {graph, job, {assay_graph_backend(graph)->coordinator}};
+    ASSAY_TRY(reopen_clips(&self.clips, job->clips));
     if (job->composite.content.id)
         ASSAY_TRY(assay_composite_draw(graph, &job->composite));
-    for (size_t i = job->first; i < job->end; i++)
-        ASSAY_TRY(run(job, &job->list->commands.items[i], &clips));
-    while (clips.depth)
-        ASSAY_TRY(pop_clip(&clips));
+    for (size_t i = job->first.command; i < job->end.command + (job->end.batch > 0); i++)
+        ASSAY_TRY(run(&self, i));
+    ASSAY_TRY(set_over_white(&self, false));
+    while (self.clips.depth)
+        ASSAY_TRY(pop_clip(&self.clips));
     return ASSAY_OK;
 }

@@ -19,14 +19,39 @@ typedef struct assay_open_clip {
     const struct assay_open_clip *outer;
 } assay_open_clip;
 
+/// A place among a list's commands. It can lie between the batches of a replayed bundle.
+typedef struct assay_cursor {
+    size_t command, batch;
+} assay_cursor;
+
 /// What one pass draws: perhaps a finished layer, then a run of commands with no layer among them.
 typedef struct assay_stretch {
     const assay_draw_list *list;
-    size_t first, end;
+    assay_cursor first, end;
     const assay_open_clip *clips; ///< those that are open at the start
     assay_composite composite;    ///< its `content` is zero if there is none
     assay_probe *probe;           ///< NULL to draw everything
+    bool translucent;             ///< some pixels that it draws on may not be opaque
 } assay_stretch;
+
+/// The batches of one command.
+typedef struct assay_batches {
+    const assay_merged_draw *items;
+    size_t count;
+    assay_storage *storage; ///< NULL if the command draws nothing, or its bundle is gone
+} assay_batches;
+
+/// Whether a command stands for batches, and not for the edge of a scope.
+static inline bool assay_command_draws(const assay_command *command) {
+    return command->kind == ASSAY_COMMAND_DRAW || command->kind == ASSAY_COMMAND_BATCH ||
+           command->kind == ASSAY_COMMAND_REPLAY;
+}
+
+/// The batches of a list's command.
+assay_batches assay_command_batches(const assay_draw_list *list, size_t command);
+
+/// Those of them that lie in a stretch, for a command from its first to its end, inclusive.
+assay_batches assay_stretch_batches(const assay_stretch *stretch, size_t command);
 
 /// The `execute` of a stretch's pass.
 assay_status assay_stretch_draw(assay_graph *graph, void *stretch);

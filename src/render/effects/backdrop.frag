@@ -3,7 +3,6 @@
 // uncovered.
 #include <private/layer.glsl>
 
-uniform sampler2D u_backdrop;
 uniform int u_mode;
 
 // As in assay_blend.
@@ -67,7 +66,7 @@ vec3 blend(vec3 b, vec3 s) {
 
 void main() {
     vec4 source = layer_color();
-    vec4 backdrop = texelFetch(u_backdrop, assay_input_texel(), 0);
+    vec4 backdrop = layer_backdrop();
     vec3 s = assay_straight(assay_input());
     vec3 mixed = mix(s, blend(assay_straight(backdrop), s), backdrop.a);
     o_color = vec4(mixed, 1.0) * source.a;

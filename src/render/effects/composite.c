@@ -6,13 +6,19 @@
 #include "color_matrix.frag.h"
 #include "composite.frag.h"
 #include "effect.vert.h"
+#include "excess.frag.h"
+#include "fade.frag.h"
 #include "lut.frag.h"
+#include "white.frag.h"
 
 static const struct {
     const char *label, *source;
 } effects[ASSAY_EFFECT_SHADER_COUNT] = {
     [ASSAY_EFFECT_COMPOSITE] = {"composite", composite_frag},
     [ASSAY_EFFECT_BACKDROP] = {"backdrop blend", backdrop_frag},
+    [ASSAY_EFFECT_FADE] = {"fade", fade_frag},
+    [ASSAY_EFFECT_EXCESS] = {"excess", excess_frag},
+    [ASSAY_EFFECT_WHITE] = {"white", white_frag},
     [ASSAY_EFFECT_BLUR] = {"blur", blur_frag},
     [ASSAY_EFFECT_COLOR_MATRIX] = {"colour matrix", color_matrix_frag},
     [ASSAY_EFFECT_LUT] = {"LUT", lut_frag},
@@ -70,40 +76,56 @@ void assay_effect_draw(assay_graph *graph, assay_blend_function blend) {
     assay_device_gl(device)->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
+static assay_blend_function function_for(const assay_composite *composite) {
+    switch (composite->shader) {
+    case ASSAY_EFFECT_COMPOSITE: return (assay_blend_function)composite->blend;
+    case ASSAY_EFFECT_BACKDROP: return ASSAY_BLEND_FUNCTION_NORMAL;
+    default: return ASSAY_BLEND_FUNCTION_REPLACE;
+    }
+}
+
 assay_status assay_composite_draw(assay_graph *graph, const assay_composite *composite) {
-    const bool reads_backdrop = composite->backdrop.id != 0;
     assay_program *program;
-    ASSAY_TRY(
-        assay_effect_use(graph, reads_backdrop ? ASSAY_EFFECT_BACKDROP : ASSAY_EFFECT_COMPOSITE,
-                         (assay_material){0}, &composite->space, composite->content, &program));
+    ASSAY_TRY(assay_effect_use(graph, composite->shader, (assay_material){0}, &composite->space,
+                               composite->content, &program));
     ASSAY_TRY(bind_image(graph, composite->mask, MASK_UNIT));
     assay_program_set_scalar(program, "u_mask", MASK_UNIT);
     assay_program_set_scalar(program, "u_masked", composite->mask.id != 0);
     assay_program_set_scalar(program, "u_opacity", composite->opacity);
-    if (reads_backdrop) {
+    if (composite->backdrop.id) {
         ASSAY_TRY(bind_image(graph, composite->backdrop, BACKDROP_UNIT));
         assay_program_set_scalar(program, "u_backdrop", BACKDROP_UNIT);
         assay_program_set_scalar(program, "u_mode", (float)composite->blend);
     }
-    assay_effect_draw(graph, reads_backdrop ? ASSAY_BLEND_FUNCTION_NORMAL
-                                            : (assay_blend_function)composite->blend);
+    assay_effect_draw(graph, function_for(composite));
     return ASSAY_OK;
 }
 
-assay_status assay_graph_draw_material(assay_graph *graph, assay_material material,
-                                       assay_graph_image input, assay_blend_function blend) {
-    const assay_backend *backend = assay_graph_backend(graph);
-    const assay_pass *pass = assay_device_pass(backend->device);
-    if (!pass)
-        return assay_fail(backend->error, ASSAY_ERROR_STATE, "only a running pass can draw");
-    if (!material.id)
-        return assay_fail(backend->error, ASSAY_ERROR_HANDLE, "the material handle is zero");
+static assay_status cover_pass(assay_graph *graph, assay_effect_shader effect,
+                               assay_material material, assay_graph_image input,
+                               assay_blend_function blend) {
+    const assay_pass *pass = assay_device_pass(assay_graph_backend(graph)->device);
     const assay_pixel_rect all = {pass->origin_x, pass->origin_y, pass->viewport.width,
                                   pass->viewport.height};
     const assay_layer_space space = {
         all, all, {(float)all.x, (float)all.y, (float)all.width, (float)all.height}, 1};
     assay_program *program;
-    ASSAY_TRY(assay_effect_use(graph, ASSAY_EFFECT_MATERIAL, material, &space, input, &program));
+    ASSAY_TRY(assay_effect_use(graph, effect, material, &space, input, &program));
     assay_effect_draw(graph, blend);
     return ASSAY_OK;
+}
+
+assay_status assay_effect_fill_white(assay_graph *graph, assay_blend_function blend) {
+    return cover_pass(graph, ASSAY_EFFECT_WHITE, (assay_material){0}, (assay_graph_image){0},
+                      blend);
+}
+
+assay_status assay_graph_draw_material(assay_graph *graph, assay_material material,
+                                       assay_graph_image input, assay_blend_function blend) {
+    const assay_backend *backend = assay_graph_backend(graph);
+    if (!assay_device_pass(backend->device))
+        return assay_fail(backend->error, ASSAY_ERROR_STATE, "only a running pass can draw");
+    if (!material.id)
+        return assay_fail(backend->error, ASSAY_ERROR_HANDLE, "the material handle is zero");
+    return cover_pass(graph, ASSAY_EFFECT_MATERIAL, material, input, blend);
 }

@@ -16,6 +16,7 @@ typedef struct assay_composite {
     assay_layer_space space;
     assay_graph_image content;
     assay_graph_image mask, backdrop; ///< zero if it has no need of them
+    assay_effect_shader shader;
     assay_blend blend;
     float opacity;
 } assay_composite;
@@ -47,3 +48,6 @@ assay_status assay_effect_use(assay_graph *graph, assay_effect_shader effect,
 
 /// Covers the layer's area with the current effect.
 void assay_effect_draw(assay_graph *graph, assay_blend_function blend);
+
+/// Covers the open pass with a white that has no alpha.
+assay_status assay_effect_fill_white(assay_graph *graph, assay_blend_function blend);

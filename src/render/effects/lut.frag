@@ -25,5 +25,6 @@ void main() {
     vec3 share = position - vec3(at);
     vec3 mapped = mix(along_green(at, share, size), along_green(at + ivec3(0, 0, 1), share, size),
                       share.b);
-    o_color = vec4(mapped, 1.0) * color.a;
+    // Adding leaves light above the alpha, which a straight colour cannot hold.
+    o_color = vec4(mapped * max(color.rgb, color.a), color.a);
 }

@@ -62,6 +62,9 @@ static assay_status check_layer(const assay_resources *resources, const assay_la
     if (!assay_blend_name(layer->blend))
         return assay_fail(resources->error, ASSAY_ERROR_ARGUMENT, "unknown blend mode %d",
                           (int)layer->blend);
+    if (layer->passes_through && (layer->filter_count || layer->blend != ASSAY_BLEND_NORMAL))
+        return assay_fail(resources->error, ASSAY_ERROR_ARGUMENT,
+                          "one that passes through takes no filters and no blend mode");
     for (uint32_t i = 0; i < layer->filter_count; i++)
         ASSAY_TRY(assay_fail_within(
             resources->error, assay_filter_check(resources, &layer->filters[i]), "filter %u", i));

@@ -2,10 +2,7 @@
 // material can rely on.
 #include <assay/textures.glsl>
 
-#ifdef ASSAY_VERTEX_STAGE
-#define ASSAY_VARYING out
-#else
-#define ASSAY_VARYING in
+#ifndef ASSAY_VERTEX_STAGE
 // Premultiplied.
 out vec4 o_color;
 #endif

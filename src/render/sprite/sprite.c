@@ -103,10 +103,23 @@ static assay_status render_sprites(assay_renderer *renderer, assay_draw_list *li
     return ASSAY_OK;
 }
 
+static bool shows_whole_textures(assay_renderer *renderer, const assay_batch *batch) {
+    const assay_resources *resources = assay_backend_resources(assay_renderer_backend(renderer));
+    const instance *instances = batch->instances;
+    for (const instance *each = instances; each < instances + batch->instance_count; each++) {
+        const assay_rect whole =
+            whole_texture(resources, batch->textures[each->row / ASSAY_MAX_ROWS]);
+        if (each->frame.width < whole.width || each->frame.height < whole.height)
+            return false;
+    }
+    return true;
+}
+
 static const assay_batched_desc base = {
     .vertex_source = sprite_vert,
     .attributes = {{1, ASSAY_COMPONENT_FLOAT, 4, offsetof(instance, frame)},
                    {2, ASSAY_COMPONENT_FLOAT, 2, offsetof(instance, anchor)}},
+    .shows_whole_textures = shows_whole_textures,
 };
 
 static const assay_renderer_type sprite_renderer = {

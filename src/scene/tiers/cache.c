@@ -7,7 +7,7 @@ static const float border_texels = 1;
 bool assay_fragment_cache_region(const assay_scene *scene, const scene_fragment *fragment,
                                  assay_bounds *texels) {
     const assay_effects *effects = node_effects(fragment_head(scene, fragment));
-    if (!effects->cache)
+    if (!effects->cache || fragment_mixes_blends(scene, fragment))
         return false;
     const float padding =
         assay_filters_padding(scene->resources, effects->filters, effects->filter_count);
@@ -142,6 +142,7 @@ static assay_status redraw(const scene_visit *visit, assay_bounds texels,
     inside.fragment = fragment;
     inside.reporter = visit->reporter;
     inside.depth = visit->depth;
+    inside.part = visit->part;
     ASSAY_TRY(assay_visit_filtered(&inside));
 
     uint64_t newest;

@@ -73,7 +73,9 @@ static assay_status draw_live(const scene_visit *visit, assay_bounds rect, bool 
     const bool lasting = fragment->collected_frame != scene->frame_number;
     ASSAY_TRY(assay_source_select(&fragment->source, scene, rect, lasting,
                                   fragment->selection.items, &count));
-    return assay_submit_entries(visit, fragment->selection.items, count, read_view);
+    const uint32_t *entries = fragment->selection.items;
+    const uint32_t skipped = visit->part == PART_REST && count > 0 && entries[0] == 0;
+    return assay_submit_entries(visit, entries + skipped, count - skipped, read_view);
 }
 
 // The capture for this visit's view, made if need be; NULL if all belong to views of this frame.
@@ -283,6 +285,8 @@ static assay_status check_generation(const scene_visit *visit, const scene_captu
 }
 
 assay_status assay_visit_content(const scene_visit *visit) {
+    if (visit->part == PART_HEAD)
+        return assay_submit_head(visit);
     const assay_scene *scene = visit->pass->scene;
     const scene_fragment *fragment = visit->fragment;
     const scene_node *head = fragment_head(scene, fragment);
@@ -292,7 +296,9 @@ assay_status assay_visit_content(const scene_visit *visit) {
         node_is_group(head) || (head->flags & (NODE_ROOT | NODE_PARALLAX | NODE_SORTED));
 
     scene_capture *capture = NULL;
-    if (retains && !visit->pass->forced) {
+    if (retains && visit->part == PART_REST) {
+        note(visit, ASSAY_TIER_SELECT, ASSAY_CAUSE_BARRIER, fragment->head);
+    } else if (retains && !visit->pass->forced) {
         ASSAY_TRY(find_capture(visit, culls, &capture));
         if (!capture)
             note(visit, ASSAY_TIER_SELECT, ASSAY_CAUSE_NEW_VIEW, 0);

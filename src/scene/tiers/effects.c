@@ -29,20 +29,25 @@ static assay_status push_layer(const scene_visit *visit, assay_layer layer) {
     return assay_list_push_layer(visit->pass->list, &layer);
 }
 
+// How far the head's filters carry colour, in the world.
+static float filter_reach(const scene_visit *visit, const assay_effects *effects) {
+    const float padding = assay_filters_padding(visit->pass->scene->resources, effects->filters,
+                                                effects->filter_count);
+    const float slack = (float)effects->filter_count * filter_slack_pixels * visit->pass->pixel;
+    return padding * (1 + filter_slack_share) + slack;
+}
+
 // Opens a layer with the head's filters, and draws the content: what is off screen as well, as far
 // as the filters carry it on screen.
 static assay_status open_filtered(const scene_visit *visit, assay_layer layer) {
     const assay_effects *effects = effects_of(visit);
-    const float padding = assay_filters_padding(visit->pass->scene->resources, effects->filters,
-                                                effects->filter_count);
     layer.bounds = content_bounds(visit);
     layer.filters = effects->filters;
     layer.filter_count = effects->filter_count;
     ASSAY_TRY(push_layer(visit, layer));
 
     scene_visit inside = *visit;
-    const float slack = (float)effects->filter_count * filter_slack_pixels * visit->pass->pixel;
-    inside.visible = bounds_grow(visit->visible, padding * (1 + filter_slack_share) + slack);
+    inside.visible = bounds_grow(visit->visible, filter_reach(visit, effects));
     return assay_visit_content(&inside);
 }
 
@@ -84,7 +89,8 @@ static bool is_cached(const scene_visit *visit, assay_bounds *texels) {
     scene_fragment *fragment = visit->fragment;
     if (assay_fragment_cache_region(scene, fragment, texels))
         return true;
-    if (effects_of(visit)->cache && !fragment->cache.warned_of_size) {
+    if (effects_of(visit)->cache && !fragment->cache.warned_of_size &&
+        !fragment_mixes_blends(scene, fragment)) {
         fragment->cache.warned_of_size = true;
         assay_scene_warn(scene,
                          "'%s' is drawn live: its cached texture would exceed %d texels a side",
@@ -93,7 +99,7 @@ static bool is_cached(const scene_visit *visit, assay_bounds *texels) {
     return false;
 }
 
-// A subtree that is too large for its cache is tinted as the texture would have been.
+// A subtree that cannot be cached is tinted as the texture would have been.
 static assay_status open_uncached(const scene_visit *visit, assay_layer layer) {
     const scene_fragment *fragment = visit->fragment;
     const assay_color tint = fragment_head(visit->pass->scene, fragment)->tint;
@@ -108,15 +114,29 @@ static assay_status open_uncached(const scene_visit *visit, assay_layer layer) {
     return assay_visit_filtered(visit);
 }
 
-static assay_status draw_layer(const scene_visit *visit, const assay_effects *effects) {
+static bool is_masked(const assay_effects *effects) {
+    return effects->mask.id || effects->mask_texture.id;
+}
+
+static assay_status close_layer(const scene_visit *visit, const assay_effects *effects) {
+    if (is_masked(effects)) {
+        ASSAY_TRY(assay_list_begin_mask(visit->pass->list));
+        ASSAY_TRY(effects->mask.id ? draw_mask_node(visit, effects->mask)
+                                   : draw_mask_texture(visit, effects));
+    }
+    return assay_list_pop(visit->pass->list);
+}
+
+// Draws the visit's part as one picture, with the head's filters and cache, and the rest of these.
+static assay_status draw_picture(const scene_visit *visit, const assay_effects *effects,
+                                 assay_blend blend) {
     assay_bounds texels;
     const bool cached = is_cached(visit, &texels);
-    const bool masked = effects->mask.id || effects->mask_texture.id;
-    if (!masked && effects->blend == ASSAY_BLEND_NORMAL && effects->transparency == 0 &&
+    if (!is_masked(effects) && blend == ASSAY_BLEND_NORMAL && effects->transparency == 0 &&
         cached == effects->cache)
         return cached ? assay_visit_cache(visit, texels) : assay_visit_filtered(visit);
 
-    assay_layer layer = {.blend = effects->blend, .transparency = effects->transparency};
+    assay_layer layer = {.blend = blend, .transparency = effects->transparency};
     if (cached) {
         layer.bounds =
             bounds_grow(bounds_map(visit->matrix, visit->fragment->bounds), visit->pass->pixel);
@@ -125,12 +145,47 @@ static assay_status draw_layer(const scene_visit *visit, const assay_effects *ef
     } else {
         ASSAY_TRY(effects->cache ? open_uncached(visit, layer) : open_filtered(visit, layer));
     }
-    if (masked) {
-        ASSAY_TRY(assay_list_begin_mask(visit->pass->list));
-        ASSAY_TRY(effects->mask.id ? draw_mask_node(visit, effects->mask)
-                                   : draw_mask_texture(visit, effects));
-    }
-    return assay_list_pop(visit->pass->list);
+    return close_layer(visit, effects);
+}
+
+// Filters need an image, and an image has one blend mode: so the head gets one, and the rest
+// another.
+static assay_status draw_in_parts(const scene_visit *visit, const assay_effects *effects,
+                                  assay_blend own) {
+    if (!effects->filter_count && !effects->cache)
+        return assay_visit_content(visit);
+    const assay_effects unfaded = {.cache = effects->cache};
+    scene_visit inside = *visit;
+    inside.part = PART_HEAD;
+    ASSAY_TRY(draw_picture(&inside, &unfaded, own));
+    inside.part = PART_REST;
+    return draw_picture(&inside, &unfaded, ASSAY_BLEND_NORMAL);
+}
+
+static assay_status draw_mixed(const scene_visit *visit, const assay_effects *effects,
+                               assay_blend own) {
+    if (!is_masked(effects) && effects->transparency == 0)
+        return draw_in_parts(visit, effects, own);
+    const float reach = filter_reach(visit, effects) + visit->pass->pixel;
+    ASSAY_TRY(push_layer(visit, (assay_layer){.bounds = bounds_grow(content_bounds(visit), reach),
+                                              .transparency = effects->transparency,
+                                              .passes_through = true}));
+    ASSAY_TRY(draw_in_parts(visit, effects, own));
+    return close_layer(visit, effects);
+}
+
+// The blend mode of the head's own drawable is meant for what lies behind the node, and not for the
+// transparent image that an effect draws it to.
+static assay_status draw_layer(const scene_visit *visit, const assay_effects *effects) {
+    const assay_scene *scene = visit->pass->scene;
+    const assay_blend own = blend_under_effects(fragment_head(scene, visit->fragment));
+    if (own == ASSAY_BLEND_NORMAL)
+        return draw_picture(visit, effects, effects->blend);
+    if (fragment_mixes_blends(scene, visit->fragment))
+        return draw_mixed(visit, effects, own);
+    scene_visit head = *visit;
+    head.part = PART_HEAD;
+    return draw_picture(&head, effects, own);
 }
 
 assay_status assay_visit_effects(const scene_visit *visit) {

@@ -97,7 +97,7 @@ void assay_fragment_forget_captures(assay_scene *scene, scene_fragment *fragment
 void assay_fragment_drop_cache(assay_scene *scene, scene_fragment *fragment);
 
 /// Finds the texels of a cached fragment's texture, in its own space times its resolution. False if
-/// it is not cached, or cannot be: it is empty, unbounded or too large.
+/// it is not cached, or cannot be: it is empty, unbounded or too large, or mixes blend modes.
 bool assay_fragment_cache_region(const assay_scene *scene, const scene_fragment *fragment,
                                  assay_bounds *texels);
 
@@ -211,4 +211,22 @@ ASSAY_INLINE void untint_if_cached(assay_placement *row, const scene_node *node)
 /// The texels of a cached texture to a unit of its node.
 static inline float cache_resolution(const assay_effects *effects) {
     return effects->cache_resolution > 0 ? effects->cache_resolution : 1;
+}
+
+/// The blend mode of the head's drawable, if its effects must take that over: normal if they make
+/// no image of it, or have a mode of their own.
+static inline assay_blend blend_under_effects(const scene_node *head) {
+    const assay_effects *effects = node_effects(head);
+    const bool has_image =
+        effects && (effects->filter_count || effects->cache || effects->mask.id ||
+                    effects->mask_texture.id || effects->transparency != 0);
+    return has_image && effects->blend == ASSAY_BLEND_NORMAL && (head->flags & NODE_SHOWS)
+               ? head->drawable->blend
+               : ASSAY_BLEND_NORMAL;
+}
+
+/// Whether one image cannot stand for the fragment, since its head blends unlike what is below it.
+static inline bool fragment_mixes_blends(const assay_scene *scene, const scene_fragment *fragment) {
+    return fragment->inner.drawables > 1 &&
+           blend_under_effects(fragment_head(scene, fragment)) != ASSAY_BLEND_NORMAL;
 }

@@ -21,6 +21,13 @@ typedef struct scene_pass {
     uint32_t *masks_left;
 } scene_pass;
 
+/// Which of a fragment's entries are drawn.
+typedef enum scene_part {
+    PART_ALL,
+    PART_HEAD, ///< the head's own drawable, into an image that is then blended in its place
+    PART_REST,
+} scene_part;
+
 /// One fragment that is being drawn.
 typedef struct scene_visit {
     scene_pass *pass;
@@ -32,6 +39,7 @@ typedef struct scene_visit {
     assay_affine matrix;
     /// The part of the world in which a draw may change a pixel.
     assay_bounds visible;
+    scene_part part;
 } scene_visit;
 
 /// Adds a view to the pass's frame, and starts a visit of no fragment that sees all of it.
@@ -61,6 +69,9 @@ assay_status assay_visit_content(const scene_visit *visit);
 /// drawable of this fragment read the view.
 assay_status assay_submit_entries(const scene_visit *visit, const uint32_t *entries, uint32_t count,
                                   bool *read_view);
+
+/// Draws PART_HEAD.
+assay_status assay_submit_head(const scene_visit *visit);
 
 /// Draws entries, none of them a barrier, to a list or a recording.
 assay_status assay_submit_run(const scene_visit *visit, assay_draw_list *list,

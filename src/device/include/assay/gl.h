@@ -73,6 +73,9 @@ typedef enum assay_blend_function {
     ASSAY_BLEND_FUNCTION_MULTIPLY,
     ASSAY_BLEND_FUNCTION_SCREEN,
     ASSAY_BLEND_FUNCTION_REPLACE, ///< Blending is off.
+    /// These add and subtract the colour as far as the target is transparent.
+    ASSAY_BLEND_FUNCTION_ADD_BEHIND,
+    ASSAY_BLEND_FUNCTION_SUBTRACT_BEHIND,
 } assay_blend_function;
 
 /// The use of the depth buffer. Nearer or equal fragments pass.

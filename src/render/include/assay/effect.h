@@ -67,6 +67,9 @@ typedef struct assay_layer {
     /// From 0, which keeps the layer as it is, to 1, which hides it.
     float transparency;
     assay_blend blend;
+    /// Draws the content straight onto the backdrop, so that its own blend modes act on that. The
+    /// mask and `transparency` then fade the result back. It takes no filters and no `blend`.
+    bool passes_through;
 } assay_layer;
 
 /// Draws what follows into a layer, until assay_list_pop.

@@ -208,6 +208,9 @@ typedef struct assay_batched_desc {
     /// the device's cache true.
     assay_status (*prepare)(assay_renderer *renderer, const assay_batch *batch,
                             assay_program *program, assay_draw_state *state);
+    /// Asked of a batch that has mipmaps, if the vertex stage sets frames. True says that no
+    /// instance shows only a part of such a texture, and spares the batch the slower lookup.
+    bool (*shows_whole_textures)(assay_renderer *renderer, const assay_batch *batch);
 } assay_batched_desc;
 
 /// The base's `connect`, for a renderer that adds to it.
