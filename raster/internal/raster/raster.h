@@ -19,7 +19,7 @@
 
 /// The version of docs/pixel-contract.md. It rises whenever the same calls would give other pixels.
 enum {
-    RASTER_CONTRACT_VERSION = 1
+    RASTER_CONTRACT_VERSION = 2
 };
 
 /// Pending work, worker threads and statistics.
