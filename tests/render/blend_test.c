@@ -116,7 +116,7 @@ static assay_texture noise(test_engine *engine, assay_random *random, assay_colo
     return texture;
 }
 
-static void check_modes(bool system_driver) {
+static void check_modes(bool system_driver, bool in_layer) {
     test_engine *engine = test_engine_open(&(test_engine_desc){SIDE, SIDE, system_driver});
     assay_random random = {7};
     assay_color backdrop[PIXELS], source[PIXELS], expected[PIXELS];
@@ -126,7 +126,6 @@ static void check_modes(bool system_driver) {
     for (assay_blend mode = ASSAY_BLEND_MULTIPLY; mode <= ASSAY_BLEND_LUMINOSITY; mode++) {
         assay_draw_list *list = test_engine_begin(engine, test_color(CLEAR));
         OK(show(list, behind, 0, 0, 1));
-        const bool in_layer = mode == ASSAY_BLEND_MULTIPLY;
         if (in_layer)
             OK(assay_list_push_layer(list, &(assay_layer){.unbounded = true, .blend = mode}));
         front.drawable.blend = in_layer ? ASSAY_BLEND_NORMAL : mode;
@@ -145,12 +144,13 @@ static void check_modes(bool system_driver) {
 
 static void every_mode_is_within_two_levels_with_both_sides_translucent(void **state) {
     (void)state;
-    check_modes(false);
+    check_modes(false, false);
+    check_modes(false, true);
 }
 
 static void and_so_it_is_on_llvmpipe(void **state) {
     (void)state;
-    check_modes(true);
+    check_modes(true, false);
 }
 
 static void the_backdrop_is_the_enclosing_layer_wherever_that_lies(void **state) {

@@ -14,9 +14,12 @@ static assay_tilemap **tilemap_of(const assay_node_context *context) {
 
 static assay_status apply(const assay_node_context *context, void *read) {
     const properties *given = read;
-    const assay_tilemap_desc desc = {given->file,       context->scene,     context->node,
-                                     given->layers,     given->layer_count, !given->layer_parallax,
-                                     context->material, context->blend,     context->error};
+    // The node has no drawable, so its blend mode is also that of its subtree's picture.
+    const assay_blend blend = assay_blend_for_parts(context->blend);
+    const assay_tilemap_desc desc = {
+        given->file,        context->scene,         context->node,     given->layers,
+        given->layer_count, !given->layer_parallax, context->material, blend,
+        context->error};
     assay_tilemap *made;
     ASSAY_TRY(assay_value_blame(context->value, assay_tilemap_create(&desc, &made)));
     assay_tilemap_destroy(*tilemap_of(context));

@@ -248,7 +248,10 @@ bool assay_batch_has_mipmaps(const assay_resources *resources, const assay_batch
 static mipmap_use mipmap_use_of(const assay_texture_desc *texture) {
     if (!texture->mipmaps)
         return NO_MIPMAPS;
-    return texture->filter == ASSAY_FILTER_NEAREST ? NEAREST_LEVEL : BETWEEN_LEVELS;
+    const bool nearest = texture->mipmap_filter == ASSAY_MINIFY_AS_FILTER
+                             ? texture->filter == ASSAY_FILTER_NEAREST
+                             : texture->mipmap_filter == ASSAY_MINIFY_NEAREST;
+    return nearest ? NEAREST_LEVEL : BETWEEN_LEVELS;
 }
 
 assay_status assay_shader_use_batch(assay_shader *shader, const assay_batch *batch,

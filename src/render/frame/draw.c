@@ -1,6 +1,8 @@
 // Extraction's hot path: from drawables, through their renderers, to rows, instances and items.
 #include "frame/frame.h"
 
+#include <math.h>
+
 enum {
     /// Nodes are taken in runs that stay in the first-level cache from one loop to the next.
     RUN_LENGTH = 256
@@ -202,7 +204,9 @@ static assay_status draw_in_layer(assay_draw_list *list, assay_nodes node) {
     const assay_drawable *drawable = node.drawables[0];
     assay_layer layer = {.label = assay_blend_name(drawable->blend), .blend = drawable->blend};
     layer.unbounded =
-        !assay_drawable_bounds(drawable, list->frame->backend->resources, &layer.bounds);
+        !assay_drawable_bounds(drawable, list->frame->backend->resources, &layer.bounds) ||
+        layer.bounds.max_x - layer.bounds.min_x == INFINITY ||
+        layer.bounds.max_y - layer.bounds.min_y == INFINITY;
     layer.bounds = assay_bounds_transform(
         assay_affine_multiply(assay_group_matrix(list->group), node.placements->transform),
         layer.bounds);

@@ -70,19 +70,11 @@ assay_status assay_submit_entries(const scene_visit *visit, const uint32_t *entr
     return submit_live_run(visit, entries + run, count - run, read_view);
 }
 
-/// The mode in which overlapping parts of a drawable gather in a transparent image, so that
-/// blending that image by `blend` gives what drawing them one by one would.
-static assay_blend gathering_blend(assay_blend blend) {
-    if (assay_blend_reads_backdrop(blend))
-        return ASSAY_BLEND_NORMAL;
-    return blend == ASSAY_BLEND_SUBTRACT ? ASSAY_BLEND_ADD : blend;
-}
-
 assay_status assay_submit_head(const scene_visit *visit) {
     assay_drawable *drawable = fragment_head(visit->pass->scene, visit->fragment)->drawable;
     const assay_blend own = drawable->blend;
     bool read_view;
-    drawable->blend = gathering_blend(own);
+    drawable->blend = assay_blend_for_parts(own);
     const assay_status status = assay_submit_entries(visit, &(const uint32_t){0}, 1, &read_view);
     drawable->blend = own;
     return status;

@@ -32,6 +32,14 @@ static inline bool assay_blend_reads_backdrop(assay_blend blend) {
     return blend >= ASSAY_BLEND_OVERLAY;
 }
 
+/// The mode in which the parts of a picture gather in a transparent image, if that image is then
+/// blended by `blend`.
+static inline assay_blend assay_blend_for_parts(assay_blend blend) {
+    if (assay_blend_reads_backdrop(blend))
+        return ASSAY_BLEND_NORMAL;
+    return blend == ASSAY_BLEND_SUBTRACT ? ASSAY_BLEND_ADD : blend;
+}
+
 /// The CSS name of a mode ("color-dodge"), or NULL past the last.
 ASSAY_API const char *assay_blend_name(assay_blend blend);
 
