@@ -141,8 +141,8 @@ static void half_an_effect_goes_half_the_way_to_the_blended_colour(void **state)
     (void)state;
     static const char *const halves[] = {"'opacity': 0.5", "'opacity': 0.5, 'cache': true",
                                          "'mask': 'half'",
-                                         "'filters': {'type': 'color-matrix', 'matrix': "
-                                         "[1,0,0,0,0, 0,1,0,0,0, 0,0,1,0,0, 0,0,0,0.5,0]}"};
+                                         ("'filters': {'type': 'color-matrix', 'matrix': "
+                                          "[1,0,0,0,0, 0,1,0,0,0, 0,0,1,0,0, 0,0,0,0.5,0]}")};
     for (size_t at = 0; at < 2 * ASSAY_COUNT(halves); at++) {
         studio in;
         studio_open(
