@@ -1,6 +1,8 @@
 // Colour glyphs. The fonts are those of block_fonts.py, whose shapes are given here in font units.
 #include "board.h"
 
+#include "text/color/paint.h"
+
 #include <stdlib.h>
 
 enum {
@@ -91,6 +93,15 @@ static void gradients_have_the_colour_of_each_place(void **state) {
     show("g"); // no circle of the tube passes here
     assert_color(color_at(510, 450), 0x000000);
     stage_close(&board);
+}
+
+static void a_clear_stop_lends_its_colour_to_a_gradient(void **state) {
+    (void)state;
+    assay_brush_stop stops[] = {{0, 0, {{1, 0, 0, 1}}, 1}, {1, 1, {{0, 0, 1, 1}}, 0}};
+    const assay_brush brush = {
+        ASSAY_BRUSH_LINEAR, {0, 0, 8, 0, 0, 8}, .stops = {.items = stops, .count = 2}};
+    const assay_ink halfway = assay_brush_at(&brush, (assay_vec2){4, 0});
+    assert_memory_equal(&halfway, (&(assay_ink){{0.25f, 0, 0.25f, 0.5f}}), sizeof halfway);
 }
 
 /// Asserts the middle and the area of what is red. The plain patch is 400x200, about (300, 100).
@@ -227,6 +238,7 @@ int main(void) {
         cmocka_unit_test(a_png_glyph_comes_from_the_smallest_picture_that_is_large_enough),
         cmocka_unit_test(only_the_foreground_takes_the_colour_of_the_tint),
         cmocka_unit_test(gradients_have_the_colour_of_each_place),
+        cmocka_unit_test(a_clear_stop_lends_its_colour_to_a_gradient),
         cmocka_unit_test(transforms_and_clip_boxes_put_a_paint_in_its_place),
         cmocka_unit_test(paints_follow_the_variation_axes),
         cmocka_unit_test(each_composite_mode_gives_what_cairo_does),

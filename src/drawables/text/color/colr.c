@@ -132,11 +132,10 @@ static assay_status add_stop(painter *job, float at, uint32_t color, float alpha
         return assay_fail(job->error, ASSAY_ERROR_FORMAT, "the 'CPAL' table has no colour %u",
                           color);
     alpha = ASSAY_CLAMP(alpha, 0, 1) * (float)hb_color_get_alpha(entry) / UINT8_MAX;
-    const float scale = alpha / UINT8_MAX;
-    const assay_ink ink = {{(float)hb_color_get_red(entry) * scale,
-                            (float)hb_color_get_green(entry) * scale,
-                            (float)hb_color_get_blue(entry) * scale, alpha}};
-    const assay_brush_stop stop = {at, (uint32_t)job->brush.stops.count, ink};
+    const assay_ink opaque = {{(float)hb_color_get_red(entry) / UINT8_MAX,
+                               (float)hb_color_get_green(entry) / UINT8_MAX,
+                               (float)hb_color_get_blue(entry) / UINT8_MAX, 1}};
+    const assay_brush_stop stop = {at, (uint32_t)job->brush.stops.count, opaque, alpha};
     return ASSAY_PUSH(&job->brush.stops, stop) ? ASSAY_OK : assay_fail_memory(job->error);
 }
 

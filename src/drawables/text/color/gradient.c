@@ -44,6 +44,17 @@ static double extend(const assay_brush *brush, double place) {
     return first + share * length;
 }
 
+/// Colour and alpha change apart, as in SVG, where such art is drawn, and as Skia and cairo show
+/// it.
+static assay_ink between(const assay_brush_stop *from, const assay_brush_stop *to, float share) {
+    const float alpha = from->alpha + (to->alpha - from->alpha) * share;
+    return assay_ink_sum(from->opaque, (1 - share) * alpha, to->opaque, share * alpha);
+}
+
+static assay_ink ink_of(const assay_brush_stop *stop) {
+    return between(stop, stop, 0);
+}
+
 static assay_ink ink_at(const assay_brush *brush, double place) {
     const assay_brush_stop *stops = brush->stops.items;
     size_t after = 0;
@@ -55,16 +66,15 @@ static assay_ink ink_at(const assay_brush *brush, double place) {
             end = middle;
     }
     if (after == 0 || after == brush->stops.count)
-        return stops[after ? after - 1 : 0].ink;
+        return ink_of(&stops[after ? after - 1 : 0]);
     const assay_brush_stop *from = &stops[after - 1], *to = &stops[after];
-    const float share = (float)((place - from->at) / (to->at - from->at));
-    return assay_ink_sum(from->ink, 1 - share, to->ink, share);
+    return between(from, to, (float)((place - from->at) / (to->at - from->at)));
 }
 
 assay_ink assay_brush_at(const assay_brush *brush, assay_vec2 point) {
     double place = 0;
     switch (brush->kind) {
-    case ASSAY_BRUSH_SOLID: return brush->stops.items[0].ink;
+    case ASSAY_BRUSH_SOLID: return ink_of(brush->stops.items);
     case ASSAY_BRUSH_LINEAR: place = along_line(brush->numbers, point); break;
     case ASSAY_BRUSH_RADIAL: place = between_circles(brush->numbers, point); break;
     case ASSAY_BRUSH_SWEEP: place = around_center(brush->numbers, point); break;

@@ -45,7 +45,8 @@ typedef enum assay_brush_extend {
 typedef struct assay_brush_stop {
     float at;
     uint32_t position; ///< in the font, which orders stops that lie at one place
-    assay_ink ink;
+    assay_ink opaque;
+    float alpha;
 } assay_brush_stop;
 
 /// A colour for each point of the plane.
