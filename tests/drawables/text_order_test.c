@@ -255,6 +255,21 @@ static void brackets_are_limited_only_beside_text_that_reads_from_the_right(void
     assay_text_free(&text);
 }
 
+static void marks_are_limited_for_each_letter(void **state) {
+    (void)state;
+    assay_text text = {0};
+    for (int i = 0; i < 2 * ASSAY_MAX_MARKS; i++)
+        assay_text_add(&text, i % ASSAY_MAX_MARKS ? "\u0301" : "a\u0301");
+    assay_text_metrics metrics;
+    must(assay_text_block_measure(&(assay_text_block){.font = font, text.data}, &metrics,
+                                  &board.error));
+    assay_text_add(&text, SOFT "\u0301");
+    must_fail(assay_text_block_measure(&(assay_text_block){.font = font, text.data}, &metrics,
+                                       &board.error),
+              ASSAY_ERROR_LIMIT, "more than 1024 marks");
+    assay_text_free(&text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_signs_and_brackets_take_their_sides),
@@ -264,6 +279,7 @@ int main(void) {
         cmocka_unit_test(a_soft_hyphen_shows_only_where_its_line_ends),
         cmocka_unit_test(seeded_strings_break_where_icu_does),
         cmocka_unit_test(brackets_are_limited_only_beside_text_that_reads_from_the_right),
+        cmocka_unit_test(marks_are_limited_for_each_letter),
     };
     return cmocka_run_group_tests(tests, open_font, close_font);
 }

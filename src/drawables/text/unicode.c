@@ -166,6 +166,21 @@ static bool decode(assay_paragraph *paragraph, const char **text) {
     return true;
 }
 
+/// HarfBuzz may search back over all of a letter's marks for each of them.
+static assay_status check_marks(const assay_paragraph *paragraph, assay_error *error) {
+    for (size_t i = 0, marks = 0; i < paragraph->characters.count; i++) {
+        const uint32_t character = paragraph->characters.items[i];
+        if (U_GET_GC_MASK((UChar32)character) & U_GC_M_MASK)
+            marks++;
+        else if (marks && !assay_is_invisible(character))
+            marks = 0;
+        if (marks > ASSAY_MAX_MARKS)
+            return assay_fail(error, ASSAY_ERROR_LIMIT, "a letter has more than %d marks",
+                              ASSAY_MAX_MARKS);
+    }
+    return ASSAY_OK;
+}
+
 static bool reserve(assay_paragraph *paragraph, size_t count) {
     return ASSAY_RESERVE(&paragraph->roles, count) && ASSAY_RESERVE(&paragraph->levels, count) &&
            ASSAY_RESERVE(&paragraph->bidi_types, count) &&
@@ -180,6 +195,7 @@ assay_status assay_paragraph_read(assay_paragraph *paragraph, const assay_text_b
     paragraph->right_to_left = false;
     if (paragraph->characters.count == 0)
         return ASSAY_OK;
+    ASSAY_TRY(check_marks(paragraph, error));
     find_scripts(paragraph);
     ASSAY_TRY(find_levels(paragraph, block->direction, error));
     ASSAY_TRY(find_boundaries(paragraph, block, error));

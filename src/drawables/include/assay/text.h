@@ -17,6 +17,8 @@ enum {
     ASSAY_MAX_VARIATIONS = 64,
     /// The most brackets and isolates that a paragraph with right-to-left text may open.
     ASSAY_MAX_BIDI_PAIRS = 4096,
+    /// The most combining marks on one letter.
+    ASSAY_MAX_MARKS = 1024,
 };
 
 /// Where a line lies in its block.
