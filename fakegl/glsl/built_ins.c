@@ -21,6 +21,7 @@
 #define SINCE_300 GLSL_SINCE_300
 #define DERIVATIVES (GLSL_SINCE_300 | GLSL_OES_STANDARD_DERIVATIVES)
 #define FLOAT32 .is_float32 = true
+#define OF_INTEGERS .rule = GLSL_RULE_INTEGER_BUILT_INS
 #define OPERATOR(name) .sign = GLSL_TOKEN_##name
 
 const glsl_built_in glsl_built_ins[] = {
@@ -49,9 +50,9 @@ const glsl_built_in glsl_built_ins[] = {
     {"inversesqrt", GLSL_INVERSE_SQRT, ALWAYS, F, {F}},
 
     {"abs", GLSL_ABS, ALWAYS, F, {F}},
-    {"abs", GLSL_ABS, SINCE_300, GEN(INTS), {GEN(INTS)}},
+    {"abs", GLSL_ABS, ALWAYS, GEN(INTS), {GEN(INTS)}, OF_INTEGERS},
     {"sign", GLSL_SIGN, ALWAYS, F, {F}},
-    {"sign", GLSL_SIGN, SINCE_300, GEN(INTS), {GEN(INTS)}},
+    {"sign", GLSL_SIGN, ALWAYS, GEN(INTS), {GEN(INTS)}, OF_INTEGERS},
     {"floor", GLSL_FLOOR, ALWAYS, F, {F}},
     {"trunc", GLSL_TRUNC, SINCE_300, F, {F}},
     {"round", GLSL_ROUND, SINCE_300, F, {F}},
@@ -61,11 +62,11 @@ const glsl_built_in glsl_built_ins[] = {
     {"mod", GLSL_MOD, ALWAYS, F, {F, F_OR_1}},
     {"modf", GLSL_MODF, SINCE_300, F, {F, F}, .has_output = true},
     {"min", GLSL_MIN, ALWAYS, F, {F, F_OR_1}},
-    {"min", GLSL_MIN, SINCE_300, I, {I, I_OR_1}},
+    {"min", GLSL_MIN, ALWAYS, I, {I, I_OR_1}, OF_INTEGERS},
     {"max", GLSL_MAX, ALWAYS, F, {F, F_OR_1}},
-    {"max", GLSL_MAX, SINCE_300, I, {I, I_OR_1}},
+    {"max", GLSL_MAX, ALWAYS, I, {I, I_OR_1}, OF_INTEGERS},
     {"clamp", GLSL_CLAMP, ALWAYS, F, {F, F_OR_1, F_OR_1}},
-    {"clamp", GLSL_CLAMP, SINCE_300, I, {I, I_OR_1, I_OR_1}},
+    {"clamp", GLSL_CLAMP, ALWAYS, I, {I, I_OR_1, I_OR_1}, OF_INTEGERS},
     {"mix", GLSL_MIX, ALWAYS, F, {F, F, F_OR_1}},
     {"mix", GLSL_CHOOSE, SINCE_300, F, {F, F, GEN(BOOLS)}},
     {"step", GLSL_STEP, ALWAYS, F, {F_OR_1, F}},

@@ -63,6 +63,8 @@ typedef struct glsl_built_in {
     glsl_token_kind sign; ///< For GLSL_OPERATE.
     bool has_output;      ///< The last parameter is `out`.
     bool is_float32;      ///< Even in a constant expression.
+    glsl_rule
+        rule; ///< What a call needs. Where that is only tolerated, a shader may define its own.
 } glsl_built_in;
 
 extern const glsl_built_in glsl_built_ins[];

@@ -23,6 +23,8 @@ const size_t glsl_extension_count = ASSAY_COUNT(glsl_extensions);
 #define RULE(name, ...) [GLSL_RULE_##name] = {__VA_ARGS__}
 
 const glsl_rule_row glsl_rules[GLSL_RULE_COUNT] = {
+    [GLSL_NO_RULE] = {"", GLSL_ALWAYS},
+
     RULE(BYTE_ORDER_MARK, "a byte order mark", GLSL_NEVER, GLSL_ALWAYS),
     RULE(LINE_CONTINUATION, "a backslash that joins two lines", GLSL_SINCE_300, GLSL_ES_100),
     RULE(CONTINUED_COMMENT, "a backslash that continues a comment", GLSL_SINCE_300),
@@ -44,9 +46,12 @@ const glsl_rule_row glsl_rules[GLSL_RULE_COUNT] = {
          GLSL_ES_100),
     RULE(CONSTANT_SEQUENCE, "a comma in a constant expression", GLSL_ES_100),
     RULE(VARIABLE_SAMPLER_INDEX, "an index into samplers that is not constant", GLSL_ES_100),
-    RULE(VARIABLE_OUTPUT_INDEX, "an index into fragment outputs that is not constant", GLSL_ES_100),
+    RULE(VARIABLE_OUTPUT_INDEX, "an index into fragment outputs that is not constant", GLSL_ES_100,
+         GLSL_SINCE_300),
     RULE(RETIRED_LOOKUP, "texture2D, textureCube and their like: use texture", GLSL_ES_100,
          GLSL_SINCE_300),
+    RULE(INTEGER_BUILT_INS, "abs, sign, min, max or clamp of integers", GLSL_SINCE_300,
+         GLSL_ES_100),
 
     RULE(EMPTY_DECLARATION, "a ';' that ends no declaration", GLSL_NEVER, GLSL_ALWAYS),
     RULE(SIZE_AFTER_TYPE, "an array's size after its type", GLSL_SINCE_300, GLSL_ES_100),
@@ -55,7 +60,13 @@ const glsl_rule_row glsl_rules[GLSL_RULE_COUNT] = {
     RULE(UNIFORM_BLOCKS, "uniform blocks", GLSL_SINCE_300),
     RULE(RICH_INTERFACE, "integers or structures as attributes or varyings", GLSL_SINCE_300),
     RULE(LATE_LAYOUT, "'layout' after another qualifier", GLSL_NEVER, GLSL_ALWAYS),
+    RULE(UNLOCATED_OUTPUTS, "several fragment outputs, unless each has a location", GLSL_NEVER,
+         GLSL_ALWAYS),
     RULE(INVARIANT_INPUT, "an input to be invariant", GLSL_ES_100),
+    RULE(IDLE_PRECISION, "a precision on a type that has none", GLSL_NEVER, GLSL_ALWAYS),
+    RULE(BLOCK_NAME_REUSED, "a block's name for its instance or a member", GLSL_NEVER, GLSL_ALWAYS),
+    RULE(PARAMETER_PRECISION_CHANGED, "another precision for a parameter than it was declared with",
+         GLSL_NEVER, GLSL_ALWAYS),
     RULE(REPEATED_PROTOTYPE, "a function to be declared twice", GLSL_SINCE_300),
     RULE(OVERLOADED_BUILT_IN, "a function with the name of a built-in one", GLSL_ES_100),
     RULE(HIDDEN_BUILT_IN, "a global with the name of a built-in function", GLSL_ES_100,

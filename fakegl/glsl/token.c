@@ -13,17 +13,21 @@ const char *glsl_kind_text(glsl_token_kind kind) {
     return texts[kind];
 }
 
+glsl_word *glsl_find_word(const glsl_unit *unit, const char *text, size_t length) {
+    const uint64_t *known = assay_map_find(&unit->words, text, length);
+    return known ? (glsl_word *)(uintptr_t)*known : NULL;
+}
+
 glsl_word *glsl_intern(glsl_compilation *compilation, const char *text, size_t length) {
     glsl_job *job = &compilation->job;
-    assay_map *words = &compilation->unit->words;
-    const uint64_t *known = assay_map_find(words, text, length);
-    if (known)
-        return (glsl_word *)(uintptr_t)*known;
+    glsl_word *word = glsl_find_word(compilation->unit, text, length);
+    if (word)
+        return word;
 
-    glsl_word *word = GLSL_KEEP(job, glsl_word, 1);
+    word = GLSL_KEEP(job, glsl_word, 1);
     word->text = glsl_allocated(job, assay_arena_copy(job->kept, text, length));
     word->keyword = GLSL_TOKEN_NAME;
-    if (!assay_map_put(words, text, length, (uintptr_t)word))
+    if (!assay_map_put(&compilation->unit->words, text, length, (uintptr_t)word))
         glsl_stop(job, GLSL_OUT_OF_MEMORY);
     return word;
 }

@@ -57,10 +57,11 @@ typedef enum glsl_token_kind {
 typedef struct glsl_word {
     const char *text;
     struct glsl_macro *macro;
-    glsl_token_kind keyword;    ///< GLSL_TOKEN_NAME if it is none.
-    const glsl_type *type;      ///< The built-in type that it names.
-    struct glsl_symbol *symbol; ///< Its innermost declaration.
-    uint32_t mark;              ///< Free for finding a name that occurs twice in a list.
+    glsl_token_kind keyword;           ///< GLSL_TOKEN_NAME if it is none.
+    const glsl_type *type;             ///< The built-in type that it names.
+    struct glsl_symbol *symbol;        ///< Its innermost declaration.
+    const struct glsl_variable *block; ///< The uniform block that it names.
+    uint32_t mark;                     ///< Free for finding a name that occurs twice in a list.
 } glsl_word;
 
 /// A token.

@@ -51,6 +51,9 @@ typedef struct glsl_compilation {
     uint32_t warning_count;
 } glsl_compilation;
 
+/// The word with this spelling, or NULL if the shader has none.
+glsl_word *glsl_find_word(const glsl_unit *unit, const char *text, size_t length);
+
 /// The word with this spelling, which is made if it is new.
 glsl_word *glsl_intern(glsl_compilation *compilation, const char *text, size_t length);
 

@@ -25,3 +25,6 @@ assay_add_fuzzer(bmfont_fuzz LIBRARIES assay_app assay_conformance fakegl
                        ${art}/field.fnt ${art}/paints.ttf ${art}/strikes.ttf ${art}/sbix.ttf
                        ${art}/weights.ttf)
 assay_add_fuzzer(path_fuzz LIBRARIES assay_drawables SEEDS seeds/path.txt)
+
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/fakegl/glsl/seeds/*)
+assay_add_fuzzer(shader_fuzz LIBRARIES fakegl SEEDS ${shaders})

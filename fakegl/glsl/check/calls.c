@@ -67,6 +67,7 @@ static void call_function(glsl_checker *checker, glsl_expression *call, glsl_fun
 
 static void call_built_in(glsl_checker *checker, glsl_expression *call, const glsl_built_in *row,
                           const glsl_type *const *types) {
+    glsl_require(checker->compilation, call->place, row->rule);
     call->kind = GLSL_BUILT_IN;
     call->built_in = row;
     call->type = glsl_match_built_in(row, types, call->operand_count);
@@ -147,7 +148,8 @@ static const char *describe_overloads(glsl_checker *checker, const glsl_symbol *
     for (size_t i = 0; symbol->kind == GLSL_SYMBOL_BUILT_IN && i < glsl_built_in_count; i++) {
         const glsl_built_in *row = &glsl_built_ins[i];
         if (strcmp(row->name, symbol->word->text) == 0 &&
-            glsl_offers(checker->language, row->gate, row->stages))
+            glsl_offers(checker->language, row->gate, row->stages) &&
+            glsl_allows(checker->language, row->rule))
             list =
                 extend(checker, list, count++, " or ", glsl_describe_built_in(checker->job, row));
     }

@@ -76,7 +76,8 @@ typedef struct glsl_checker {
     ASSAY_ARRAY(glsl_symbol *) symbols; ///< A stack of those in all open scopes.
     glsl_packing default_packing;
     glsl_order default_order;
-    uint32_t latest_mark; ///< For glsl_word.
+    const glsl_variable *first_color; ///< The first fragment output that the shader declares.
+    uint32_t latest_mark;             ///< For glsl_word.
 
     // In a function.
     glsl_function *function;

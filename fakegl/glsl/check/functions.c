@@ -92,8 +92,6 @@ static const char *find_disagreement(const glsl_function *a, const glsl_function
         if (x->is_copied_in != y->is_copied_in || x->is_copied_out != y->is_copied_out ||
             x->is_read_only != y->is_read_only)
             return "the qualifiers of a parameter";
-        if (x->precision != y->precision)
-            return "the precision of a parameter";
     }
     return NULL;
 }
@@ -105,6 +103,9 @@ static void check_repetition(glsl_checker *checker, const glsl_function *earlier
     if (disagreement)
         GLSL_FAIL(checker, place, "an earlier declaration of '%s' disagrees on %s", now->name,
                   disagreement);
+    for (uint32_t i = 0; i < now->parameter_count; i++)
+        if (earlier->parameters[i]->precision != now->parameters[i]->precision)
+            glsl_require(checker->compilation, place, GLSL_RULE_PARAMETER_PRECISION_CHANGED);
     if (earlier->body && statement->body)
         GLSL_FAIL(checker, place, "'%s' is already defined with these parameters", now->name);
     if (!earlier->body && !statement->body)
@@ -115,8 +116,10 @@ static bool is_built_in(const glsl_checker *checker, const glsl_symbol *symbol,
                         const glsl_type *const *types, uint32_t count) {
     if (symbol && symbol->kind == GLSL_SYMBOL_LOOKUP)
         return glsl_match_lookup(symbol->lookup, checker->language->stage, types, count);
-    return symbol && symbol->kind == GLSL_SYMBOL_BUILT_IN &&
-           glsl_find_built_in(checker, symbol, types, count);
+    const glsl_built_in *row = symbol && symbol->kind == GLSL_SYMBOL_BUILT_IN
+                                   ? glsl_find_built_in(checker, symbol, types, count)
+                                   : NULL;
+    return row && glsl_allows(checker->language, row->rule);
 }
 
 /// The overload that a declaration is about, which is added if it is new.

@@ -98,19 +98,13 @@ void glsl_fail_undeclared(glsl_checker *checker, const glsl_word *name, glsl_pla
     GLSL_FAIL(checker, place, "'%s' is not declared", name->text);
 }
 
-static const glsl_symbol *find_symbol(const glsl_unit *unit, const char *name) {
-    const uint64_t *word = assay_map_find_string(&unit->words, name);
-    return word ? ((const glsl_word *)(uintptr_t)*word)->symbol : NULL;
-}
-
 const glsl_variable *glsl_find_global(const glsl_unit *unit, const char *name) {
-    const glsl_symbol *symbol = find_symbol(unit, name);
-    const bool is_variable =
-        symbol && (symbol->kind == GLSL_SYMBOL_VARIABLE || symbol->kind == GLSL_SYMBOL_MEMBER);
-    return is_variable ? symbol->variable : NULL;
+    const glsl_word *word = glsl_find_word(unit, name, strlen(name));
+    const glsl_symbol *symbol = word ? word->symbol : NULL;
+    return symbol && symbol->kind <= GLSL_SYMBOL_MEMBER ? symbol->variable : NULL;
 }
 
 const glsl_variable *glsl_find_block(const glsl_unit *unit, const char *name) {
-    const glsl_symbol *symbol = find_symbol(unit, name);
-    return symbol && symbol->kind == GLSL_SYMBOL_BLOCK ? symbol->variable : NULL;
+    const glsl_word *word = glsl_find_word(unit, name, strlen(name));
+    return word ? word->block : NULL;
 }

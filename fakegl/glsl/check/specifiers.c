@@ -55,8 +55,10 @@ glsl_precision glsl_check_precision(glsl_checker *checker, const glsl_qualifiers
     type = glsl_without_array(type);
     const uint8_t *usual = default_precision(checker, type);
     if (!usual && qualifiers->precision)
-        GLSL_FAIL(checker, qualifiers->place, "the type %s has no precision", type->name);
-    if (!usual || qualifiers->precision)
+        glsl_require(checker->compilation, qualifiers->place, GLSL_RULE_IDLE_PRECISION);
+    if (!usual)
+        return GLSL_NO_PRECISION;
+    if (qualifiers->precision)
         return qualifiers->precision;
     if (*usual == GLSL_NO_PRECISION)
         GLSL_FAIL(checker, place,

@@ -113,6 +113,13 @@ static const glsl_type *type_of(glsl_checker *checker, const glsl_type *base,
     return type;
 }
 
+static void check_color(glsl_checker *checker, const glsl_variable *color, glsl_place place) {
+    if (!checker->first_color)
+        checker->first_color = color;
+    else if (!color->has_location || !checker->first_color->has_location)
+        glsl_require(checker->compilation, place, GLSL_RULE_UNLOCATED_OUTPUTS);
+}
+
 static void declare_variable(glsl_checker *checker, const storage_rules *rules,
                              const glsl_qualifiers *qualifiers, const glsl_type *base,
                              glsl_declarator *declarator) {
@@ -136,6 +143,8 @@ static void declare_variable(glsl_checker *checker, const storage_rules *rules,
     check_type(checker, rules, &variable, declarator->place);
     check_initializer(checker, rules, &variable, declarator->place);
     declarator->variable = glsl_new_variable(checker, variable);
+    if (rules->storage == GLSL_OUTPUT && !is_varying(rules))
+        check_color(checker, declarator->variable, declarator->place);
     glsl_declare(checker, declarator->name, declarator->place,
                  (glsl_symbol){GLSL_SYMBOL_VARIABLE, {declarator->variable}});
 }
@@ -169,6 +178,17 @@ static void declare_members(glsl_checker *checker, const glsl_specifier *specifi
                          (glsl_symbol){GLSL_SYMBOL_MEMBER, {block}, index++});
 }
 
+static void declare_block_name(glsl_checker *checker, const glsl_specifier *specifier,
+                               glsl_variable *block) {
+    glsl_word *name = specifier->name;
+    const glsl_symbol *taken = name->symbol;
+    if (taken && taken->kind <= GLSL_SYMBOL_MEMBER && taken->variable == block)
+        glsl_require(checker->compilation, specifier->place, GLSL_RULE_BLOCK_NAME_REUSED);
+    else
+        glsl_declare(checker, name, specifier->place, (glsl_symbol){GLSL_SYMBOL_BLOCK});
+    name->block = block;
+}
+
 static void check_block(glsl_checker *checker, const glsl_declaration *declaration) {
     const glsl_qualifiers *qualifiers = &declaration->qualifiers;
     const glsl_specifier *specifier = &declaration->specifier;
@@ -189,13 +209,12 @@ static void check_block(glsl_checker *checker, const glsl_declaration *declarati
                                        .storage = GLSL_BLOCK,
                                        .is_read_only = true,
                                    });
-    glsl_declare(checker, specifier->name, specifier->place,
-                 (glsl_symbol){GLSL_SYMBOL_BLOCK, {block}});
     if (instance)
         glsl_declare(checker, instance->name, instance->place,
                      (glsl_symbol){GLSL_SYMBOL_VARIABLE, {block}});
     else
         declare_members(checker, specifier, block);
+    declare_block_name(checker, specifier, block);
 }
 
 void glsl_check_variables(glsl_checker *checker, glsl_declaration *declaration) {
@@ -210,6 +229,8 @@ void glsl_check_variables(glsl_checker *checker, glsl_declaration *declaration) 
     if (qualifiers->is_invariant && rules->storage == GLSL_INPUT)
         glsl_require(checker->compilation, qualifiers->place, GLSL_RULE_INVARIANT_INPUT);
     const glsl_type *base = glsl_check_specifier(checker, &declaration->specifier);
+    if (qualifiers->precision && (base->contents & (GLSL_BOOLS | GLSL_STRUCTURES)))
+        GLSL_FAIL(checker, qualifiers->place, "the type %s has no precision", base->name);
     for (glsl_declarator *each = declaration->declarators; each; each = each->next)
         declare_variable(checker, rules, qualifiers, base, each);
 }

@@ -88,35 +88,43 @@ void glsl_link_attributes(glsl_linker *linker) {
         list_variables(linker, &linker->stages[RASTER_STAGE_VERTEX], GLSL_INPUT);
 }
 
-static void check_located(glsl_linker *linker, const glsl_variable *output) {
-    if (!output->has_location)
-        glsl_refuse(&linker->job, "output '%s' needs a location, as there are several outputs",
-                    output->name);
+/// Places a colour where it asks, or else at the first locations that are free.
+static void place_color(glsl_linker *linker, const glsl_variable *color, uint64_t *taken) {
+    const uint32_t count = glsl_element_count(color->type);
+    const uint32_t limit = (uint32_t)linker->limits->draw_buffers;
+    uint32_t location = color->location;
+    while (!color->has_location && count <= limit && (*taken & run_of(location, count)))
+        location++;
+    if ((uint64_t)location + count > limit)
+        glsl_refuse(&linker->job, "output '%s' does not fit in %u draw buffers", color->name,
+                    limit);
+    if (*taken & run_of(location, count))
+        glsl_refuse(&linker->job, "output '%s' shares a location with another", color->name);
+    *taken |= run_of(location, count);
+    linker->stages[RASTER_STAGE_FRAGMENT].places[color->index] = GLSL_SLOTS_PER_LOCATION * location;
+}
+
+/// Of the declared outputs that have no place yet, the one that was declared first; or NULL.
+static const glsl_variable *next_unplaced(const glsl_stage *stage) {
+    const glsl_variable *first = NULL;
+    GLSL_FOR_EACH_GLOBAL(output, stage, GLSL_OUTPUT) {
+        if (!output->is_built_in && stage->places[output->index] == GLSL_NO_SLOT &&
+            (!first || output->index < first->index))
+            first = output;
+    }
+    return first;
 }
 
 void glsl_link_outputs(glsl_linker *linker) {
     const glsl_stage *stage = &linker->stages[RASTER_STAGE_FRAGMENT];
-    const uint32_t limit = (uint32_t)linker->limits->draw_buffers;
-    const glsl_variable *previous = NULL;
     uint64_t taken = 0;
     GLSL_FOR_EACH_GLOBAL(output, stage, GLSL_OUTPUT) {
-        const uint32_t count = glsl_element_count(output->type);
-        if (output->slot != GLSL_NO_SLOT || (output->is_built_in && !output->is_active))
-            continue;
-        if ((uint64_t)output->location + count > limit)
-            glsl_refuse(&linker->job, "output '%s' does not fit in %u draw buffers", output->name,
-                        limit);
-        stage->places[output->index] = GLSL_SLOTS_PER_LOCATION * output->location;
-        if (output->is_built_in)
-            continue;
-        if (previous) {
-            check_located(linker, previous);
-            check_located(linker, output);
-        }
-        if (taken & run_of(output->location, count))
-            glsl_refuse(&linker->job, "output '%s' shares a location with another", output->name);
-        taken |= run_of(output->location, count);
-        previous = output;
+        if (output->has_location)
+            place_color(linker, output, &taken);
+        else if (output->is_built_in && output->is_active && output->slot == GLSL_NO_SLOT)
+            stage->places[output->index] = 0;
     }
+    for (const glsl_variable *output; (output = next_unplaced(stage));)
+        place_color(linker, output, &taken);
     linker->program.outputs = list_variables(linker, stage, GLSL_OUTPUT);
 }

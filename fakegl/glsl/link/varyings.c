@@ -1,15 +1,11 @@
 // Links the vertex shader's outputs: to the fragment shader, and to transform feedback.
 #include "glsl/link/linker.h"
 
-static bool is_invariant(const glsl_stage *stage, glsl_storage storage, const char *name) {
-    const glsl_variable *variable = glsl_find_in_stage(stage, storage, name);
-    return variable && variable->is_invariant;
-}
-
-/// A built-in input may be invariant only if the output behind it is.
+/// A built-in input that is used may be invariant only if the output behind it is.
 static void check_built_in_invariance(glsl_linker *linker, const char *input, const char *output) {
-    if (is_invariant(&linker->stages[RASTER_STAGE_FRAGMENT], GLSL_INPUT, input) &&
-        !is_invariant(&linker->stages[RASTER_STAGE_VERTEX], GLSL_OUTPUT, output))
+    const glsl_variable *read = glsl_find_global(linker->stages[RASTER_STAGE_FRAGMENT].unit, input);
+    if (read->is_active && read->is_invariant &&
+        !glsl_find_global(linker->stages[RASTER_STAGE_VERTEX].unit, output)->is_invariant)
         glsl_refuse(&linker->job, "%s is invariant, but %s is not", input, output);
 }
 

@@ -34,10 +34,9 @@ static const struct {
 /// Makes a keyword of a word, if the shader has it at all.
 static glsl_word *classify(glsl_compilation *compilation, const char *text, size_t length,
                            glsl_gate gate, glsl_token_kind kind) {
-    const uint64_t *known = assay_map_find(&compilation->unit->words, text, length);
-    if (!known || !glsl_opens(&compilation->unit->language, gate))
+    glsl_word *word = glsl_find_word(compilation->unit, text, length);
+    if (!word || !glsl_opens(&compilation->unit->language, gate))
         return NULL;
-    glsl_word *word = (glsl_word *)(uintptr_t)*known;
     word->keyword = kind;
     return word;
 }

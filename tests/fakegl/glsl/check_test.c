@@ -28,6 +28,7 @@ static void unusual_but_valid_code_is_accepted(void **state) {
         "float f(int a[2]); mediump float f(int b[2]) { return 1.0; } lowp float f(int a[3]);",
         ES_100 "float sin(int x) { return 0.0; } float f(float x) { float x = sin(1) + sin(x); "
                "return x; }",
+        "int max(int a, int b) { return a; } int f() { return max(1, 2); }",
         ES_300 "void main() { switch (1) { case 0: break; default: ; } switch (2) { case 2: {} } }",
         ES_300 "void main() { int x = 1; { int x = x; } for (; bool b = x < 3; x++) b; }",
         ES_300 "struct S { int a; } s; void main() { S S = S(1); bool b = S == s; }",
@@ -52,6 +53,12 @@ static void what_is_tolerated_compiles_and_is_noted(void **state) {
         {ES_100 "float[2] a;", "size after its type"},
         {ES_300 "uniform sampler2D texture;", "the name of a built-in function"},
         {ES_300 "uniform sampler2D s; vec4 f() { return texture2D(s, vec2(0)); }", "use texture"},
+        {"int a = max(1, 2);", "of integers"},
+        {"void f(lowp bool b) {}", "a precision on a type that has none"},
+        {"void f(lowp int a); void f(highp int a) {}", "another precision for a parameter"},
+        {ES_300 "uniform Lights { vec4 Lights; };", "a block's name"},
+        {ES_300 "out vec4 o[2]; void f(int i) { o[i].x = 1.0; }", "an index into fragment outputs"},
+        {ES_300 "out vec4 a, b;", "unless each has a location"},
         {ES_300 "out layout(location = 0) vec4 o;", "'layout' after another qualifier"},
     };
     for (size_t i = 0; i < ASSAY_COUNT(cases); i++) {
@@ -67,6 +74,7 @@ static void faults_in_declarations_are_named(void **state) {
     static const char *const cases[][2] = {
         {"float a;", "has no precision"},
         {"int a; bool a;", "'a' is already declared"},
+        {"lowp bool a;", "the type bool has no precision"},
         {"int gl_mine;", "reserved"},
         {"int half;", "'half' is a reserved word in GLSL ES 1.00"},
         {"int a[0];", "from 1 to 65536 elements"},

@@ -26,7 +26,7 @@ static void stages_that_disagree_do_not_link(void **state) {
         {"uniform B { vec2 v; };", "uniform vec2 v; void f() {}", "'v' is in the block 'B'"},
         {"uniform B { vec2 v; };", "uniform C { vec2 v; }; void f() {}", "'v' is in the block"},
         {"uniform B { vec2 v; };", "uniform B { vec2 v; } b; void f() {}", "'B' differently"},
-        {"", "out vec4 a; layout(location = 1) out vec4 b; void f() {}", "'a' needs a location"},
+        {"", "out vec4 a[3], b[2]; void f() {}", "'b' does not fit in 4 draw buffers"},
         {"", "layout(location = 0) out vec4 a[2]; layout(location = 1) out vec4 b; void f() {}",
          "'b' shares a location"},
     };
@@ -76,6 +76,16 @@ static void only_version_100_lets_attributes_share_a_location(void **state) {
                           "void main() { gl_Position.xy = m * a; }",
                           "void main() {}", desc)
                     ->is_valid);
+}
+
+static void outputs_without_a_location_fill_the_gaps_as_they_are_declared(void **state) {
+    (void)state;
+    const fakegl_glsl_variables outputs =
+        link_valid(EMPTY_300, ES_300
+                   "out vec4 a, b; layout(location = 1) out vec4 c; void main() { b = a = c; }")
+            ->outputs;
+    assert_int_equal(fakegl_glsl_find_location(outputs, "a"), 0);
+    assert_int_equal(fakegl_glsl_find_location(outputs, "b"), 2);
 }
 
 static void uniforms_are_listed_leaf_by_leaf(void **state) {
@@ -286,6 +296,7 @@ int main(void) {
         cmocka_unit_test(invariance_has_to_match_in_version_100),
         cmocka_unit_test(attributes_go_where_asked_and_the_rest_fill_the_gaps),
         cmocka_unit_test(only_version_100_lets_attributes_share_a_location),
+        cmocka_unit_test(outputs_without_a_location_fill_the_gaps_as_they_are_declared),
         cmocka_unit_test(uniforms_are_listed_leaf_by_leaf),
         cmocka_unit_test(blocks_have_the_std140_layout),
         cmocka_unit_test(feedback_takes_whole_outputs_and_single_elements),
