@@ -14,7 +14,7 @@ enum {
 
 typedef struct capturer {
     const fakegl_context *context;
-    fakegl_captures *captures;
+    assay_spool *spool;
     assay_error *error;
 } capturer;
 
@@ -44,7 +44,7 @@ static assay_texel_type exact_type(const raster_format_info *info, fakegl_slot s
     }
 }
 
-static void copy_color(const raster_image *from, const fakegl_capture *into) {
+static void copy_color(const raster_image *from, const assay_spooled_image *into) {
     static const raster_format formats[] = {[ASSAY_TEXELS_FLOAT] = RASTER_FORMAT_RGBA32F,
                                             [ASSAY_TEXELS_INT] = RASTER_FORMAT_RGBA32I,
                                             [ASSAY_TEXELS_UINT] = RASTER_FORMAT_RGBA32UI};
@@ -68,7 +68,7 @@ static void copy_color(const raster_image *from, const fakegl_capture *into) {
 
 /// Both are shown as grey. Of several samples the first is taken, as in a blit.
 static void copy_depth_or_stencil(const raster_image *from, fakegl_slot slot,
-                                  const fakegl_capture *into) {
+                                  const assay_spooled_image *into) {
     uint8_t *pixel = into->picture.pixels;
     float *exact = (float *)into->texels.values;
     for (int32_t y = from->height - 1; y >= 0; y--) {
@@ -88,39 +88,31 @@ static void copy_depth_or_stencil(const raster_image *from, fakegl_slot slot,
     }
 }
 
-/// Adds a capture with no name, of the part of a plane that its framebuffer covers.
-static assay_status capture_plane(const capturer *self, fakegl_plane plane, fakegl_slot slot,
-                                  int32_t width, int32_t height) {
-    if (!ASSAY_PUSH(self->captures, (fakegl_capture){0}))
-        return assay_fail_memory(self->error);
-    fakegl_capture *capture = &self->captures->items[self->captures->count - 1];
+/// Adds an image of the part of a plane that its framebuffer covers.
+static assay_status capture_plane(const capturer *self, const char *name, fakegl_plane plane,
+                                  fakegl_slot slot, const fakegl_completeness *size) {
     const raster_image from =
         raster_image_crop(fakegl_storage_read(self->context->gpu, plane.storage),
-                          (raster_box){0, 0, plane.layer, width, height, 1});
-    ASSAY_TRY(
-        assay_image_create((uint32_t)width, (uint32_t)height, &capture->picture, self->error));
-    capture->texels.type = exact_type(raster_format_describe(from.format), slot);
-    if (capture->texels.type != ASSAY_TEXELS_NONE &&
-        !(capture->texels.values =
-              assay_allocate((size_t)width * (size_t)height, CHANNELS * sizeof(raster_scalar))))
-        return assay_fail_memory(self->error);
+                          (raster_box){0, 0, plane.layer, size->width, size->height, 1});
+    assay_spooled_image image;
+    ASSAY_TRY(assay_spool_add(self->spool, name, (uint32_t)size->width, (uint32_t)size->height,
+                              exact_type(raster_format_describe(from.format), slot), &image,
+                              self->error));
     if (slot < FAKEGL_SLOT_DEPTH)
-        copy_color(&from, capture);
+        copy_color(&from, &image);
     else
-        copy_depth_or_stencil(&from, slot, capture);
+        copy_depth_or_stencil(&from, slot, &image);
     return ASSAY_OK;
 }
 
 /// `target` is 1 for the framebuffer that the frame shows.
-static void name_capture(fakegl_capture *capture, uint32_t target, fakegl_slot slot) {
-    const int length =
-        target > 1 ? snprintf(capture->name, sizeof capture->name, "target%u-", target) : 0;
-    char *rest = capture->name + length;
-    const size_t room = sizeof capture->name - (size_t)length;
+static void name_plane(char name[ASSAY_SPOOL_NAME_SIZE], uint32_t target, fakegl_slot slot) {
+    const int length = target > 1 ? snprintf(name, ASSAY_SPOOL_NAME_SIZE, "target%u-", target) : 0;
+    const size_t room = ASSAY_SPOOL_NAME_SIZE - (size_t)length;
     if (slot < FAKEGL_SLOT_DEPTH)
-        snprintf(rest, room, "color%u", slot - FAKEGL_SLOT_COLOR);
+        snprintf(name + length, room, "color%u", slot - FAKEGL_SLOT_COLOR);
     else
-        snprintf(rest, room, "%s", slot == FAKEGL_SLOT_DEPTH ? "depth" : "stencil");
+        snprintf(name + length, room, "%s", slot == FAKEGL_SLOT_DEPTH ? "depth" : "stencil");
 }
 
 /// `shown` becomes the frame's own picture. The depth and stencil of a surface are never seen.
@@ -131,15 +123,16 @@ static assay_status capture_framebuffer(const capturer *self,
     if (size.reason || size.width == 0 || size.height == 0)
         return ASSAY_OK;
     if (shown.storage)
-        ASSAY_TRY(capture_plane(self, shown, FAKEGL_SLOT_COLOR, size.width, size.height));
+        ASSAY_TRY(capture_plane(self, "", shown, FAKEGL_SLOT_COLOR, &size));
     const fakegl_slot end = fakegl_is_default(binding) ? FAKEGL_SLOT_COLOR + 1 : FAKEGL_SLOT_COUNT;
     for (fakegl_slot slot = 0; slot < end; slot++) {
         const fakegl_plane plane = fakegl_plane_at(binding, slot);
         if (!plane.storage || !plane.storage->is_written ||
             (plane.storage == shown.storage && plane.layer == shown.layer))
             continue;
-        ASSAY_TRY(capture_plane(self, plane, slot, size.width, size.height));
-        name_capture(&self->captures->items[self->captures->count - 1], target, slot);
+        char name[ASSAY_SPOOL_NAME_SIZE];
+        name_plane(name, target, slot);
+        ASSAY_TRY(capture_plane(self, name, plane, slot, &size));
     }
     return ASSAY_OK;
 }
@@ -180,20 +173,12 @@ static assay_status capture(const capturer *self, fakegl_frame_end how,
 }
 
 assay_status fakegl_capture_frame(const fakegl_context *context, fakegl_frame_end how,
-                                  const fakegl_targets *drawn, fakegl_captures *captures,
+                                  const fakegl_targets *drawn, assay_spool *spool,
                                   assay_error *error) {
     if (!context || context->record.lost)
         return ASSAY_OK;
     const assay_float_state float_state = assay_float_state_enter();
-    const assay_status status = capture(&(capturer){context, captures, error}, how, drawn);
+    const assay_status status = capture(&(capturer){context, spool, error}, how, drawn);
     assay_float_state_leave(float_state);
     return status;
-}
-
-void fakegl_captures_free(fakegl_captures *captures) {
-    for (size_t at = 0; at < captures->count; at++) {
-        assay_image_destroy(&captures->items[at].picture);
-        assay_free((void *)captures->items[at].texels.values);
-    }
-    ASSAY_ARRAY_FREE(captures);
 }

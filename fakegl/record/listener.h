@@ -18,6 +18,9 @@ typedef struct fakegl_handlers {
     void (*call_begins)(fakegl_listener *self, const fakegl_entry *entry);
     /// The call in progress has broken this rule, and raises an error.
     void (*rule_broken)(fakegl_listener *self, const char *rule);
+    /// The call in progress is about to read these bytes of a buffer that has been mapped.
+    void (*buffer_read)(fakegl_listener *self, const fakegl_context *context,
+                        fakegl_object_record *buffer, uint64_t begin, uint64_t end);
     /// A call is over, and counted.
     void (*call_ended)(fakegl_listener *self, const fakegl_entry *entry);
     /// A frame is over, and counted. `context` may be NULL; `how` says which image is the frame's.

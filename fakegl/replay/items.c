@@ -56,6 +56,11 @@ static void describe_event(fakegl_trace *trace, const fakegl_trace_record *recor
         assay_text_format(text, " at +%" PRIu64 ": ", values[1]);
         fakegl_format_digest(text, record->payload.bytes, record->payload.size);
         break;
+    case FAKEGL_RECORD_CONTENTS:
+        assay_text_format(text, "written to mapped buffer %" PRIu64 " at %" PRIu64 ": ", values[0],
+                          values[1]);
+        fakegl_format_digest(text, record->payload.bytes, record->payload.size);
+        break;
     case FAKEGL_RECORD_VERTICES:
         assay_text_format(text, "client-side array %" PRIu64 ": ", values[0]);
         fakegl_format_digest(text, record->payload.bytes, record->payload.size);

@@ -252,6 +252,19 @@ void fakegl_mirror_write_mapped(fakegl_mirror *mirror, GLenum target, uint64_t o
         memcpy((uint8_t *)mapped + offset, bytes, size);
 }
 
+assay_status fakegl_mirror_write_buffer(fakegl_mirror *mirror, const fakegl_context *context,
+                                        GLuint name, uint64_t offset, const void *bytes,
+                                        size_t size) {
+    int64_t twin = name;
+    ASSAY_TRY(translate_name(mirror, context, FAKEGL_OBJECT_BUFFER, &twin));
+    const GLint bound = get_integer(mirror, GL_ARRAY_BUFFER_BINDING);
+    fakegl_call_bind_buffer(mirror->player.gl, GL_ARRAY_BUFFER, (GLuint)twin);
+    fakegl_call_buffer_sub_data(mirror->player.gl, GL_ARRAY_BUFFER, (GLintptr)offset,
+                                (GLsizeiptr)size, bytes);
+    fakegl_call_bind_buffer(mirror->player.gl, GL_ARRAY_BUFFER, bound);
+    return ASSAY_OK;
+}
+
 /// Reads tight rows into the image, and leaves the pack state as it was.
 static void read_pixels(const fakegl_mirror *mirror, assay_image *image) {
     static const GLenum modes[] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS,

@@ -28,6 +28,11 @@ void fakegl_mirror_client_array(fakegl_mirror *mirror, fakegl_context *context, 
 void fakegl_mirror_write_mapped(fakegl_mirror *mirror, GLenum target, uint64_t offset,
                                 const void *bytes, size_t size);
 
+/// Writes to the buffer that has this name in `context`.
+assay_status fakegl_mirror_write_buffer(fakegl_mirror *mirror, const fakegl_context *context,
+                                        GLuint name, uint64_t offset, const void *bytes,
+                                        size_t size);
+
 /// Overwrites the fake's image of a frame with the driver's.
 assay_status fakegl_mirror_read_frame(fakegl_mirror *mirror, fakegl_frame_end how,
                                       assay_image *image);

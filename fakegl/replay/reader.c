@@ -188,7 +188,7 @@ static assay_status take_record(fakegl_trace *trace, fakegl_trace_record *record
         ASSAY_TRY(take_call(trace, tag - FAKEGL_RECORD_CALL, &record->call));
     else
         ASSAY_TRY(take_event(trace, record));
-    if (trace->overran || tag == 0 || (tag > FAKEGL_RECORD_END && tag < FAKEGL_RECORD_CALL))
+    if (trace->overran || tag == 0 || (tag > FAKEGL_RECORD_CONTENTS && tag < FAKEGL_RECORD_CALL))
         return fakegl_input_corrupt(&trace->input, "a record is malformed");
     return ASSAY_OK;
 }

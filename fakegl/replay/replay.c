@@ -131,6 +131,21 @@ static assay_status write_mapped(replay *self, fakegl_context *context,
     return ASSAY_OK;
 }
 
+static assay_status write_contents(replay *self, fakegl_context *context,
+                                   const fakegl_trace_record *record) {
+    const GLuint name = (GLuint)record->values[0];
+    const uint64_t offset = record->values[1], size = record->payload.size;
+    fakegl_buffer *buffer =
+        (fakegl_buffer *)fakegl_ledger_find(context, FAKEGL_OBJECT_BUFFER, name);
+    if (!buffer || !record->payload.bytes || size == 0 || size > (uint64_t)buffer->size ||
+        offset > buffer->size - size)
+        return corrupt(self, "a write is to no buffer, or past its end");
+    memcpy(buffer->data + offset, record->payload.bytes, size);
+    return is_mirrored(self) ? fakegl_mirror_write_buffer(&self->mirror, context, name, offset,
+                                                          record->payload.bytes, size)
+                             : ASSAY_OK;
+}
+
 static assay_status end_frame(replay *self, fakegl_frame_end how) {
     const fakegl_replay_desc *desc = self->desc;
     fakegl_recorder *recorder = self->recorder;
@@ -170,6 +185,7 @@ static assay_status play_in_context(replay *self, fakegl_context *context,
     switch (record->tag) {
     case FAKEGL_RECORD_WAIT: fakegl_timeline_wait(context, record->values[0]); return ASSAY_OK;
     case FAKEGL_RECORD_MAPPED: return write_mapped(self, context, record);
+    case FAKEGL_RECORD_CONTENTS: return write_contents(self, context, record);
     default:
         if (record->call.error)
             repeat_failure(self, &record->call);
@@ -200,6 +216,7 @@ static assay_status play(replay *self, const fakegl_trace_record *record) {
     case FAKEGL_RECORD_CALL:
     case FAKEGL_RECORD_WAIT:
     case FAKEGL_RECORD_MAPPED:
+    case FAKEGL_RECORD_CONTENTS:
         return context ? play_in_context(self, context, record)
                        : corrupt(self, "a call has no context");
     case FAKEGL_RECORD_VERTICES: return fakegl_stage_vertices(&self->stage, record);

@@ -17,15 +17,45 @@ function element(tag, attributes = {}, ...children) {
   return node;
 }
 
+// The inflated data of a PNG's first chunk of this name, past its first `skipped` bytes.
+async function inflateChunk(file, name, skipped) {
+  const view = new DataView(file.buffer);
+  for (let at = 8; at < file.length; at += 12 + view.getUint32(at)) {
+    if (String.fromCharCode(...file.subarray(at + 4, at + 8)) !== name) continue;
+    const data = file.subarray(at + 8, at + 8 + view.getUint32(at));
+    const packed = new Blob([data.subarray(skipped)]).stream();
+    const inflated = new Response(packed.pipeThrough(new DecompressionStream('deflate')));
+    return {first: data[0], bytes: new Uint8Array(await inflated.arrayBuffer())};
+  }
+  return null;
+}
+
+// The exact values of a float or integer image, which its file has as 16 planes of bytes; or null.
+async function decodeTexels(file) {
+  const chunk = await inflateChunk(file, 'teXL', 1);
+  if (!chunk) return null;
+  const count = chunk.bytes.length / 16, bytes = new Uint8Array(chunk.bytes.length);
+  for (let plane = 0, from = 0; plane < 16; plane++) {
+    for (let texel = 0; texel < count; texel++) bytes[texel * 16 + plane] = chunk.bytes[from++];
+  }
+  return new [Float32Array, Int32Array, Uint32Array][chunk.first - 1](bytes.buffer);
+}
+
+// The fewest digits that tell a value from its neighbours among 32-bit floats.
+function shortest(value) {
+  for (let digits = 1; digits <= 9 && !Number.isSafeInteger(value); digits++) {
+    if (Math.fround(value.toPrecision(digits)) === value) return +value.toPrecision(digits);
+  }
+  return value;
+}
+
 // A canvas premultiplies, which loses the values of translucent pixels, so the PNG is decoded
-// here. Assay wrote it: 8-bit RGBA, not interlaced, with a single IDAT chunk after the header.
+// here. Assay wrote it: 8-bit RGBA, not interlaced, with a single IDAT chunk.
 async function decode(name) {
   const file = Uint8Array.from(atob(embedded.get(name).textContent), c => c.charCodeAt(0));
   const header = new DataView(file.buffer);
   const width = header.getUint32(16), height = header.getUint32(20);
-  const packed = new Blob([file.subarray(41, 41 + header.getUint32(33))]).stream();
-  const inflated = new Response(packed.pipeThrough(new DecompressionStream('deflate')));
-  const rows = new Uint8Array(await inflated.arrayBuffer());
+  const rows = (await inflateChunk(file, 'IDAT', 0)).bytes;
   const stride = width * 4, data = new Uint8Array(stride * height);
   for (let y = 0, from = 0, to = 0; y < height; y++) {
     const filter = rows[from++];
@@ -35,10 +65,33 @@ async function decode(name) {
       data[to] = rows[from++] + predict(filter, left, up, corner);
     }
   }
+  const texels = await decodeTexels(file);
   const bitmap = await createImageBitmap(new ImageData(new Uint8ClampedArray(data), width));
-  const at = (x, y) => x >= 0 && y >= 0 && x < width && y < height
-    ? [...data.subarray(y * stride + x * 4, y * stride + x * 4 + 4)] : null;
-  return {width, height, bitmap, at};
+  const read = (values, x, y) => [...values.subarray(y * stride + x * 4, y * stride + x * 4 + 4)];
+  const image = {width, height, texels, bitmap, shown: data};
+  image.shownAt = (x, y) => read(image.shown, x, y);
+  image.at = (x, y) => x >= 0 && y >= 0 && x < width && y < height
+    ? read(texels ?? data, x, y).map(shortest) : null;
+  return image;
+}
+
+// Clamped to 8 bits, 2 and 500 look alike. So the colours of such images are spread over the range
+// that they have together, with no alpha. Returns that range in words, or '' if none has texels.
+async function spreadOverRange(images) {
+  const exact = images.filter(image => image?.texels);
+  let low = 0, high = -Infinity;
+  for (const {texels} of exact) {
+    texels.forEach((value, at) => {
+      if (at % 4 < 3 && Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    });
+  }
+  if (!(high > low)) high = low + 1;
+  for (const image of exact) {
+    image.shown = Uint8ClampedArray.from(image.texels,
+      (value, at) => at % 4 < 3 ? 255 * (value - low) / (high - low) : 255);
+    image.bitmap = await createImageBitmap(new ImageData(image.shown, image.width));
+  }
+  return exact.length ? `Black is ${shortest(low)} and white is ${shortest(high)}. Alpha is only in the values.` : '';
 }
 
 function predict(filter, left, up, corner) {
@@ -121,7 +174,7 @@ class Viewer {
     }
     const [x, y] = this.toImage(event.target, event.offsetX, event.offsetY).map(Math.floor);
     const was = this.images.expected?.at(x, y), is = this.images.actual.at(x, y);
-    const delta = was && is && is.map((value, channel) => value - was[channel]);
+    const delta = was && is && is.map((value, channel) => +(value - was[channel]).toPrecision(10));
     const parts = Object.entries({expected: was, actual: is, delta}).filter(([, values]) => values);
     this.readout.textContent = [`(${x}, ${y})`, ...parts.map(([name, values]) => `${name} ${values.join(' ')}`)].join('    ');
   }
@@ -165,9 +218,10 @@ class Viewer {
         const pixel = image.at(x, y);
         if (pixel) pen.strokeRect(x * zoom, y * zoom, zoom, zoom);
         if (!pixel || zoom < VALUES_ZOOM || image === this.images.diff) continue;
-        pen.fillStyle = pixel[3] > 127 && pixel[0] + 2 * pixel[1] + pixel[2] < 500 ? '#fff' : '#000';
+        const [red, green, blue, alpha] = image.shownAt(x, y);
+        pen.fillStyle = alpha > 127 && red + 2 * green + blue < 500 ? '#fff' : '#000';
         pixel.forEach((value, channel) => pen.fillText(`${'RGBA'[channel]} ${value}`,
-          (x + 0.15) * zoom, (y + 0.26 + 0.21 * channel) * zoom));
+          (x + 0.15) * zoom, (y + 0.26 + 0.21 * channel) * zoom, 0.8 * zoom));
       }
     }
     if (image === this.images.diff && this.entry.pixels) {
@@ -184,7 +238,9 @@ async function comparison(entry) {
   const section = element('section', {}, element('h2', {}, entry.title));
   if (roles.length) {
     const decoded = await Promise.all(roles.map(async role => [role, await decode(entry[role])]));
-    section.append(new Viewer(entry, Object.fromEntries(decoded)).node);
+    const images = Object.fromEntries(decoded);
+    const range = await spreadOverRange([images.expected, images.actual]);
+    section.append(new Viewer(entry, images).node, range && element('p', {class: 'hint range'}, range));
   } else if (entry.actual) {
     section.append(element('p', {class: 'hint'}, `The image is ${entry.actual}, beside this page.`));
   }

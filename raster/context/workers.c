@@ -2,9 +2,9 @@
 #include "context/workers.h"
 
 #include "base/float_state.h"
+#include "base/thread.h"
 
 #include <sched.h>
-#include <signal.h>
 #include <unistd.h>
 
 /// Rounds follow each other closely within a frame, and sleeping costs tens of microseconds. So a
@@ -56,15 +56,10 @@ static void *work(void *user) {
     return NULL;
 }
 
-/// The threads block all signals, which are the program's business.
 static void start_threads(raster_workers *workers, uint32_t wanted) {
-    sigset_t all, saved;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
     while (workers->started < wanted &&
-           pthread_create(&workers->threads[workers->started], NULL, work, workers) == 0)
+           assay_thread_start(&workers->threads[workers->started], 0, work, workers))
         workers->started++;
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
     if (workers->started < wanted)
         workers->thread_count = workers->started + 1;
 }

@@ -2,6 +2,7 @@
 #include "run.h"
 
 #include "base/file.h"
+#include "formats/spool.h"
 #include "profile.h"
 #include "run_folder.h"
 
@@ -46,8 +47,7 @@ static assay_status read_settings(cli_run *run, assay_error *error) {
     run->timeout = given->timeout >= 0    ? given->timeout
                    : isatty(STDIN_FILENO) ? 0
                                           : default_timeout;
-    if (given->golden)
-        ASSAY_TRY(cli_run_goldens_find(&run->strings, given->golden, &run->goldens, error));
+    ASSAY_TRY(cli_run_goldens_find(&run->strings, given->golden, &run->goldens, error));
     if (given->update)
         run->goldens.is_one_sequence = false;
     ASSAY_TRY(choose_profile(run, error));
@@ -64,12 +64,24 @@ static golden_suite_desc describe_suite(cli_run *run) {
     return desc;
 }
 
+/// A process that has died may have left its latest frame unsaved.
+static assay_status rescue_frames(cli_run *run, assay_error *error) {
+    for (size_t at = 0; at < run->processes.count; at++) {
+        const cli_run_process *process = &run->processes.items[at];
+        for (size_t surface = 0; surface < process->surface_count; surface++)
+            ASSAY_TRY(
+                assay_spool_rescue(process->surfaces[surface].folder, run->goldens.twins, error));
+    }
+    return cli_run_folder_sweep(&run->strings, run->out, error);
+}
+
 static assay_status carry_out(cli_run *run, cli_words command, assay_error *error) {
     ASSAY_TRY(read_settings(run, error));
     ASSAY_TRY(cli_run_folder_clear(&run->strings, run->out, error));
     ASSAY_TRY(cli_run_program(run, command, error));
     run->cancelled_at = cli_seconds();
     ASSAY_TRY(cli_run_results_read(&run->strings, run->out, &run->processes, error));
+    ASSAY_TRY(rescue_frames(run, error));
     if (!run->goldens.is_one_sequence)
         cli_run_results_sort(&run->processes);
     return cli_run_judge(run, error);

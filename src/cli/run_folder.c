@@ -2,12 +2,14 @@
 #include "run_folder.h"
 
 #include "base/file.h"
+#include "formats/spool.h"
 #include "golden/files.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -42,7 +44,13 @@ uint32_t cli_run_part_number(const char *name, const char *kind) {
     return number > 1 && number < UINT32_MAX ? (uint32_t)number : 0;
 }
 
-/// `golden_file_claim` or `golden_file_remove`.
+/// `assay_file_write` names a draft after its thread. Another command may be writing here too.
+static bool is_abandoned_draft(const char *name) {
+    return fnmatch(".assay-[1-9]*([0-9]).tmp", name, FNM_EXTMATCH) == 0 &&
+           kill((pid_t)strtol(name + strlen(".assay-"), NULL, 10), 0) != 0 && errno == ESRCH;
+}
+
+/// `golden_file_claim` or `golden_file_remove`; or NULL, to remove only what was left half done.
 typedef assay_status file_action(const char *path, golden_file_kind kind, const char *const *inputs,
                                  assay_error *error);
 
@@ -54,7 +62,9 @@ static assay_status visit_entry(assay_arena *strings, const char *folder, const 
     const char *path = assay_arena_format(strings, "%s/%s", folder, name);
     if (!path)
         return assay_fail_memory(error);
-    for (size_t i = 0; i < ASSAY_COUNT(result_files); i++)
+    if (!act && (strcmp(name, ASSAY_SPOOL_FILE) == 0 || is_abandoned_draft(name)))
+        unlink(path);
+    for (size_t i = 0; act && i < ASSAY_COUNT(result_files); i++)
         if (fnmatch(result_files[i].pattern, name, FNM_EXTMATCH) == 0)
             return act(path, result_files[i].kind, NULL, error);
     if (!cli_run_part_number(name, CLI_RUN_PROCESS) && !cli_run_part_number(name, CLI_RUN_SURFACE))
@@ -105,7 +115,12 @@ assay_status cli_run_folder_take(assay_arena *strings, const char *wanted, const
 
 assay_status cli_run_folder_clear(assay_arena *strings, const char *out, assay_error *error) {
     ASSAY_TRY(visit_results(strings, out, golden_file_claim, error));
+    ASSAY_TRY(cli_run_folder_sweep(strings, out, error));
     return visit_results(strings, out, golden_file_remove, error);
+}
+
+assay_status cli_run_folder_sweep(assay_arena *strings, const char *out, assay_error *error) {
+    return visit_results(strings, out, NULL, error);
 }
 
 /// A process keeps a lock on its counters while it lives, and touches them at each frame.

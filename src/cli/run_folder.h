@@ -24,6 +24,9 @@ assay_status cli_run_folder_take(assay_arena *strings, const char *wanted, const
 /// it fails and removes nothing.
 assay_status cli_run_folder_clear(assay_arena *strings, const char *out, assay_error *error);
 
+/// Removes the hidden working files that a process leaves if it is killed.
+assay_status cli_run_folder_sweep(assay_arena *strings, const char *out, assay_error *error);
+
 /// What can be seen of a run in progress.
 typedef struct cli_run_progress {
     uint64_t frames_mark; ///< Changes whenever a frame ends.

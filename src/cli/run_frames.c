@@ -1,6 +1,7 @@
 // Holds the frames of one surface against their goldens, one frame in memory at a time.
 #include "run.h"
 
+#include "base/file.h"
 #include "blame.h"
 #include "fakegl/record.h"
 
@@ -84,11 +85,10 @@ static assay_status gather_counters(reader *self, const json_t *line) {
                : ASSAY_OK;
 }
 
-static assay_status load_image(reader *self, const char *name, golden_image *image) {
-    const char *path =
-        assay_arena_format(&self->strings, "%s/frame-%04" PRIu64 "%s%s.png", self->surface->folder,
-                           self->frame, *name ? "." : "", name);
-    return path ? golden_image_load(path, image, &self->error) : assay_fail_memory(&self->error);
+/// NULL if memory ran out.
+static const char *image_path(reader *self, const char *name) {
+    return assay_arena_format(&self->strings, "%s/frame-%04" PRIu64 "%s%s.png",
+                              self->surface->folder, self->frame, *name ? "." : "", name);
 }
 
 static void explain(reader *self, golden_region differs, bool is_off_screen) {
@@ -103,19 +103,17 @@ static void explain(reader *self, golden_region differs, bool is_off_screen) {
 /// `name` is empty for the frame's own picture, which goes with its counters, or NULL for those
 /// alone.
 static assay_status check_image(reader *self, const char *name) {
-    golden_image loaded = {0};
-    if (name)
-        ASSAY_TRY(load_image(self, name, &loaded));
-    const assay_image picture = {loaded.width, loaded.height, (uint8_t *)loaded.samples};
-    if (name && *name) {
-        explain(self, golden_case_image(self->test, name, &picture, loaded.texels), true);
-    } else {
-        const golden_frame frame = {(uint32_t)self->frame, name ? &picture : NULL,
-                                    self->counters.items, self->counters.count,
-                                    .texels = loaded.texels};
-        explain(self, golden_case_frame(self->test, &frame), false);
-    }
-    golden_image_destroy(&loaded);
+    const char *path = name ? image_path(self, name) : "";
+    if (!path)
+        return assay_fail_memory(&self->error);
+    const golden_frame frame = {(uint32_t)self->frame, NULL, self->counters.items,
+                                self->counters.count};
+    if (!name)
+        golden_case_frame(self->test, &frame);
+    else if (*name)
+        explain(self, golden_case_image_file(self->test, name, path), true);
+    else
+        explain(self, golden_case_frame_file(self->test, &frame, path), false);
     return ASSAY_OK;
 }
 
@@ -130,18 +128,22 @@ static assay_status check_frame(reader *self, const json_t *line) {
     return ASSAY_OK;
 }
 
-/// The driver cannot know which frame is the last until the process leaves.
-static bool went_down_with_process(const reader *self) {
-    return !cli_kept_has(&self->run->kept, self->frame, 0) &&
-           !json_object_get(self->process->facts, "exit");
+/// The spool holds one frame, and a process may die while it fills that with the next.
+static bool has_images(reader *self, const json_t *line) {
+    const json_t *names = json_object_get(line, "images");
+    for (size_t at = 0; at < json_array_size(names); at++) {
+        const char *name = json_string_value(json_array_get(names, at));
+        const char *path = name ? image_path(self, name) : NULL;
+        if (!path || !assay_path_exists(path))
+            return false;
+    }
+    return true;
 }
 
 static assay_status judge_kept_frame(reader *self, const json_t *line) {
-    if (went_down_with_process(self)) {
+    if (!has_images(self, line)) {
         golden_case_report(self->test, GOLDEN_FAILED,
-                           "the last frame, %" PRIu64
-                           ", was not saved, as the process did not exit; "
-                           "`assay trace replay` can draw it",
+                           "frame %" PRIu64 " was not saved; `assay trace replay` can draw it",
                            self->frame);
         return ASSAY_OK;
     }

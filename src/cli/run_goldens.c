@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 
 typedef struct search {
@@ -77,13 +78,31 @@ static int by_place(const void *a, const void *b) {
     return (difference > 0) - (difference < 0);
 }
 
+static assay_status list_twins(assay_arena *strings, const char *folder, cli_run_goldens *goldens,
+                               assay_error *error) {
+    char absolute[PATH_MAX];
+    const size_t count = folder && realpath(folder, absolute) ? goldens->parts.count : 0;
+    goldens->twins = ASSAY_ARENA_NEW(strings, const char *, count + 1);
+    if (!goldens->twins)
+        return assay_fail_memory(error);
+    goldens->twins[count] = NULL;
+    for (size_t at = 0; at < count; at++) {
+        const cli_run_golden *part = &goldens->parts.items[at];
+        const char *stem = cli_run_stem(strings, absolute, part->process, part->surface);
+        if (!stem || !(goldens->twins[at] = assay_arena_format(strings, "%s.expected.", stem)))
+            return assay_fail_memory(error);
+    }
+    return ASSAY_OK;
+}
+
 assay_status cli_run_goldens_find(assay_arena *strings, const char *folder,
                                   cli_run_goldens *goldens, assay_error *error) {
     *goldens = (cli_run_goldens){0};
-    ASSAY_TRY(add_process(&(search){strings, folder, goldens, error}, 1));
+    if (folder)
+        ASSAY_TRY(add_process(&(search){strings, folder, goldens, error}, 1));
     if (goldens->parts.count > 1)
         qsort(goldens->parts.items, goldens->parts.count, sizeof(cli_run_golden), by_place);
-    return ASSAY_OK;
+    return list_twins(strings, folder, goldens, error);
 }
 
 assay_status cli_run_goldens_profile(const cli_run_goldens *goldens, const char **name,

@@ -14,6 +14,8 @@ typedef struct cli_run_golden {
 /// All that lie in a folder. Zero is none.
 typedef struct cli_run_goldens {
     ASSAY_ARRAY(cli_run_golden) parts; ///< By process, and then by surface.
+    /// How the absolute path of each part's images begins, and then NULL.
+    const char **twins;
     uint32_t last_process, last_surface;
     /// They are of format 1, in which all frames of a process are one sequence, whatever their
     /// surface and thread, and have the counters of the whole process.
@@ -24,7 +26,7 @@ typedef struct cli_run_goldens {
 const char *cli_run_stem(assay_arena *strings, const char *folder, uint32_t process,
                          uint32_t surface);
 
-/// Looks through `folder`, which need not exist. Free `parts` whatever it returns.
+/// Looks through `folder`, which need not exist and may be NULL. Free `parts` whatever it returns.
 assay_status cli_run_goldens_find(assay_arena *strings, const char *folder,
                                   cli_run_goldens *goldens, assay_error *error);
 

@@ -94,6 +94,13 @@ static json_t *describe_faults(const cli_run_settings *settings) {
     return NULL;
 }
 
+static json_t *describe_twins(const char *const *twins) {
+    json_t *list = json_array();
+    for (; *twins; twins++) // One that cannot be passed on only has its frames encoded.
+        json_array_append_new(list, json_string(*twins));
+    return list;
+}
+
 static assay_status pass_options(const cli_run *run, assay_error *error) {
     const cli_run_settings *settings = run->settings;
     char out[PATH_MAX]; // Absolute, for a program that changes its folder.
@@ -102,11 +109,11 @@ static assay_status pass_options(const cli_run *run, assay_error *error) {
                           strerror(errno));
     const json_int_t delay = settings->fence_delay ? settings->fence_delay : FAKEGL_NO_FENCE_DELAY;
     json_t *options = json_pack(
-        "{ss sI so so si ss si sI sb sb sI}", "out", out, "frames", (json_int_t)settings->frames,
+        "{ss sI so so si ss si sI sb sb sI so}", "out", out, "frames", (json_int_t)settings->frames,
         "keep", describe_kept(&run->kept), "faults", describe_faults(settings), "strict",
         settings->strict, "profile", run->profile, "frame_end", settings->frame_end, "fence_delay",
         delay, "update", settings->update, "one_sequence", run->goldens.is_one_sequence, "surfaces",
-        (json_int_t)run->goldens.last_surface);
+        (json_int_t)run->goldens.last_surface, "twins", describe_twins(run->goldens.twins));
     if (!options)
         return assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s: the path is not UTF-8", out);
     char *text = json_dumps(options, JSON_COMPACT);

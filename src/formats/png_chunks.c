@@ -5,14 +5,23 @@
 
 #include <libdeflate.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum {
     SIGNATURE_SIZE = 8,
     FIELD_SIZE = 4,                 ///< of a chunk's length, name and CRC
     CHUNK_OVERHEAD = 3 * FIELD_SIZE ///< and so the size of IEND
 };
 
-/// Empty. It says that Assay wrote the file.
+/// It says that Assay wrote the file, comes just before the IEND, and holds a `mark`.
 static const char mark_chunk[] = "asSY";
+
+/// Little-endian.
+typedef struct mark {
+    uint64_t image_hash[2], texel_type;
+    uint64_t file_hash; ///< XXH3 of all before the chunk, since some editors keep every chunk.
+} mark;
 
 /// A byte for the `assay_texel_type`, then a zlib stream of 16 planes: byte 0 of each little-endian
 /// texel, byte 1 of each, and so on. Planes pack several times smaller than whole texels.
@@ -22,9 +31,20 @@ static uint32_t read_field(const uint8_t *field) {
     return (uint32_t)field[0] << 24 | (uint32_t)field[1] << 16 | (uint32_t)field[2] << 8 | field[3];
 }
 
-static void write_field(uint8_t *field, uint32_t value) {
+uint8_t *assay_png_write_field(uint8_t *field, uint32_t value) {
     for (int at = 0; at < FIELD_SIZE; at++)
         field[at] = (uint8_t)(value >> (24 - 8 * at));
+    return field + FIELD_SIZE;
+}
+
+uint8_t *assay_png_chunk_data(uint8_t *chunk) {
+    return chunk + 2 * FIELD_SIZE;
+}
+
+uint8_t *assay_png_close_chunk(uint8_t *chunk, const char *name, uint8_t *end) {
+    uint8_t *named = assay_png_write_field(chunk, (uint32_t)(end - assay_png_chunk_data(chunk)));
+    memcpy(named, name, FIELD_SIZE);
+    return assay_png_write_field(end, libdeflate_crc32(0, named, (size_t)(end - named)));
 }
 
 /// The start of the first whole chunk of this name, or NULL.
@@ -43,10 +63,7 @@ static bool add_chunk(assay_bytes *png, const char *name, const void *data, size
         return false;
     uint8_t *end = png->items + png->count - CHUNK_OVERHEAD, *chunk = end - CHUNK_OVERHEAD - size;
     memcpy(end, chunk, CHUNK_OVERHEAD);
-    write_field(chunk, (uint32_t)size);
-    memcpy(chunk + FIELD_SIZE, name, FIELD_SIZE);
-    memcpy(chunk + 2 * FIELD_SIZE, data, size);
-    write_field(end - FIELD_SIZE, libdeflate_crc32(0, chunk + FIELD_SIZE, FIELD_SIZE + size));
+    assay_png_close_chunk(chunk, name, mempcpy(assay_png_chunk_data(chunk), data, size));
     return true;
 }
 
@@ -56,9 +73,9 @@ static void transpose(uint8_t *to, const uint8_t *from, size_t rows, size_t colu
             to[column * rows + row] = from[row * columns + column];
 }
 
-static bool add_texels(assay_bytes *png, assay_texels texels, size_t count) {
+static bool add_texels(assay_bytes *png, assay_texels texels, size_t count, int level) {
     const size_t size = count * ASSAY_TEXEL_SIZE;
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(ASSAY_PNG_DEFLATE_LEVEL);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
     const size_t bound = libdeflate_zlib_compress_bound(NULL, size);
     uint8_t *planes = assay_reallocate(NULL, size, 1), *data = assay_reallocate(NULL, 1 + bound, 1);
     bool is_added = compressor && planes && data;
@@ -74,9 +91,39 @@ static bool add_texels(assay_bytes *png, assay_texels texels, size_t count) {
     return is_added;
 }
 
-bool assay_png_add_chunks(assay_bytes *png, assay_texels texels, size_t count) {
-    return (texels.type == ASSAY_TEXELS_NONE || add_texels(png, texels, count)) &&
-           add_chunk(png, mark_chunk, "", 0);
+bool assay_png_add_chunks(assay_bytes *png, assay_texels texels, size_t count,
+                          const assay_image_digest *digest, int level) {
+    if (texels.type != ASSAY_TEXELS_NONE && !add_texels(png, texels, count, level))
+        return false;
+    const mark made = {{digest->hash[0], digest->hash[1]},
+                       digest->type,
+                       XXH3_64bits(png->items, png->count - CHUNK_OVERHEAD)};
+    return add_chunk(png, mark_chunk, &made, sizeof made);
+}
+
+assay_image_digest assay_image_digest_of(const assay_image *image, assay_texels texels) {
+    const size_t count = (size_t)image->width * image->height;
+    const XXH128_hash_t parts[] = {
+        {image->width, image->height},
+        XXH3_128bits(image->pixels, count * 4),
+        XXH3_128bits(texels.values,
+                     texels.type == ASSAY_TEXELS_NONE ? 0 : count * ASSAY_TEXEL_SIZE),
+    };
+    const XXH128_hash_t whole = XXH3_128bits(parts, sizeof parts);
+    return (assay_image_digest){{whole.low64, whole.high64}, texels.type};
+}
+
+bool assay_png_read_digest(const void *bytes, size_t size, assay_image_digest *digest) {
+    const uint8_t *chunk = find_chunk(bytes, size, mark_chunk);
+    mark read;
+    if (!chunk || read_field(chunk) != sizeof read)
+        return false;
+    memcpy(&read, chunk + 2 * FIELD_SIZE, sizeof read);
+    const size_t before = (size_t)(chunk - (const uint8_t *)bytes);
+    *digest = (assay_image_digest){{read.image_hash[0], read.image_hash[1]},
+                                   (assay_texel_type)read.texel_type};
+    return size == before + sizeof read + 2 * CHUNK_OVERHEAD &&
+           read.texel_type <= ASSAY_TEXELS_UINT && read.file_hash == XXH3_64bits(bytes, before);
 }
 
 assay_status assay_png_read_texels(const void *bytes, size_t size, assay_png *png,
@@ -114,7 +161,7 @@ static bool is_encoded_alike(const void *bytes, size_t size) {
     assay_bytes again = {0};
     const bool is_alike = assay_image_decode(bytes, size, &image, NULL) == ASSAY_OK &&
                           assay_png_encode(&image, (assay_texels){0}, &again, NULL) == ASSAY_OK &&
-                          again.count == size + CHUNK_OVERHEAD &&
+                          again.count == size + CHUNK_OVERHEAD + sizeof(mark) &&
                           memcmp(again.items, bytes, size - CHUNK_OVERHEAD) == 0;
     ASSAY_ARRAY_FREE(&again);
     assay_image_destroy(&image);

@@ -4,7 +4,7 @@
 #include <spng.h>
 
 bool assay_is_png(const void *bytes, size_t size) {
-    static const char signature[] = "\x89PNG\r\n\x1a\n";
+    static const char signature[] = ASSAY_PNG_SIGNATURE;
     return size >= sizeof signature - 1 && memcmp(bytes, signature, sizeof signature - 1) == 0;
 }
 

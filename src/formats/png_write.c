@@ -46,8 +46,10 @@ assay_status assay_png_encode(const assay_image *image, assay_texels texels, ass
         stbi_write_png_to_mem(image->pixels, 0, (int)image->width, (int)image->height, 4, &size);
     release(lent);
     encoded->count = encoded->capacity = (size_t)size;
+    const assay_image_digest digest = assay_image_digest_of(image, texels);
     if (encoded->items &&
-        assay_png_add_chunks(encoded, texels, (size_t)image->width * image->height))
+        assay_png_add_chunks(encoded, texels, (size_t)image->width * image->height, &digest,
+                             ASSAY_PNG_DEFLATE_LEVEL))
         return ASSAY_OK;
     ASSAY_ARRAY_FREE(encoded);
     return assay_fail_memory(error);

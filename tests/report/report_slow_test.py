@@ -136,6 +136,22 @@ class Report(unittest.TestCase):
         self.assertTrue(any(HOSTILE in line for line in painters), painters)
         self.assertEqual(self.all("#injected, b"), [])
 
+    def test_float_and_integer_attachments_show_their_own_values(self):
+        def run(option, *settings):
+            words = ["run", "--frame-end", "finish", "--golden", "runs", *option, "--"]
+            return subprocess.run([os.environ["ASSAY"], *words, os.environ["OFFSCREEN"], "finish",
+                                   *settings], cwd=self.page.parent, check=False).returncode
+
+        self.assertEqual(run(["--update"], "float=100", "uint=300"), 0)
+        self.assertEqual(run([], "float=500", "uint=70000"), 1)
+        self.browser.get((self.page.parent / "assay-run/report/index.html").as_uri())
+        self.wait(lambda: len(self.all(".range")) >= 2 and self.centre()[3])
+        self.assertIn("white is 500", self.texts(".range")[0])
+        self.assertIn("white is 70000", self.texts(".range")[1])
+        self.press("zoom to change")
+        self.assertEqual([self.centre(0)[0], self.centre(1)[0]], [51, 255])
+        self.assertRegex(self.point(2), r"expected 100 .* actual 500 .* delta 400 ")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -69,6 +69,28 @@ static void an_untouched_surface_does_not_stand_for_what_was_drawn(void **state)
     assert_exit(check("swapped", "--", TEST_OFFSCREEN, "float=3"), 1);
 }
 
+static void a_frame_that_equals_its_golden_is_a_copy_of_it(void **state) {
+    (void)state;
+    store("twins", "--", TEST_SUBJECT);
+    assert_exit(check("twins", "--", TEST_SUBJECT, "wider"), 1);
+    assert_exit(test_run("cmp", "twins/run.expected.0.png", "assay-run/frame-0000.png"), 0);
+    assert_exit(test_run("cmp", "twins/run.expected.1.png", "assay-run/frame-0001.png"), 1);
+    // A golden whose picture is damaged is not taken at the word of its digest.
+    assert_exit(run_script("printf XX | dd of=twins/run.expected.2.png bs=1 seek=50 conv=notrunc"),
+                0);
+    assert_verdict(check("twins", "--", TEST_SUBJECT), 2, "corrupt PNG");
+}
+
+static void a_crash_loses_no_frame_and_leaves_no_working_file(void **state) {
+    (void)state;
+    static const char *const kept[] = {"all", "last"};
+    for (size_t i = 0; i < ASSAY_COUNT(kept); i++) {
+        assert_exit(run("--keep", kept[i], "--", TEST_SUBJECT, "crash"), 1);
+        assert_true(exists("assay-run/frame-0001.png"));
+        assert_string_equal(test_run("find", "assay-run", "-name", ".*").out, "");
+    }
+}
+
 static void keep_names_the_frames_that_are_saved_and_checked(void **state) {
     (void)state;
     store("some", "--keep", "0,2-3", "--keep", "last", PROGRAM, "one", "frames=6", "_exit");
@@ -80,7 +102,7 @@ static void keep_names_the_frames_that_are_saved_and_checked(void **state) {
 
     store("last", "--keep", "last", "--frames", "2", PROGRAM, "one");
     assert_exit(check("last", "--keep", "last", "--frames", "2", PROGRAM, "one", "wrong=1"), 1);
-    assert_verdict(run("--keep", "last", PROGRAM, "one", "crash"), 1, "was not saved");
+    assert_verdict(run("--keep", "last", PROGRAM, "one", "crash"), 1, "frames saved");
     assert_verdict(run("--keep", "1-3", PROGRAM, "one"), 1, "--keep names frame 3");
     assert_verdict(run("--keep", "2", "--frames", "2", PROGRAM, "one"), 2, "--keep names frame 2");
     static const char *const bad[] = {"first", "3-1", "1,,2", "-1", "1-", "1-2-3"};
@@ -145,6 +167,8 @@ int main(void) {
         cmocka_unit_test(a_change_in_any_attachment_fails_and_is_shown),
         cmocka_unit_test(a_readback_shows_the_framebuffer_that_it_reads),
         cmocka_unit_test(an_untouched_surface_does_not_stand_for_what_was_drawn),
+        cmocka_unit_test(a_frame_that_equals_its_golden_is_a_copy_of_it),
+        cmocka_unit_test(a_crash_loses_no_frame_and_leaves_no_working_file),
         cmocka_unit_test(keep_names_the_frames_that_are_saved_and_checked),
         cmocka_unit_test(only_results_are_removed_from_the_folder),
         cmocka_unit_test(a_run_that_cannot_start_leaves_a_failing_report),

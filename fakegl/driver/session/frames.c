@@ -1,13 +1,12 @@
-// The files of a frame: its images, and then its line in counters.jsonl, which vouches for them.
+// The files of a frame: its images, safe in the spool, and then its line in counters.jsonl, which
+// vouches for them.
 #include "driver/session/state.h"
 
 #include "base/text.h"
-#include "formats/image.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,21 +24,6 @@ static bool is_named_by_keep(const fakegl_session_options *options, uint64_t fra
     return options->keeps_all;
 }
 
-static assay_status save_images(fakegl_session *session, const fakegl_sequence *sequence,
-                                uint64_t frame) {
-    for (size_t i = 0; i < sequence->unsaved.count; i++) {
-        const fakegl_capture *capture = &sequence->unsaved.items[i];
-        char name[sizeof "frame-18446744073709551615..png" + sizeof capture->name];
-        char path[FAKEGL_SESSION_PATH_SIZE];
-        snprintf(name, sizeof name, "frame-%04" PRIu64 "%s%s.png", frame, *capture->name ? "." : "",
-                 capture->name);
-        fakegl_session_path(session, index_of(session, sequence), name, path);
-        ASSAY_TRY(
-            assay_image_save_texels(path, &capture->picture, capture->texels, &session->error));
-    }
-    return ASSAY_OK;
-}
-
 static void format_line(const fakegl_session *session, const fakegl_sequence *sequence,
                         const fakegl_work *work, assay_text *line) {
     assay_text_format(line, "{\"frame\": %" PRIu64, sequence->frames);
@@ -52,8 +36,9 @@ static void format_line(const fakegl_session *session, const fakegl_sequence *se
                       ", \"trace_surface\": %u, \"lost\": %s, \"images\": [",
                       work->polls, session->recorder->counters.frames - 1, sequence->surface,
                       sequence->is_closed ? "true" : "false");
-    for (size_t i = 0; i < sequence->unsaved.count; i++)
-        assay_text_format(line, "%s\"%s\"", i ? ", " : "", sequence->unsaved.items[i].name);
+    assay_spooled_image image;
+    for (size_t i = 0, cursor = 0; assay_spool_next(&sequence->spool, &cursor, &image); i++)
+        assay_text_format(line, "%s\"%s\"", i ? ", " : "", image.name);
     assay_text_add(line, "]}\n");
 }
 
@@ -82,24 +67,29 @@ assay_status fakegl_session_record_frame(fakegl_session *session, fakegl_sequenc
                                          const fakegl_context *context, fakegl_frame_end how,
                                          const fakegl_account *work) {
     const bool is_kept = is_named_by_keep(&session->options, sequence->frames);
-    fakegl_captures_free(&sequence->unsaved);
-    if (is_kept || session->options.keeps_last)
-        ASSAY_TRY(fakegl_capture_frame(context, how, &work->targets, &sequence->unsaved,
-                                       &session->error));
-    if (is_kept)
-        ASSAY_TRY(save_images(session, sequence, sequence->frames));
+    ASSAY_TRY(fakegl_saver_wait(session));
+    assay_spool_clear(&sequence->spool);
+    if (is_kept || session->options.keeps_last) {
+        ASSAY_TRY(
+            fakegl_capture_frame(context, how, &work->targets, &sequence->spool, &session->error));
+        assay_spool_seal(&sequence->spool, sequence->frames);
+    }
     ASSAY_TRY(save_line(session, sequence, &work->work));
     if (is_kept)
-        fakegl_captures_free(&sequence->unsaved);
+        fakegl_saver_give(session, &sequence->spool);
     sequence->frames++;
     return ASSAY_OK;
 }
 
 assay_status fakegl_session_save_last_frames(fakegl_session *session) {
-    for (size_t i = 0; i < session->sequences.count && session->options.keeps_last; i++) {
-        fakegl_sequence *sequence = &session->sequences.items[i];
-        ASSAY_TRY(save_images(session, sequence, sequence->frames - 1));
-        fakegl_captures_free(&sequence->unsaved);
+    ASSAY_TRY(fakegl_saver_wait(session));
+    assay_bytes scratch = {0};
+    assay_status status = ASSAY_OK;
+    for (size_t i = 0; i < session->sequences.count && status == ASSAY_OK; i++) {
+        const assay_spool *spool = &session->sequences.items[i].spool;
+        status = assay_spool_save(spool, session->options.twins, &scratch, &session->error);
+        assay_spool_remove(spool);
     }
-    return ASSAY_OK;
+    ASSAY_ARRAY_FREE(&scratch);
+    return status;
 }

@@ -104,8 +104,9 @@ void fakegl_session_join(fakegl_session *session) {
     fakegl_trace_branch(session->driver->trace, trace_path);
 
     for (size_t i = 0; i < session->sequences.count; i++)
-        fakegl_captures_free(&session->sequences.items[i].unsaved);
+        assay_spool_free(&session->sequences.items[i].spool);
     session->sequences.count = 0;
+    session->saver = (fakegl_saver){0}; // Its thread stayed with the parent, perhaps in mid-job.
     session->has_drawn = session->has_stopper = false;
     fakegl_driver_clear_findings(session->driver);
     fakegl_accounts_forget(session);

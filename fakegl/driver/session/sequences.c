@@ -53,9 +53,12 @@ static fakegl_sequence *add(fakegl_session *session, source made) {
     if (index > 0)
         fakegl_session_require(session, assay_file_write(path, "", 0, &session->error));
     const uint64_t *maker = assay_map_find(&session->makers, &made, sizeof made);
-    const fakegl_sequence sequence = {.birth = maker ? *maker : 0,
-                                      .number = made.surface ? made.surface : made.context};
-    fakegl_session_require_memory(session, ASSAY_PUSH(&session->sequences, sequence));
+    const fakegl_sequence sequence = {
+        .birth = maker ? *maker : 0,
+        .number = made.surface ? made.surface : made.context,
+        .spool.folder = assay_copy_bytes(path, (size_t)(strrchr(path, '/') - path))};
+    fakegl_session_require_memory(session, sequence.spool.folder &&
+                                               ASSAY_PUSH(&session->sequences, sequence));
     fakegl_session_require(session, fakegl_session_save_report(session));
     return &session->sequences.items[index];
 }

@@ -47,6 +47,12 @@ static assay_status read_options(const char *text, fakegl_session_options *optio
         .is_update = json_is_true(json_object_get(all, "update")),
         .is_one_sequence = json_is_true(json_object_get(all, "one_sequence")),
     };
+    const json_t *twins = json_object_get(all, "twins");
+    options->twins = assay_allocate(json_array_size(twins) + 1, sizeof *options->twins);
+    if (!options->twins)
+        return assay_fail_memory(error);
+    for (size_t at = 0; at < json_array_size(twins); at++)
+        options->twins[at] = json_string_value(json_array_get(twins, at));
     return options->out && strlen(options->out) < PATH_MAX
                ? ASSAY_OK
                : assay_fail(error, ASSAY_ERROR_FORMAT, "ASSAY_RUN names no folder");

@@ -7,6 +7,8 @@
 #include "observe/capture.h"
 
 #include <limits.h>
+#include <semaphore.h>
+#include <stdatomic.h>
 #include <sys/types.h>
 
 enum {
@@ -18,6 +20,7 @@ enum {
 typedef struct fakegl_session_options {
     json_t *all; ///< ASSAY_RUN, which the members below point into.
     const char *out;
+    const char **twins; ///< How the paths of the golden images begin. The list ends with NULL.
     const json_t *kept_ranges;
     bool keeps_all, keeps_last;
     uint64_t frame_limit;       ///< Of each surface; 0 for none.
@@ -73,8 +76,8 @@ typedef struct fakegl_sequence {
     uint64_t birth;              ///< That of the thread that made it...
     uint32_t number;             ///< ...and its id then.
     uint64_t frames;
-    uint64_t frames_waited;  ///< How many its thread has since ended past `--frames`.
-    fakegl_captures unsaved; ///< Its latest frame, for `--keep last`.
+    uint64_t frames_waited; ///< How many its thread has since ended past `--frames`.
+    assay_spool spool;      ///< Its latest frame that is kept, or may yet be.
 } fakegl_sequence;
 
 /// The faults of the command line.
@@ -94,6 +97,17 @@ typedef struct fakegl_session_faults {
     uint64_t unseen_frame;
 } fakegl_session_faults;
 
+/// The thread that saves images. Between `given` and `done`, all but `is_busy` is that thread's.
+typedef struct fakegl_saver {
+    bool has_thread;
+    atomic_bool is_busy;
+    sem_t given, done;
+    assay_spool job;
+    assay_bytes scratch;
+    assay_status status;
+    assay_error error;
+} fakegl_saver;
+
 struct fakegl_session {
     fakegl_listener listener;
     fakegl_driver *driver;
@@ -112,6 +126,7 @@ struct fakegl_session {
     fakegl_accounts accounts;
     ASSAY_ARRAY(fakegl_sequence) sequences;
     assay_map makers; ///< The birth of the thread that made each surface and context.
+    fakegl_saver saver;
     fakegl_session_faults faults;
     bool has_stopper;
     uint32_t idle_naps; ///< Since the latest frame that was recorded.
@@ -192,8 +207,15 @@ fakegl_sequence *fakegl_sequence_of(fakegl_session *session, const fakegl_contex
 assay_status fakegl_session_record_frame(fakegl_session *session, fakegl_sequence *sequence,
                                          const fakegl_context *context, fakegl_frame_end how,
                                          const fakegl_account *work);
-/// Saves the frames that have turned out to be the last.
+/// Saves the frames that are still on their way, or have turned out to be the last.
 assay_status fakegl_session_save_last_frames(fakegl_session *session);
+
+// saver.c
+
+/// Starts to save a sealed spool. The one before must have been waited for.
+void fakegl_saver_give(fakegl_session *session, const assay_spool *spool);
+/// Waits until the latest is saved, and says how that went.
+assay_status fakegl_saver_wait(fakegl_session *session);
 
 // faults.c
 

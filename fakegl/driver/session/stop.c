@@ -6,7 +6,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -42,7 +41,7 @@ static awaited find_awaited(fakegl_session *session) {
         else
             may_come = true;
     }
-    if (__libc_single_threaded || options->is_one_sequence)
+    if (options->is_one_sequence || !assay_program_has_other_threads())
         return found;
     if (session->sequences.count < options->expected_surfaces)
         found.naps_for_newcomer = NAPS_FOR_THE_KNOWN;

@@ -40,6 +40,7 @@ static void finalize(fakegl_object *object) {
     fakegl_buffer *buffer = (fakegl_buffer *)object;
     assay_free(buffer->data);
     ASSAY_ARRAY_FREE(&buffer->uses);
+    ASSAY_ARRAY_FREE(&buffer->untraced);
 }
 
 const fakegl_object_class fakegl_buffer_class = {
@@ -241,6 +242,7 @@ void fakegl_gl_buffer_data(fakegl_context *context, GLenum target, GLsizeiptr si
     if (!buffer || !allocate(context, buffer, size, data != NULL))
         return;
     buffer->usage = usage;
+    buffer->untraced.count = 0;
     buffer->mapping = (fakegl_mapping){0};
     fakegl_buffer_note_orphaned(buffer);
     upload(context, buffer, 0, size, data);

@@ -50,6 +50,7 @@ typedef struct fakegl_buffer {
     fakegl_span written;                 ///< Nothing outside it was ever stored.
     ASSAY_ARRAY(fakegl_buffer_use) uses; ///< Oldest first.
     uint64_t last_write;                 ///< The latest call whose work writes to it, or 0.
+    ASSAY_ARRAY(uint64_t) untraced;      ///< The trace writer's; see observe/trace/mapped.h.
 } fakegl_buffer;
 
 extern const fakegl_object_class fakegl_buffer_class;

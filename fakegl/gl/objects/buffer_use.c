@@ -2,6 +2,7 @@
 #include "gl/objects/buffer.h"
 
 #include "gl/context.h"
+#include "record/state.h"
 
 #include <inttypes.h>
 
@@ -29,6 +30,9 @@ static void forget_old_uses(const fakegl_context *context, fakegl_buffer *buffer
 
 void fakegl_buffer_note_read(fakegl_context *context, fakegl_buffer *buffer, fakegl_span span,
                              uint64_t call) {
+    if (buffer->untraced.count > 0)
+        FAKEGL_TELL(context->record.recorder, buffer_read, context, &buffer->object.record,
+                    span.begin, span.end);
     if (buffer->uses.count > 0) {
         fakegl_buffer_use *last = &buffer->uses.items[buffer->uses.count - 1];
         const bool touches = span.begin <= last->span.end && last->span.begin <= span.end;

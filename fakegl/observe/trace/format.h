@@ -52,6 +52,8 @@ typedef enum fakegl_record_tag {
     FAKEGL_RECORD_VERTICES = 13, ///< Attribute; the elements that the next draw reads.
     FAKEGL_RECORD_RULE = 14,     ///< The words for the rule that the next call breaks.
     FAKEGL_RECORD_END = 15,      ///< The counters.
+    /// Buffer name, offset; bytes that were written through a mapping, and the next call needs.
+    FAKEGL_RECORD_CONTENTS = 16,
     /// Plus twice the function's number, in the order defined, plus one if the call failed. Then
     /// its arguments, and its result or else its error.
     FAKEGL_RECORD_CALL = 64,

@@ -2,14 +2,15 @@
 #include "observe/trace/writer.h"
 
 #include "observe/trace/client_memory.h"
+#include "observe/trace/mapped.h"
 #include "observe/trace/output.h"
 #include "record/state.h"
 
 #include <errno.h>
 
-/// Mapped memory is stored in pieces, so that those which have not changed are stored once.
+/// The bytes of a mapping up to this size are stored as it ends.
 enum {
-    MAPPED_PIECE_SIZE = 1 << 16
+    SMALL_MAPPING_SIZE = 4 * FAKEGL_GRAIN_SIZE
 };
 
 struct fakegl_trace_writer {
@@ -112,28 +113,49 @@ static void write_rule(fakegl_listener *self, const char *rule) {
     write_event(writer_of(self), FAKEGL_RECORD_RULE, NULL, 0, bytes_at(rule, strlen(rule)));
 }
 
-/// Adds what the program has written to mapped memory, before a call that hands it over. It writes
-/// to the storage itself, so even what it does not flush may be drawn.
-static void write_mapped_memory(fakegl_listener *self, const fakegl_entry *entry) {
-    const bool is_flush = entry->id == FAKEGL_CALL_FLUSH_MAPPED_BUFFER_RANGE;
-    if (!is_flush && entry->id != FAKEGL_CALL_UNMAP_BUFFER)
-        return;
-    const fakegl_argument *arguments = entry->arguments;
-    fakegl_buffer **binding = fakegl_buffer_binding(entry->context, (GLenum)arguments[0].integer);
-    const fakegl_buffer *buffer = binding ? *binding : NULL;
+/// The program writes to the storage itself, so even what it does not flush may be drawn.
+static void note_unmapping(fakegl_trace_writer *writer, fakegl_context *context, GLenum target) {
+    fakegl_buffer **binding = fakegl_buffer_binding(context, target);
+    fakegl_buffer *buffer = binding ? *binding : NULL;
     if (!buffer || !(buffer->mapping.access & GL_MAP_WRITE_BIT))
         return;
-    const fakegl_mapping *mapping = &buffer->mapping;
-    const int64_t offset = is_flush ? arguments[1].integer : 0;
-    const int64_t size = is_flush ? arguments[2].integer : mapping->length;
-    if (offset < 0 || size <= 0 || offset > mapping->length - size)
+    const uint64_t offset = (uint64_t)buffer->mapping.offset,
+                   size = (uint64_t)buffer->mapping.length;
+    // Another driver, which a replay may feed, would ignore what comes after the flushes.
+    const bool is_flushed = buffer->mapping.access & GL_MAP_FLUSH_EXPLICIT_BIT;
+    if ((size <= SMALL_MAPPING_SIZE && !is_flushed) || !buffer->object.record.named) {
+        write_current(&writer->listener, context);
+        write_event(writer, FAKEGL_RECORD_MAPPED, (const uint64_t[]){target, 0}, 2,
+                    bytes_at(buffer->data + offset, size));
+    } else if (!fakegl_untraced_add(buffer, (fakegl_span){offset, offset + size})) {
+        writer->output.failure = ENOMEM;
+    }
+}
+
+static void write_contents(fakegl_listener *self, const fakegl_context *context,
+                           fakegl_object_record *record, uint64_t begin, uint64_t end) {
+    fakegl_buffer *buffer = (fakegl_buffer *)record;
+    for (fakegl_span rest = {begin, end}, piece; fakegl_untraced_take(buffer, &rest, &piece);) {
+        write_current(self, context);
+        write_event(writer_of(self), FAKEGL_RECORD_CONTENTS,
+                    (const uint64_t[]){record->name, piece.begin}, 2,
+                    bytes_at(buffer->data + piece.begin, piece.end - piece.begin));
+    }
+}
+
+/// A buffer that is deleted may still be read through a vertex array, with no name to go by.
+static void on_call_beginning(fakegl_listener *self, const fakegl_entry *entry) {
+    const fakegl_argument *arguments = entry->arguments;
+    if (entry->id == FAKEGL_CALL_UNMAP_BUFFER)
+        note_unmapping(writer_of(self), entry->context, (GLenum)arguments[0].integer);
+    if (entry->id != FAKEGL_CALL_DELETE_BUFFERS || !arguments[1].pointer)
         return;
-    write_current(self, entry->context);
-    for (int64_t at = offset; at < offset + size; at += MAPPED_PIECE_SIZE)
-        write_event(writer_of(self), FAKEGL_RECORD_MAPPED,
-                    (const uint64_t[]){arguments[0].integer, at}, 2,
-                    bytes_at(buffer->data + mapping->offset + at,
-                             ASSAY_MIN(offset + size - at, MAPPED_PIECE_SIZE)));
+    for (int64_t at = 0; at < arguments[0].integer; at++) {
+        fakegl_object_record *buffer = fakegl_ledger_find(
+            entry->context, FAKEGL_OBJECT_BUFFER, ((const GLuint *)arguments[1].pointer)[at]);
+        if (buffer)
+            write_contents(self, entry->context, buffer, 0, FAKEGL_MAX_BUFFER_SIZE);
+    }
 }
 
 static fakegl_pointee fail_to_gather(fakegl_trace_writer *writer) {
@@ -276,7 +298,8 @@ static void write_counter_names(fakegl_trace_writer *writer) {
 }
 
 static const fakegl_handlers handlers = {
-    .call_begins = write_mapped_memory,
+    .call_begins = on_call_beginning,
+    .buffer_read = write_contents,
     .rule_broken = write_rule,
     .call_ended = write_call,
     .frame_ended = write_frame,

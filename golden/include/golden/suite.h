@@ -186,6 +186,15 @@ ASSAY_API golden_region golden_case_frame(golden_case *test, const golden_frame 
 ASSAY_API golden_region golden_case_image(golden_case *test, const char *name,
                                           const assay_image *image, assay_texels texels);
 
+/// `golden_case_frame` for an image that is in a PNG file, and not in `frame`. If Assay wrote the
+/// file and it equals the golden, it is not even decoded.
+ASSAY_API golden_region golden_case_frame_file(golden_case *test, const golden_frame *frame,
+                                               const char *file);
+
+/// The same for `golden_case_image`.
+ASSAY_API golden_region golden_case_image_file(golden_case *test, const char *name,
+                                               const char *file);
+
 /// Says that the frames were cut down to what the case's goldens of format 1 can hold. The case
 /// then notes it, and a record that is accepted from its report stays of that format.
 ASSAY_API void golden_case_keep_format_1(golden_case *test);

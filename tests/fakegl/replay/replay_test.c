@@ -84,7 +84,7 @@ static void entries_read_as_symbolic_text(void **state) {
     assert_contains(text, "glClearBufferfv(GL_COLOR, 0, [0, 0.2, 0, 1])\n");
     assert_contains(text, "0, 5, \"quads\")\n");
     assert_contains(text, "1073741824, &data) raised GL_INVALID_VALUE: ");
-    assert_contains(text, "written to mapped GL_UNIFORM_BUFFER at +4: <12 bytes, ");
+    assert_contains(text, "written to mapped buffer 1 at 0: <16 bytes, ");
     assert_contains(text, "every context is lost\n");
     assert_contains(text, "end of frame 5\n");
 }

@@ -49,6 +49,30 @@ assay_status assay_stb_decode(const void *bytes, size_t size, assay_image *image
 assay_status assay_png_encode(const assay_image *image, assay_texels texels, assay_bytes *encoded,
                               assay_error *error);
 
+/// Stands for an image: its size, its pixels and its texels. Every PNG that Assay writes has one.
+typedef struct assay_image_digest {
+    uint64_t hash[2];
+    assay_texel_type type;
+} assay_image_digest;
+
+/// The digest of an image. `texels` may be zero.
+assay_image_digest assay_image_digest_of(const assay_image *image, assay_texels texels);
+
+/// Reads a PNG's digest without decoding it. False if it has none, or any byte has been changed.
+bool assay_png_read_digest(const void *bytes, size_t size, assay_image_digest *digest);
+
+/// Whether two digests stand for the same image.
+static inline bool assay_image_digests_match(const assay_image_digest *a,
+                                             const assay_image_digest *b) {
+    return a->hash[0] == b->hash[0] && a->hash[1] == b->hash[1] && a->type == b->type;
+}
+
+/// `assay_png_encode` for an image whose digest is known, into an array that may have been used.
+/// The file is larger.
+assay_status assay_png_encode_quickly(const assay_image *image, assay_texels texels,
+                                      const assay_image_digest *digest, assay_bytes *encoded,
+                                      assay_error *error);
+
 /// `assay_image_save`, with the exact values behind the picture.
 assay_status assay_image_save_texels(const char *path, const assay_image *image,
                                      assay_texels texels, assay_error *error);
