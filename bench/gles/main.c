@@ -19,6 +19,7 @@ static const char usage[] =
     "  WORKLOAD   field, swarm, particles, tiles, ui, blur, alu, mesh or start\n"
     "  --style    vertex-tint, uniform-tint, if-chain, switch-premultiply or flash-discard\n"
     "  --seconds  how long to time frames after the first; with 0 there is only that one\n"
+    "  --frames   draws and swaps so many frames instead, and times nothing\n"
     "  --load     multiplies the number of sprites, draws or triangles\n"
     "  --zoom     multiplies the width and the height\n"
     "  --out      writes the first frame as raw RGBA, bottom row first";
@@ -27,6 +28,7 @@ typedef struct options {
     const workload *scene;
     settings with;
     double seconds;
+    int frames;
     const char *out;
 } options;
 
@@ -71,10 +73,13 @@ static const workload *find_workload(const char *name) {
 }
 
 static options parse_options(int count, char **words) {
-    static const struct option known[] = {
-        {"style", required_argument, NULL, 's'}, {"seconds", required_argument, NULL, 't'},
-        {"load", required_argument, NULL, 'l'},  {"zoom", required_argument, NULL, 'z'},
-        {"out", required_argument, NULL, 'o'},   {0}};
+    static const struct option known[] = {{"style", required_argument, NULL, 's'},
+                                          {"seconds", required_argument, NULL, 't'},
+                                          {"load", required_argument, NULL, 'l'},
+                                          {"zoom", required_argument, NULL, 'z'},
+                                          {"out", required_argument, NULL, 'o'},
+                                          {"frames", required_argument, NULL, 'f'},
+                                          {0}};
     options parsed = {.with = {.load = 1, .style = sprite_styles}, .seconds = 1};
     double zoom = 1;
     for (int option; (option = getopt_long(count, words, "", known, NULL)) != -1;) {
@@ -83,6 +88,7 @@ static options parse_options(int count, char **words) {
         case 't': parsed.seconds = parse_number(optarg, 0); break;
         case 'l': parsed.with.load = (float)parse_number(optarg, 0.02); break;
         case 'z': zoom = parse_number(optarg, 0.1); break;
+        case 'f': parsed.frames = (int)strtol(optarg, NULL, 10); break;
         case 'o': parsed.out = optarg; break;
         default: die(usage);
         }
@@ -124,6 +130,15 @@ static void open_context(int width, int height, bool with_depth) {
 static void draw_frame(const options *run, int frame, void *pixels) {
     run->scene->draw(&run->with, frame);
     glReadPixels(0, 0, run->with.width, run->with.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
+/// As a program with a window does, for bench/runs.
+static int present_frames(const options *run) {
+    for (int frame = 0; frame < run->frames; frame++) {
+        run->scene->draw(&run->with, frame);
+        eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW));
+    }
+    return glGetError() != GL_NO_ERROR;
 }
 
 static int compare_times(const void *a, const void *b) {
@@ -176,6 +191,10 @@ int main(int count, char **words) {
     open_context(run.with.width, run.with.height, run.scene == &mesh_workload);
     glClearColor(0.02f, 0.04f, 0.07f, 1);
     run.scene->prepare(&run.with);
+    if (run.frames > 0) {
+        free(pixels);
+        return present_frames(&run);
+    }
     draw_frame(&run, 0, pixels);
     const double first_frame_at = now_ms();
     if (run.out)

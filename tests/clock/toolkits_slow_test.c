@@ -1,4 +1,4 @@
-// Animated programs of real toolkits under --fixed-time, with the settings of docs/clock.md. Each
+// Animated programs of real toolkits under --fixed-time, with the settings of the guide. Each
 // stores goldens, and must then pass them again and again while other processes crowd the machine.
 #include "support/test.h"
 
@@ -41,7 +41,7 @@ static void gtk_4_passes_its_own_goldens(void **state) {
 static void mpv_passes_its_own_goldens(void **state) {
     (void)state;
     assert_repeats("mpv", "mpv", "--no-config", "--really-quiet", "--vo=gpu",
-                   "--gpu-context=x11egl", "--opengl-es=yes", "--gpu-dumb-mode=yes",
+                   "--gpu-context=x11egl", "--opengl-es=yes",
                    "av://lavfi:testsrc=size=64x48:rate=25");
 }
 

@@ -58,6 +58,14 @@ static void every_refusal_is_named(void **state) {
     assert_contains(careless("major=1").out, "refused: eglCreateContext for OpenGL ES 1.0");
 }
 
+static void a_thread_with_a_small_stack_is_enough(void **state) {
+    (void)state;
+    store("roomy", "--allow", "gl-error,shader-error", "--", TEST_CARELESS, "own", "shader");
+    assert_verdict(check("roomy", "--allow", "gl-error,shader-error", "--fixed-time", "60", "--",
+                         TEST_CARELESS, "own", "shader", "stack=64"),
+                   0, "from make_mistakes (careless.c:");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slow_leak_fails_and_so_does_one_before_quiet_frames),
@@ -66,6 +74,7 @@ int main(void) {
         cmocka_unit_test(allow_takes_a_function_or_a_library),
         cmocka_unit_test(a_function_of_another_api_is_named_with_its_caller),
         cmocka_unit_test(every_refusal_is_named),
+        cmocka_unit_test(a_thread_with_a_small_stack_is_enough),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
