@@ -26,4 +26,5 @@ typedef enum fakegl_rule {
     /// gl[Copy]TexImage* take some formats and types together that no specification pairs.
     FAKEGL_RULE_LAX_FORMATS = 1 << 15,
     FAKEGL_RULE_SRGB_NEEDS_ALPHA = 1 << 16, ///< An RGB8 surface cannot be sRGB.
+    FAKEGL_RULE_FEWER_PROBES = 1 << 17,     ///< Anisotropy is rounded to the nearest, and not up.
 } fakegl_rule;

@@ -165,6 +165,9 @@ static const fakegl_limits least_es3 = {MINIMUM_LIMITS, .texture_lod_bias = 2};
 /// ES 2.0 sets no limit to the bias, and 16 spans every mipmap chain.
 static const fakegl_limits least_es2 = {MINIMUM_LIMITS, .texture_lod_bias = 16};
 
+#define FIRST_RULES \
+    (FAKEGL_RULE_LAX_FORMATS | FAKEGL_RULE_SRGB_NEEDS_ALPHA | FAKEGL_RULE_FEWER_PROBES)
+
 // Profiles: name, is minimum, EGL, rules; and for each context version, extensions, limits, extras.
 
 const fakegl_profile fakegl_profiles[] = {
@@ -174,9 +177,9 @@ const fakegl_profile fakegl_profiles[] = {
         {&es_2_0, &es2_extensions, &least_es2, &mesa_queries},
         {&es_3_0, &es3_extensions, &least_es3, &mesa_queries}}},
 
-    {"es3.0-v1", false, &egl, FAKEGL_RULE_LAX_FORMATS | FAKEGL_RULE_SRGB_NEEDS_ALPHA, {
+    {"es3.0-v1", false, &egl, FIRST_RULES, {
         {&es_3_0, &es3_extensions, &usual, &first_extras}}},
-    {"es3.0-v1-minimum", true, &egl, FAKEGL_RULE_LAX_FORMATS | FAKEGL_RULE_SRGB_NEEDS_ALPHA, {
+    {"es3.0-v1-minimum", true, &egl, FIRST_RULES, {
         {&es_2_0, &es2_extensions, &least_es2, &first_extras},
         {&es_3_0, &es3_extensions, &least_es3, &first_extras}}},
 

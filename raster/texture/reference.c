@@ -318,7 +318,8 @@ static texel filter_footprint(const probe *lane, float bias) {
         return filter(lane, quantize_lod(state, 0.5f * log2_of(lengths[major]) + bias));
 
     const float ratio = sqrtf(lengths[major] / clamp_float(lengths[!major], 1, FOOTPRINT_LIMIT));
-    const int32_t count = (int32_t)(clamp_float(ratio, 1, state->max_anisotropy) + 0.5f);
+    const int32_t count =
+        (int32_t)(clamp_float(ratio, 1, state->max_anisotropy) + raster_probe_rounding(state));
     const float lod = 0.5f * log2_of(lengths[major] / (float)(count * count)) + bias;
     return filter_along(lane, quantize_lod(state, lod), lane->gradients[major], count);
 }

@@ -150,7 +150,8 @@ static void filter_anisotropic(const job *work, const probes *lanes, const gradi
     const vf32 along_y = squared_texels(&work->sampler->view, slopes->along[1]);
     const vf32 major = vf32_max(along_x, along_y);
     const vf32 ratio = vf32_sqrt(major / vf32_max(vf32_min(along_x, along_y), vf32_splat(1)));
-    const vi32 count = vi32_truncate_in_range(vf32_clamp(ratio, 1, state->max_anisotropy) + 0.5f);
+    const vi32 count = vi32_truncate_in_range(vf32_clamp(ratio, 1, state->max_anisotropy) +
+                                              raster_probe_rounding(state));
     const vf32 lod = 0.5f * log2_of(major / vf32_from_int(count * count)) + bias;
     const vf32 line[2] = {
         vf32_select(along_x > along_y, slopes->along[0][0], slopes->along[1][0]),

@@ -317,6 +317,7 @@ static const char *mark_unwritten(const fakegl_texture *texture, fakegl_level_ra
 /// one (OpenGL ES 2.0, section 3.7.8).
 static void follow_rules(const fakegl_context *context, raster_sampler_state *state) {
     state->separate_faces = fakegl_follows(context, FAKEGL_RULE_CUBE_SEAMS);
+    state->rounds_probes_up = !fakegl_follows(context, FAKEGL_RULE_FEWER_PROBES);
     if (fakegl_follows(context, FAKEGL_RULE_LATE_MINIFYING) &&
         state->mag_filter == RASTER_FILTER_LINEAR && state->min_filter == RASTER_FILTER_NEAREST &&
         state->mip_filter != RASTER_MIP_NONE)

@@ -92,12 +92,19 @@ typedef struct raster_sampler_state {
     raster_wrap wrap[3];
     float min_lod;
     float max_lod;
-    float magnify_up_to;  ///< A level of detail up to this one counts as 0.
-    float max_anisotropy; ///< Up to 1: isotropic.
-    bool compare;         ///< Depth texels become 1 or 0 before they are filtered.
-    uint8_t compare_set;  ///< The RASTER_SHADOW_* orderings that give 1.
-    bool separate_faces;  ///< A cube is not filtered across its edges; each face wraps.
+    float magnify_up_to;   ///< A level of detail up to this one counts as 0.
+    float max_anisotropy;  ///< Up to 1: isotropic.
+    bool compare;          ///< Depth texels become 1 or 0 before they are filtered.
+    uint8_t compare_set;   ///< The RASTER_SHADOW_* orderings that give 1.
+    bool separate_faces;   ///< A cube is not filtered across its edges; each face wraps.
+    bool rounds_probes_up; ///< The number of anisotropic probes; otherwise to the nearest.
 } raster_sampler_state;
+
+/// What is added to a footprint's ratio before it is truncated to a number of probes. Less than 1,
+/// so that rounding errors cannot give a round footprint two.
+static inline float raster_probe_rounding(const raster_sampler_state *state) {
+    return state->rounds_probes_up ? 15.0f / 16 : 0.5f;
+}
 
 /// Where a lookup's level of detail comes from.
 typedef enum raster_lod_source {

@@ -120,6 +120,32 @@ static void without_its_extension_a_format_is_not_filtered_drawn_to_or_known(voi
     }
 }
 
+/// Level 0 is black and level 1 white. The footprint is two texels long, so two probes read black.
+static uint32_t filter_footprint(const char *profile, float width) {
+    client opened = open_profile(profile, 3);
+    client_program(client_cover_shader,
+                   test_format(GLSL_300 "uniform sampler2D image; out vec4 color;\n"
+                                        "void main() { color = textureGrad(image, vec2(0.5),\n"
+                                        "    vec2(1, 0), vec2(0, %f)); }",
+                               (double)width / 2));
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, (GLuint[4]){0});
+    glTexImage2D(GL_TEXTURE_2D, 1, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &(GLuint){~0u});
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 16);
+    client_cover();
+    const uint32_t pixel = client_pixel(0, 0);
+    client_close(&opened);
+    return pixel;
+}
+
+static void anisotropy_is_rounded_up_except_in_the_first_profile(void **state) {
+    (void)state;
+    assert_int_equal(filter_footprint(NULL, 1.99f), 0xffffffff);
+    assert_int_equal(filter_footprint(NULL, 1.6f), 0);
+    assert_int_equal(filter_footprint(FAKEGL_FIRST_PROFILE, 1.6f), 0xffffffff);
+    assert_int_equal(filter_footprint(FAKEGL_FIRST_PROFILE, 1.2f), 0);
+}
+
 static void egl_offers_only_the_profiles_versions(void **state) {
     (void)state;
     client opened = open_profile("es2.0", 2);
@@ -211,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_call_of_a_missing_feature_fails_and_names_it),
         cmocka_unit_test(the_first_profile_keeps_the_es3_queries_that_its_es2_had),
         cmocka_unit_test(without_its_extension_a_format_is_not_filtered_drawn_to_or_known),
+        cmocka_unit_test(anisotropy_is_rounded_up_except_in_the_first_profile),
         cmocka_unit_test(egl_offers_only_the_profiles_versions),
         cmocka_unit_test(egl_finds_only_the_functions_of_the_processs_profile),
         cmocka_unit_test(a_trace_replays_under_the_profile_that_it_was_made_with),

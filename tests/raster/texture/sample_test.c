@@ -254,6 +254,7 @@ static raster_sampler_state random_state(assay_random *random) {
         state.max_lod = assay_random_range(random, 0, 4);
     }
     state.max_anisotropy = below(random, 3) ? 1 : assay_random_range(random, 1, 16);
+    state.rounds_probes_up = below(random, 2);
     state.magnify_up_to = below(random, 4) ? 0 : 0.5f;
     state.compare = below(random, 2);
     state.compare_set = (uint8_t)below(random, 8);
