@@ -47,6 +47,7 @@ static void keep_comparison(golden_case *test, json_t *entry, const golden_image
 static json_t *start_entry(golden_case *test, const char *title, const golden_difference *found) {
     json_decref(test->painters);
     test->painters = json_array();
+    test->cause_count = 0;
     const golden_region box = found->box;
     return json_pack("{so sb sI sI sI s[IIII] sO}", "title", assay_json_text(title), "size_differs",
                      found->size_differs, "pixels", (json_int_t)found->pixels, "tolerated",

@@ -52,7 +52,7 @@ struct golden_suite {
 
     pthread_mutex_t lock; ///< guards all that follows
     ASSAY_ARRAY(json_t *) results;
-    assay_text faults;
+    assay_text faults, causes;
     assay_map used;     ///< the `golden_file_identity` of each golden that a case accounts for
     bool lost_a_result; ///< memory ran out, so no report can be trusted
 };
@@ -89,6 +89,7 @@ struct golden_case {
     json_t *painters; ///< where `golden_case_blame` adds; NULL before any image has failed
     golden_region changed[GOLDEN_SAMPLED_PIXELS];
     size_t changed_count;
+    size_t cause_count; ///< of the latest image that failed
     ASSAY_ARRAY(golden_draft) drafts;
     FILE *spool;
 
@@ -194,6 +195,10 @@ json_t *golden_roll_part(const golden_suite *suite);
 
 /// Adds the suite's faults to its results, with that of having checked nothing.
 void golden_roll_close(golden_suite *suite);
+
+/// Adds `causes` to results: each cause that their cases have, with those cases. `summary` gets a
+/// line for each of the first few that several have. False if memory ran out.
+bool golden_group_causes(json_t *results, assay_text *summary);
 
 /// Claims the files that the suite will report in, and removes what the last run left there.
 assay_status golden_outputs_open(golden_suite *suite, assay_error *error);

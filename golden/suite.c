@@ -101,6 +101,7 @@ void golden_suite_destroy(golden_suite *suite) {
         json_decref(suite->results.items[at]);
     ASSAY_ARRAY_FREE(&suite->results);
     assay_text_free(&suite->faults);
+    assay_text_free(&suite->causes);
     assay_free(suite->recalled.stem);
     json_decref(suite->recalled.record);
     assay_map_free(&suite->used);
@@ -150,7 +151,7 @@ static json_t *gather(golden_suite *suite, golden_totals *totals) {
     json_t *results = json_pack("{si so so so* so}", "version", GOLDEN_FORMAT_VERSION, "name",
                                 assay_json_text(suite->desc.name), "totals", counts, "part", part,
                                 "cases", cases);
-    if (!failed)
+    if (!failed && golden_group_causes(results, &suite->causes))
         return results;
     json_decref(results);
     return NULL;
@@ -161,6 +162,7 @@ assay_status golden_suite_finish(golden_suite *suite, golden_totals *totals, ass
     golden_roll_close(suite);
     *totals = (golden_totals){.faults = assay_text_string(&suite->faults)};
     json_t *results = gather(suite, totals);
+    totals->causes = assay_text_string(&suite->causes);
     // A fault alone, such as a mistyped path, does not push out a report that is yet to be
     // accepted.
     const bool has_failure =

@@ -31,11 +31,24 @@ static void add_case(assay_text *xml, const char *suite_name, const json_t *resu
         return;
     }
     assay_text_format(xml, ">\n      <%s", elements[outcome]);
+    const json_t *cause = json_array_get(json_object_get(result, "causes"), 0);
+    const char *message = cause ? golden_member(cause, "change") : details;
     if (outcome >= GOLDEN_SKIPPED)
-        add_attribute(xml, "message", details, strcspn(details, "\n"));
+        add_attribute(xml, "message", message, strcspn(message, "\n"));
     assay_text_add(xml, ">");
     assay_text_add_markup(xml, details);
     assay_text_format(xml, "</%s>\n    </testcase>\n", elements[outcome]);
+}
+
+static void add_shared_causes(assay_text *xml, const json_t *groups) {
+    if (!groups)
+        return;
+    assay_text_add(xml, "    <system-out>");
+    for (size_t at = 0; at < json_array_size(groups); at++) {
+        assay_text_add_markup(xml, golden_member(json_array_get(groups, at), "summary"));
+        assay_text_add(xml, "\n");
+    }
+    assay_text_add(xml, "</system-out>\n");
 }
 
 assay_status golden_write_junit(const char *path, const json_t *results, assay_error *error) {
@@ -50,6 +63,7 @@ assay_status golden_write_junit(const char *path, const json_t *results, assay_e
                       total(results, GOLDEN_BROKEN), total(results, GOLDEN_SKIPPED));
     for (size_t at = 0; at < json_array_size(cases); at++)
         add_case(&xml, name, json_array_get(cases, at));
+    add_shared_causes(&xml, json_object_get(results, "causes"));
     assay_text_add(&xml, "  </testsuite>\n</testsuites>\n");
     return golden_write_text(path, &xml, error);
 }

@@ -72,6 +72,7 @@ cli_exit cli_finish_suite(golden_suite *suite, const golden_suite_desc *desc) {
     golden_totals totals;
     const cli_exit result = cli_close_suite(suite, &totals);
     const uint32_t *cases = totals.cases;
+    fputs(totals.causes, stdout);
     if (totals.has_report && result != CLI_EXIT_OK)
         printf("report: %s/index.html\n", desc->report_dir);
     printf("%u passed, %u failed", cases[GOLDEN_PASSED], cases[GOLDEN_FAILED]);

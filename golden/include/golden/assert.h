@@ -12,7 +12,7 @@ ASSAY_API assay_status golden_check_image(const char *path, const assay_image *i
 /// Fails the running cmocka test unless `image` equals the golden at `path`.
 #define assert_golden(path, image)                                                                 \
     do {                                                                                           \
-        assay_error golden_cause;                                                                  \
-        if (golden_check_image(path, image, NULL, &golden_cause) != ASSAY_OK)                      \
-            fail_msg("%s", golden_cause.message);                                                  \
+        assay_error golden_why;                                                                    \
+        if (golden_check_image(path, image, NULL, &golden_why) != ASSAY_OK)                        \
+            fail_msg("%s", golden_why.message);                                                    \
     } while (0)

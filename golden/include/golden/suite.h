@@ -76,6 +76,7 @@ typedef struct golden_totals {
     uint32_t cases[GOLDEN_OUTCOME_COUNT];
     const char *faults; ///< lines that end in a newline, or ""; they last as long as the suite
     bool has_report;    ///< the report folder was written
+    const char *causes; ///< likewise lines: the causes that several cases have in common
 } golden_totals;
 
 /// Writes the reports and counts the cases. A suite that checked nothing has a fault.
@@ -208,6 +209,22 @@ ASSAY_API golden_difference golden_case_compare(golden_case *test, const char *t
 /// Some of the pixels that differed in the latest image that failed, spread evenly among them all,
 /// as regions of 1x1. Returns NULL past the last.
 ASSAY_API const golden_region *golden_case_changed_pixel(const golden_case *test, size_t index);
+
+/// A change that explains a difference. Strings are copied, and all but `change` may be NULL.
+typedef struct golden_cause {
+    const char *change;      ///< in words, with the old and new values
+    const char *node, *draw; ///< the one in which it shows: an id, or a draw's labels and caller
+    const char *property, *was, *is;
+    /// What cases that share it changed "by", such as "texture atlas.png". Default: `change`.
+    const char *group;
+    golden_region box; ///< where it shows, if that is known
+} golden_cause;
+
+/// Adds a cause of the latest image's difference. The likeliest comes first.
+ASSAY_API void golden_case_cause(golden_case *test, const golden_cause *cause);
+
+/// Whether the latest image that failed has a cause.
+ASSAY_API bool golden_case_has_causes(const golden_case *test);
 
 /// Names a draw or a node that painted the region where the latest image differed.
 ASSAY_API void golden_case_blame(golden_case *test, const char *format, ...) ASSAY_PRINTF(2, 3);
