@@ -23,7 +23,7 @@ static const struct {
     const char *noun;
     const char *beginnings[2];
     const char *keys[MOST_KEYS];
-    const char *title;
+    const char *title_key, *title;
 } kinds[] = {
     [GOLDEN_FILE_IMAGE] = {"an image"},
     [GOLDEN_FILE_GOLDEN_IMAGE] = {"a golden image"},
@@ -35,10 +35,13 @@ static const struct {
                             "<?xml *\n" GOLDEN_JUNIT_MARK "*"}},
     [GOLDEN_FILE_CERTIFICATE] = {"a certificate",
                                  .keys = {"version", "assay", "sdk", "extensions"}},
-    [GOLDEN_FILE_SCHEMA] = {"a schema", .keys = {"$schema"}, .title = "An Assay scene file"},
+    [GOLDEN_FILE_SCHEMA] = {"a schema", .keys = {"$schema"}, .title_key = "title",
+                            .title = "An Assay scene file"},
     [GOLDEN_FILE_TRACE] = {"a trace", {"ASSAYTRC*"}},
     [GOLDEN_FILE_COUNTERS] = {"counters", {"{\"frame\": *\"calls\": *"}},
     [GOLDEN_FILE_FINDINGS] = {"findings", {"{\n  \"calls\": *\"findings\": *"}},
+    [GOLDEN_FILE_TIMELINE] = {"a timeline", .keys = {"frames"}, .title_key = "comment",
+                              .title = "A random timeline of assay certify"},
 };
 
 static bool begins_like(const char *path, golden_file_kind kind) {
@@ -57,8 +60,8 @@ static bool begins_like(const char *path, golden_file_kind kind) {
 }
 
 static bool has_keys(const json_t *value, golden_file_kind kind) {
-    bool has_all =
-        !kinds[kind].title || strcmp(golden_member(value, "title"), kinds[kind].title) == 0;
+    bool has_all = !kinds[kind].title ||
+                   strcmp(golden_member(value, kinds[kind].title_key), kinds[kind].title) == 0;
     for (size_t at = 0; at < MOST_KEYS && kinds[kind].keys[at]; at++)
         has_all &= json_object_get(value, kinds[kind].keys[at]) != NULL;
     // Other test runners have results with such keys, but not with this outcome.

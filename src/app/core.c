@@ -45,6 +45,7 @@ static const assay_serializer *const serializers[] = {
     &assay_mesh_serializer,
     &assay_shape_serializer,
     &assay_text_serializer,
+    &assay_sample_serializer,
     NULL,
 };
 

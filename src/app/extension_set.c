@@ -1,6 +1,7 @@
 // Flattens a selection of extensions, depth first and in post-order, and refuses what clashes.
 #include "extension_set.h"
 
+#include "assay/renderer.h"
 #include "base/text.h"
 #include "scene_file/node_keys.h"
 
@@ -89,6 +90,14 @@ static assay_status add_serializer(assay_extension_set *set, const assay_seriali
     return ASSAY_PUSH(&set->serializers, *serializer) ? ASSAY_OK : assay_fail_memory(error);
 }
 
+/// One that lacks a part is left for certification to refuse.
+static bool add_specimen(assay_extension_set *set, const assay_specimen *specimen) {
+    const assay_renderer_type *type = specimen->binding ? specimen->binding->type : NULL;
+    return !type || !type->name || !specimen->make_samples ||
+           ASSAY_PUSH(&set->sample_makers,
+                      (assay_sample_maker){type->name, specimen->make_samples});
+}
+
 static assay_status add_contributions(assay_extension_set *set, const assay_extension *extension,
                                       assay_error *error) {
     for (size_t i = 0; extension->renderers && extension->renderers[i]; i++) {
@@ -99,6 +108,10 @@ static assay_status add_contributions(assay_extension_set *set, const assay_exte
         ASSAY_TRY(add_asset_type(set, extension->assets[i], error));
     for (size_t i = 0; extension->serializers && extension->serializers[i]; i++)
         ASSAY_TRY(add_serializer(set, extension->serializers[i], error));
+    for (size_t i = 0; extension->specimens && extension->specimens[i]; i++) {
+        if (!add_specimen(set, extension->specimens[i]))
+            return assay_fail_memory(error);
+    }
     return ASSAY_OK;
 }
 
@@ -180,5 +193,6 @@ void assay_extension_set_free(assay_extension_set *set) {
     ASSAY_ARRAY_FREE(&set->renderers);
     ASSAY_ARRAY_FREE(&set->asset_types);
     ASSAY_ARRAY_FREE(&set->serializers);
+    ASSAY_ARRAY_FREE(&set->sample_makers);
     assay_arena_free(&set->arena);
 }

@@ -13,12 +13,19 @@ typedef struct assay_active_extension {
     void *state;
 } assay_active_extension;
 
+/// A specimen in a snapshot.
+typedef struct assay_sample_maker {
+    const char *renderer;
+    assay_status (*make_samples)(const assay_sample_kit *kit);
+} assay_sample_maker;
+
 /// All that the extensions bring, dependencies before their dependents. Zero is empty.
 typedef struct assay_extension_set {
     ASSAY_ARRAY(assay_active_extension) extensions;
     ASSAY_ARRAY(assay_renderer_binding) renderers;
     ASSAY_ARRAY(assay_asset_type) asset_types;
     ASSAY_ARRAY(assay_serializer) serializers;
+    ASSAY_ARRAY(assay_sample_maker) sample_makers;
     assay_arena arena;
 } assay_extension_set;
 

@@ -1,5 +1,6 @@
 // Builds certificates and reads them. They hold no time and no path, so that they are reproducible.
 #include "certificate.h"
+#include "review.h"
 
 #include "assay/renderer.h"
 #include "base/file.h"
@@ -9,20 +10,20 @@
 #include <xxhash.h>
 
 enum {
-    CERTIFICATE_VERSION = 1,
-    MAX_MODULE_SIZE = 1 << 30,
+    MAX_MODULE_SIZE = 1 << 30
 };
 
 static const char *const outcome_words[] = {
     [ASSAY_CHECK_PASSED] = "passed",
     [ASSAY_CHECK_FAILED] = "failed",
     [ASSAY_CHECK_NOT_APPLICABLE] = "not-applicable",
+    [ASSAY_CHECK_WAIVED] = "not-honoured",
 };
 
 json_t *cli_certificate_create(void) {
-    return json_pack("{si ss si si s[]}", "version", CERTIFICATE_VERSION,    //
-                     "assay", assay_version(), "sdk", ASSAY_SDK_VERSION,     //
-                     "pixel_contract", (int)fakegl_pixel_contract_version(), //
+    return json_pack("{si ss si si s[]}", "version", CLI_CERTIFICATE_VERSION, //
+                     "assay", assay_version(), "sdk", ASSAY_SDK_VERSION,      //
+                     "pixel_contract", (int)fakegl_pixel_contract_version(),  //
                      "extensions");
 }
 
@@ -58,10 +59,10 @@ static json_t *last_of(const json_t *object, const char *key) {
 
 assay_status cli_certificate_add_renderer(json_t *certificate, const char *name,
                                           assay_error *error) {
-    return append(
-        last_of(certificate, "extensions"), "renderers",
-        json_pack("{so sb s{}}", "name", assay_json_text(name), "certified", false, "checks"),
-        error);
+    return append(last_of(certificate, "extensions"), "renderers",
+                  json_pack("{so sb s[] s{}}", "name", assay_json_text(name), "certified", false,
+                            "not_honoured", "checks"),
+                  error);
 }
 
 assay_status cli_certificate_add_checks(json_t *certificate, const assay_certificate *results,
@@ -71,11 +72,17 @@ assay_status cli_certificate_add_checks(json_t *certificate, const assay_certifi
     if (json_object_set_new(renderer, "certified",
                             json_boolean(is_every_check && assay_certificate_passed(results))))
         return assay_fail_memory(error);
+    uint64_t hash;
+    if (assay_certificate_portrait(results, &hash) &&
+        json_object_set_new(renderer, "portrait", json_sprintf("0x%016" PRIx64, hash)))
+        return assay_fail_memory(error);
     for (uint32_t i = 0; assay_certificate_check(results, i); i++) {
         const assay_check *check = assay_certificate_check(results, i);
         if (json_object_set_new(checks, check->rule->name,
                                 json_string(outcome_words[check->outcome])))
             return assay_fail_memory(error);
+        if (check->outcome == ASSAY_CHECK_WAIVED)
+            ASSAY_TRY(append(renderer, "not_honoured", json_string(check->rule->name), error));
     }
     return ASSAY_OK;
 }
@@ -83,11 +90,11 @@ assay_status cli_certificate_add_checks(json_t *certificate, const assay_certifi
 assay_status cli_certificate_load(const char *path, json_t **certificate, assay_error *error) {
     ASSAY_TRY(assay_json_load(path, certificate, error));
     const json_int_t version = json_integer_value(json_object_get(*certificate, "version"));
-    if (version > CERTIFICATE_VERSION)
+    if (version > CLI_CERTIFICATE_VERSION)
         return assay_fail(
             error, ASSAY_ERROR_UNSUPPORTED,
             "%s: the certificate is of version %lld, but Assay %s reads up to version %d", path,
-            version, assay_version(), CERTIFICATE_VERSION);
+            version, assay_version(), CLI_CERTIFICATE_VERSION);
     if (version < 1 || !json_is_array(json_object_get(*certificate, "extensions")))
         return assay_fail(error, ASSAY_ERROR_FORMAT,
                           "%s: not a certificate: it needs a \"version\" and \"extensions\"", path);

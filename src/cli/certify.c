@@ -6,13 +6,16 @@
 #include "assay/renderer.h"
 #include "base/text.h"
 
+#include <inttypes.h>
+
 enum {
     MAX_TIMEOUT_SECONDS = 3600
 };
 
 typedef struct settings {
     cli_reports reports;
-    const char *certificate, *baseline;
+    const char *certificate, *baseline, *scene, *portrait;
+    int64_t seed;
     cli_words renderers, checks;
     double timeout;
     bool list;
@@ -24,7 +27,7 @@ typedef struct session {
     golden_suite *suite;
     json_t *certificate, *baseline;
     ASSAY_ARRAY(const char *) offered; ///< the names of the renderers so far, chosen or not
-    bool baseline_has_any;
+    bool baseline_has_any, wrote_scene, wrote_portrait;
     assay_error error;
 } session;
 
@@ -33,16 +36,21 @@ static void report_check(session *run, const char *renderer, const assay_check *
     char name[FILENAME_MAX];
     snprintf(name, sizeof name, "%s/%s", renderer, check->rule->name);
     golden_case *test = golden_case_begin(run->suite, &(golden_case_desc){.name = name});
-    if (check->outcome == ASSAY_CHECK_NOT_APPLICABLE && passed_before)
+    const bool is_waived = check->outcome == ASSAY_CHECK_WAIVED;
+    if ((is_waived || check->outcome == ASSAY_CHECK_NOT_APPLICABLE) && passed_before)
         golden_case_report(test, GOLDEN_FAILED, "it passed in %s, but no longer applies: %s",
                            run->chosen->baseline, check->evidence);
     else if (check->outcome == ASSAY_CHECK_NOT_APPLICABLE)
         golden_case_report(test, GOLDEN_SKIPPED, "does not apply: %s", check->evidence);
+    else if (is_waived)
+        golden_case_report(test, GOLDEN_SKIPPED, "not honoured: %s", check->rule->statement);
     if (check->outcome == ASSAY_CHECK_FAILED) {
         golden_case_report(test, GOLDEN_FAILED, "rule: %s", check->rule->statement);
         golden_case_report(test, GOLDEN_FAILED, "evidence: %s", check->evidence);
         golden_case_report(test, GOLDEN_FAILED, "usual cause: %s", check->rule->usual_cause);
     }
+    if (check->scene)
+        golden_case_report(test, GOLDEN_FAILED, "scene: %s", check->scene);
     if (check->expected.pixels && check->actual.pixels) {
         const golden_image expected = golden_image_of(&check->expected);
         const golden_image actual = golden_image_of(&check->actual);
@@ -58,6 +66,40 @@ static bool has_word(const char *const *words, size_t count, const char *word) {
     return false;
 }
 
+/// Writes the first scene that fails, if that is asked for.
+static assay_status save_scene(session *run, const char *text) {
+    if (!text || !run->chosen->scene || run->wrote_scene)
+        return ASSAY_OK;
+    run->wrote_scene = true;
+    json_t *scene;
+    ASSAY_TRY(assay_json_parse("the scene", text, strlen(text), &scene, &run->error));
+    const assay_status status = assay_json_save(run->chosen->scene, scene, &run->error);
+    json_decref(scene);
+    return status;
+}
+
+static assay_status save_portrait(session *run, const assay_certificate *results) {
+    const char *path = run->chosen->portrait;
+    uint64_t hash;
+    const assay_image *portrait = assay_certificate_portrait(results, &hash);
+    if (!path || !portrait)
+        return ASSAY_OK;
+    if (run->wrote_portrait)
+        return assay_fail(&run->error, ASSAY_ERROR_ARGUMENT,
+                          "--portrait shows one renderer; choose it with --renderer");
+    run->wrote_portrait = true;
+    ASSAY_TRY(assay_image_save(path, portrait, &run->error));
+    printf("If %s looks right, pin it: kit->pin(kit, 0x%016" PRIx64 ");\n", path, hash);
+    return ASSAY_OK;
+}
+
+static assay_status keep_results(session *run, const assay_certificate *results, bool has_all) {
+    for (uint32_t i = 0; assay_certificate_check(results, i); i++)
+        ASSAY_TRY(save_scene(run, assay_certificate_check(results, i)->scene));
+    ASSAY_TRY(save_portrait(run, results));
+    return cli_certificate_add_checks(run->certificate, results, has_all, &run->error);
+}
+
 /// `only` names one check, or is NULL for all.
 static assay_status run_checks(session *run, const assay_specimen *specimen, const char *name,
                                const char *only) {
@@ -66,6 +108,7 @@ static assay_status run_checks(session *run, const assay_specimen *specimen, con
         .only = only,
         .timeout_ms = (uint32_t)(run->chosen->timeout * 1000),
         .error = &run->error,
+        .seed = (uint32_t)run->chosen->seed,
     };
     assay_certificate *results;
     ASSAY_TRY(assay_certify(&desc, &results));
@@ -75,8 +118,7 @@ static assay_status run_checks(session *run, const assay_specimen *specimen, con
         report_check(run, name, check, cli_certificate_passed(before, check->rule->name));
     }
     run->baseline_has_any |= before != NULL;
-    const assay_status status =
-        cli_certificate_add_checks(run->certificate, results, !only, &run->error);
+    const assay_status status = keep_results(run, results, !only);
     assay_certificate_destroy(results);
     return status;
 }
@@ -157,6 +199,9 @@ static assay_status require_renderer(session *run, const char *name) {
 static assay_status require_matches(session *run) {
     for (size_t i = 0; i < run->chosen->renderers.count; i++)
         ASSAY_TRY(require_renderer(run, run->chosen->renderers.items[i]));
+    if (run->chosen->portrait && !run->wrote_portrait)
+        return assay_fail(&run->error, ASSAY_ERROR_STATE,
+                          "there is no portrait to write: the check 'portrait' drew none");
     if (run->baseline && !run->baseline_has_any)
         return assay_fail(&run->error, ASSAY_ERROR_NOT_FOUND,
                           "%s: it certifies none of these renderers", run->chosen->baseline);
@@ -182,6 +227,21 @@ static assay_status certify_all(session *run, cli_words paths, const cli_extensi
                                : ASSAY_OK;
 }
 
+/// What an earlier run left must not pass for this one's.
+static assay_status remove_outputs(session *run, const char *const *inputs) {
+    const struct {
+        const char *path;
+        golden_file_kind kind;
+    } outputs[] = {{run->chosen->certificate, GOLDEN_FILE_CERTIFICATE},
+                   {run->chosen->scene, GOLDEN_FILE_TIMELINE},
+                   {run->chosen->portrait, GOLDEN_FILE_IMAGE}};
+    for (size_t i = 0; i < ASSAY_COUNT(outputs); i++) {
+        if (outputs[i].path)
+            ASSAY_TRY(golden_file_remove(outputs[i].path, outputs[i].kind, inputs, &run->error));
+    }
+    return ASSAY_OK;
+}
+
 static cli_exit list_rules(void) {
     for (uint32_t i = 0; assay_rule_at(i); i++)
         printf("%-26s %s\n", assay_rule_at(i)->name, assay_rule_at(i)->statement);
@@ -191,8 +251,9 @@ static cli_exit list_rules(void) {
 static cli_exit run_command(const void *given, cli_words paths) {
     const settings *chosen = given;
     const cli_reports *reports = &chosen->reports;
-    if (chosen->list && (chosen->certificate || chosen->baseline || reports->report_dir ||
-                         reports->junit_file || reports->json_file))
+    if (chosen->list &&
+        (chosen->certificate || chosen->baseline || chosen->scene || chosen->portrait ||
+         reports->report_dir || reports->junit_file || reports->json_file))
         return cli_fail("--list checks nothing, so it cannot certify or report");
     if (chosen->list)
         return list_rules();
@@ -201,9 +262,8 @@ static cli_exit run_command(const void *given, cli_words paths) {
     desc.inputs = (const char *[]){chosen->baseline, NULL};
     cli_extensions loaded = {0};
     assay_status status = golden_suite_create(&desc, &run.suite, &run.error);
-    if (status == ASSAY_OK && chosen->certificate)
-        status = golden_file_remove(chosen->certificate, GOLDEN_FILE_CERTIFICATE, desc.inputs,
-                                    &run.error);
+    if (status == ASSAY_OK)
+        status = remove_outputs(&run, desc.inputs);
     if (status == ASSAY_OK)
         status = cli_extensions_open(paths, &loaded, &run.error);
     if (status == ASSAY_OK)
@@ -225,6 +285,12 @@ static const cli_option options[] = {
     {"baseline", 0, CLI_TEXT, offsetof(settings, baseline), "FILE",
      "An earlier certificate. A check that passed there fails if it no longer applies, as when a "
      "renderer has stopped recording, and so does a renderer that is gone."},
+    {"portrait", 0, CLI_TEXT, offsetof(settings, portrait), "FILE",
+     "Write a PNG of one renderer's samples, and print the hash that pins them."},
+    {"scene", 0, CLI_TEXT, offsetof(settings, scene), "FILE",
+     "If a random timeline fails, write the small scene file that it was shrunk to."},
+    {"seed", 0, CLI_INTEGER, offsetof(settings, seed), "N",
+     "Play other random timelines. The default is 0.", .maximum = UINT32_MAX},
     CLI_REPORT_OPTIONS(settings),
     {"renderer", 0, CLI_LIST, offsetof(settings, renderers), "NAME",
      "Certify only this renderer. May be repeated."},

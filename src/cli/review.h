@@ -7,7 +7,7 @@
 
 /// The version of the certificates that `assay certify` writes.
 enum {
-    CLI_CERTIFICATE_VERSION = 1
+    CLI_CERTIFICATE_VERSION = 2
 };
 
 /// The settings behind `CLI_REPORT_OPTIONS`.

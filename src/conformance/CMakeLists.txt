@@ -6,3 +6,4 @@ target_include_directories(assay_conformance PUBLIC
     $<TARGET_PROPERTY:golden_shared,INTERFACE_INCLUDE_DIRECTORIES>)
 assay_add_shared(assay_conformance_shared FILE assay-conformance EXPORTS assay_
                  LAYERS assay_conformance DEPENDS assay_shared fakegl_shared golden_shared)
+assay_embed(assay_conformance timeline/stage.json)

@@ -1,7 +1,7 @@
 // Runs every check on a specimen, and keeps the results.
-#include "rig.h"
+#include "trial.h"
 
-#include "assay/sprite.h"
+#include "assay/renderer.h"
 #include "base/text.h"
 
 #include <sys/mman.h>
@@ -12,15 +12,25 @@ enum {
 
 struct assay_certificate {
     ASSAY_ARRAY(assay_check) checks;
-    uint32_t totals[ASSAY_CHECK_NOT_APPLICABLE + 1];
+    uint32_t totals[ASSAY_CHECK_WAIVED + 1];
+    assay_image portrait;
+    uint64_t portrait_hash;
     assay_text text;
     assay_arena arena;
 };
 
+/// What the checks' processes share with this one.
+typedef struct shared_results {
+    assay_trial trial;
+    assay_portrait portrait;
+} shared_results;
+
 static const assay_checker *checker_at(uint32_t index) {
     static const assay_checker *const tables[] = {
-        assay_drawing_checks, assay_lifecycle_checks, assay_recording_checks, assay_bundle_checks,
-        assay_tier_checks,    assay_pass_checks,      assay_fault_checks,
+        assay_drawing_checks,   assay_placement_checks, assay_snap_checks,  assay_color_checks,
+        assay_texture_checks,   assay_batching_checks,  assay_state_checks, assay_lifecycle_checks,
+        assay_recording_checks, assay_bundle_checks,    assay_tier_checks,  assay_timeline_checks,
+        assay_pass_checks,      assay_fault_checks,
     };
     for (size_t i = 0; i < ASSAY_COUNT(tables); i++) {
         for (const assay_checker *checker = tables[i]; checker->run; checker++) {
@@ -45,6 +55,12 @@ static assay_status check_desc(const assay_certify_desc *desc) {
     if (specimen->overflow_count > ASSAY_MAX_ROWS)
         return assay_fail(desc->error, ASSAY_ERROR_LIMIT, "an overflow count is at most %d",
                           ASSAY_MAX_ROWS);
+    uint32_t unknown = specimen->ignores;
+    for (uint32_t i = 0; checker_at(i); i++)
+        unknown &= ~(uint32_t)checker_at(i)->property;
+    if (unknown)
+        return assay_fail(desc->error, ASSAY_ERROR_ARGUMENT,
+                          "the specimen ignores %#x, which is no assay_property", unknown);
     assay_suggestion suggestion = {.typed = desc->only};
     for (uint32_t i = 0; desc->only && assay_rule_at(i); i++) {
         if (!strcmp(assay_rule_at(i)->name, desc->only))
@@ -60,13 +76,21 @@ static assay_status check_desc(const assay_certify_desc *desc) {
                       : ASSAY_OK;
 }
 
-/// Reports show pictures with straight alpha, so each is put on black first.
-static assay_image keep_picture(assay_arena *arena, const assay_picture *picture) {
-    assay_color *pixels = assay_arena_copy(arena, picture, sizeof *picture);
-    for (size_t i = 0; pixels && i < sizeof *picture / sizeof *pixels; i++)
-        pixels[i].a = UINT8_MAX;
-    return pixels ? (assay_image){ASSAY_PICTURE_SIDE, ASSAY_PICTURE_SIDE, (uint8_t *)pixels}
-                  : (assay_image){0};
+/// Lays pictures out in columns of `rows`. Reports take alpha as straight, so each is put on black.
+static assay_image keep_pictures(assay_arena *arena, const assay_picture *pictures,
+                                 uint32_t columns, uint32_t rows) {
+    enum {
+        SIDE = ASSAY_PICTURE_SIDE
+    };
+    const uint32_t width = columns * SIDE, height = rows * SIDE;
+    assay_color *pixels = ASSAY_ARENA_NEW(arena, assay_color, width * height);
+    for (uint32_t y = 0; pixels && y < height; y++) {
+        for (uint32_t x = 0; x < width; x++) {
+            pixels[y * width + x] = pictures[x / SIDE * rows + y / SIDE].pixels[y % SIDE][x % SIDE];
+            pixels[y * width + x].a = UINT8_MAX;
+        }
+    }
+    return pixels ? (assay_image){width, height, (uint8_t *)pixels} : (assay_image){0};
 }
 
 static void describe(assay_text *text, const assay_check *check) {
@@ -75,6 +99,8 @@ static void describe(assay_text *text, const assay_check *check) {
         assay_text_format(text, "passed  %s\n", rule->name);
     } else if (check->outcome == ASSAY_CHECK_NOT_APPLICABLE) {
         assay_text_format(text, "n/a     %s: %s\n", rule->name, check->evidence);
+    } else if (check->outcome == ASSAY_CHECK_WAIVED) {
+        assay_text_format(text, "waived  %s: %s\n", rule->name, check->evidence);
     } else {
         assay_text_format(text, "FAILED  %s\n          rule: %s\n", rule->name, rule->statement);
         for (const char *line = check->evidence; *line;) {
@@ -84,6 +110,8 @@ static void describe(assay_text *text, const assay_check *check) {
             line += length + (line[length] == '\n');
         }
         assay_text_format(text, "   usual cause: %s\n", rule->usual_cause);
+        if (check->scene)
+            assay_text_format(text, "         scene: %s\n", check->scene);
     }
 }
 
@@ -92,9 +120,11 @@ static bool record(assay_certificate *certificate, const assay_rule *rule,
     assay_check check = {rule, trial->has_verdict ? trial->outcome : ASSAY_CHECK_PASSED,
                          assay_arena_string(&certificate->arena, trial->evidence)};
     if (trial->has_pictures) {
-        check.expected = keep_picture(&certificate->arena, &trial->expected);
-        check.actual = keep_picture(&certificate->arena, &trial->actual);
+        check.expected = keep_pictures(&certificate->arena, &trial->expected, 1, 1);
+        check.actual = keep_pictures(&certificate->arena, &trial->actual, 1, 1);
     }
+    if (check.outcome == ASSAY_CHECK_FAILED && *trial->scene)
+        check.scene = assay_arena_string(&certificate->arena, trial->scene);
     if (!check.evidence || !ASSAY_PUSH(&certificate->checks, check))
         return false;
     certificate->totals[check.outcome]++;
@@ -102,51 +132,56 @@ static bool record(assay_certificate *certificate, const assay_rule *rule,
     return true;
 }
 
-static assay_status run_checks(const assay_certify_desc *desc, assay_trial *trial,
+static assay_status run_check(const assay_certify_desc *desc, const assay_checker *checker,
+                              shared_results *shared) {
+    assay_trial *trial = &shared->trial;
+    *trial =
+        (assay_trial){desc->specimen, desc->seed,
+                      desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS, &shared->portrait};
+    if (assay_trial_honours(trial, checker->property))
+        return assay_trial_run_apart(checker->run, trial, desc->error);
+    trial->has_verdict = true;
+    trial->outcome = ASSAY_CHECK_WAIVED;
+    assay_trial_note(trial, "the renderer declares that it does not honour this");
+    return ASSAY_OK;
+}
+
+static assay_status run_checks(const assay_certify_desc *desc, shared_results *shared,
                                assay_certificate *certificate) {
-    const uint32_t timeout_ms = desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS;
     for (uint32_t i = 0; checker_at(i); i++) {
         const assay_checker *checker = checker_at(i);
         if (desc->only && strcmp(desc->only, checker->rule.name) != 0)
             continue;
-        *trial = (assay_trial){.specimen = desc->specimen};
-        ASSAY_TRY(assay_trial_run_apart(checker, trial, timeout_ms, desc->error));
-        if (!record(certificate, &checker->rule, trial))
+        ASSAY_TRY(run_check(desc, checker, shared));
+        if (!record(certificate, &checker->rule, &shared->trial))
             return assay_fail_memory(desc->error);
     }
+    const assay_portrait *portrait = &shared->portrait;
+    if (portrait->sample_count && portrait->sample_count <= ASSAY_MAX_SAMPLES) {
+        certificate->portrait = keep_pictures(&certificate->arena, portrait->pictures[0],
+                                              portrait->sample_count, ASSAY_PORTRAIT_POSES);
+        certificate->portrait_hash = portrait->hash;
+    }
     const uint32_t *totals = certificate->totals;
-    assay_text_format(&certificate->text, "%s: %u passed, %u failed, %u not applicable\n",
+    assay_text_format(&certificate->text, "%s: %u passed, %u failed, %u not applicable",
                       desc->specimen->binding->type->name, totals[ASSAY_CHECK_PASSED],
                       totals[ASSAY_CHECK_FAILED], totals[ASSAY_CHECK_NOT_APPLICABLE]);
+    if (totals[ASSAY_CHECK_WAIVED])
+        assay_text_format(&certificate->text, ", %u waived", totals[ASSAY_CHECK_WAIVED]);
+    assay_text_add(&certificate->text, "\n");
     return certificate->text.failed ? assay_fail_memory(desc->error) : ASSAY_OK;
-}
-
-static assay_status add_plain_sprite(const assay_sample_kit *kit) {
-    return kit->add(kit, &(assay_sprite){.drawable.type = &assay_sprite_class}.drawable);
-}
-
-/// The shader compiler builds its tables for the first program of a process. Drawing one frame
-/// here, with none of the user's code, spares every check that.
-static void warm_up(assay_trial *trial) {
-    *trial = (assay_trial){.specimen = &(assay_specimen){&assay_sprite_binding, add_plain_sprite}};
-    assay_rig *rig;
-    if (assay_rig_open(trial, NULL, &rig) == ASSAY_OK)
-        assay_rig_draw(rig, &(assay_shot){0}, NULL);
-    assay_rig_free(rig);
 }
 
 assay_status assay_certify(const assay_certify_desc *desc, assay_certificate **certificate) {
     *certificate = NULL;
     ASSAY_TRY(check_desc(desc));
-    assay_trial *trial =
-        mmap(NULL, sizeof *trial, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (trial == MAP_FAILED)
+    shared_results *shared = assay_share_memory(sizeof *shared);
+    if (!shared)
         return assay_fail_memory(desc->error);
-    warm_up(trial);
     assay_certificate *made = ASSAY_NEW(assay_certificate);
     const assay_status status =
-        made ? run_checks(desc, trial, made) : assay_fail_memory(desc->error);
-    munmap(trial, sizeof *trial);
+        made ? run_checks(desc, shared, made) : assay_fail_memory(desc->error);
+    munmap(shared, sizeof *shared);
     if (status == ASSAY_OK)
         *certificate = made;
     else
@@ -170,6 +205,14 @@ bool assay_certificate_passed(const assay_certificate *certificate) {
 const assay_check *assay_certificate_check(const assay_certificate *certificate, uint32_t index) {
     return certificate && index < certificate->checks.count ? &certificate->checks.items[index]
                                                             : NULL;
+}
+
+const assay_image *assay_certificate_portrait(const assay_certificate *certificate,
+                                              uint64_t *hash) {
+    if (!certificate || !certificate->portrait.pixels)
+        return NULL;
+    *hash = certificate->portrait_hash;
+    return &certificate->portrait;
 }
 
 const char *assay_certificate_text(const assay_certificate *certificate) {

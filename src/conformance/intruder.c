@@ -1,4 +1,4 @@
-// The foreign renderer. It draws nothing, and leaves GL as any other renderer is allowed to.
+// The foreign renderers, which draw nothing: one spoils the state of GL, and one takes up rows.
 #include "rig.h"
 
 static const assay_drawable_class intruder_class = {.name = "intruder",
@@ -29,6 +29,8 @@ static assay_status flush(assay_renderer *renderer, const assay_batch *batch) {
     gl->Enable(GL_BLEND);
     gl->BlendEquation(GL_FUNC_REVERSE_SUBTRACT);
     gl->BlendFunc(GL_ZERO, GL_ZERO);
+    gl->Enable(GL_CULL_FACE); // as a model leaves it
+    gl->CullFace(GL_FRONT_AND_BACK);
     return ASSAY_OK;
 }
 
@@ -42,3 +44,26 @@ static const assay_renderer_type intruder_renderer = {
 
 const assay_renderer_binding assay_intruder_binding = {
     (const assay_drawable_class *const[]){&intruder_class}, 1, &intruder_renderer};
+
+static const assay_drawable_class bystander_class = {.name = "bystander",
+                                                     .size = sizeof(assay_drawable)};
+
+const assay_drawable assay_bystander = {.type = &bystander_class};
+
+static assay_status emit_nothing(assay_renderer *renderer, assay_draw_list *list,
+                                 const assay_nodes *nodes) {
+    (void)renderer, (void)list, (void)nodes;
+    return ASSAY_OK;
+}
+
+static const assay_renderer_type bystander_renderer = {
+    .name = "bystander",
+    .instance_size = sizeof(uint32_t),
+    .render_many = emit_nothing,
+    .flush = flush,
+    .supports_retained_batches = true,
+    .skips_shared_transform = true,
+};
+
+const assay_renderer_binding assay_bystander_binding = {
+    (const assay_drawable_class *const[]){&bystander_class}, 1, &bystander_renderer};

@@ -6,12 +6,13 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static _Noreturn void run_as_child(const assay_checker *checker, assay_trial *trial) {
+static _Noreturn void run_as_child(assay_status (*check)(assay_trial *trial), assay_trial *trial) {
     // A test framework's handlers would carry on with its next test in this copy of the process.
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGSYS, SIGTRAP};
     for (size_t i = 0; i < ASSAY_COUNT(fatal); i++)
@@ -19,7 +20,7 @@ static _Noreturn void run_as_child(const assay_checker *checker, assay_trial *tr
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 
-    const assay_status status = checker->run(trial);
+    const assay_status status = check(trial);
     if (status != ASSAY_OK)
         assay_trial_fail(trial, "%s",
                          trial->error && trial->error->status == status
@@ -39,17 +40,17 @@ static bool closes_within(int pipe_end, uint32_t timeout_ms) {
     return ready != 0;
 }
 
-static void judge_early_end(assay_trial *trial, bool hung, uint32_t timeout_ms, int ending) {
+static void judge_early_end(assay_trial *trial, bool hung, int ending) {
     // A wild write may have reached the shared memory too.
     trial->stage[sizeof trial->stage - 1] = trial->method[sizeof trial->method - 1] = '\0';
-    trial->evidence[sizeof trial->evidence - 1] = '\0';
+    trial->evidence[sizeof trial->evidence - 1] = trial->scene[sizeof trial->scene - 1] = '\0';
     char where[sizeof trial->method + sizeof " in the renderer's ``"] = "";
     if (*trial->method)
         snprintf(where, sizeof where, " in the renderer's `%s`", trial->method);
     if (trial->outcome != ASSAY_CHECK_FAILED)
         trial->has_verdict = false;
     if (hung)
-        assay_trial_fail(trial, "it hung%s, and was stopped after %u ms", where, timeout_ms);
+        assay_trial_fail(trial, "it hung%s, and was stopped after %u ms", where, trial->timeout_ms);
     else if (WIFSIGNALED(ending))
         assay_trial_fail(trial, "it crashed%s: %s", where, strsignal(WTERMSIG(ending)));
     else
@@ -57,8 +58,13 @@ static void judge_early_end(assay_trial *trial, bool hung, uint32_t timeout_ms, 
                          WEXITSTATUS(ending));
 }
 
-assay_status assay_trial_run_apart(const assay_checker *checker, assay_trial *trial,
-                                   uint32_t timeout_ms, assay_error *error) {
+void *assay_share_memory(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+assay_status assay_trial_run_apart(assay_status (*check)(assay_trial *trial), assay_trial *trial,
+                                   assay_error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return assay_fail(error, ASSAY_ERROR_IO, "cannot start a check: %s", strerror(errno));
@@ -66,9 +72,9 @@ assay_status assay_trial_run_apart(const assay_checker *checker, assay_trial *tr
     const pid_t child = fork();
     const int fork_error = errno;
     if (child == 0)
-        run_as_child(checker, trial);
+        run_as_child(check, trial);
     close(ends[1]);
-    const bool hung = child > 0 && !closes_within(ends[0], timeout_ms);
+    const bool hung = child > 0 && !closes_within(ends[0], trial->timeout_ms);
     close(ends[0]);
     if (child < 0)
         return assay_fail(error, ASSAY_ERROR_IO, "cannot start a check: %s", strerror(fork_error));
@@ -79,6 +85,6 @@ assay_status assay_trial_run_apart(const assay_checker *checker, assay_trial *tr
     while (waitpid(child, &ending, 0) < 0 && errno == EINTR)
         continue;
     if (!trial->finished)
-        judge_early_end(trial, hung, timeout_ms, ending);
+        judge_early_end(trial, hung, ending);
     return ASSAY_OK;
 }

@@ -3,6 +3,8 @@
 
 #include "assay/sprite.h"
 
+#include "coat.frag.h"
+
 #include <inttypes.h>
 
 enum {
@@ -40,34 +42,70 @@ static assay_status defer(const assay_sample_kit *kit, void (*release)(void *), 
     return assay_fail_memory(kit->error);
 }
 
-assay_status assay_rig_paint_texture(assay_rig *rig, bool other_colors) {
+static void pin(const assay_sample_kit *kit, uint64_t portrait) {
+    rig_of(kit)->pin = portrait;
+}
+
+assay_kit_texels assay_kit_coloring(uint32_t coloring) {
     enum {
         SIDE = ASSAY_KIT_TEXTURE_SIDE,
         STEP = UINT8_MAX / (SIDE - 1),
         TRANSLUCENT = 160,
+        /// Each pair of colourings turns red and green further round.
+        RED_TURN = 77,
+        GREEN_TURN = 131,
     };
-    assay_color texels[SIDE][SIDE];
-    for (int y = 0; y < SIDE; y++) {
-        for (int x = 0; x < SIDE; x++) {
-            const bool light = (x / 4 + y / 4 + other_colors) % 2;
-            texels[y][x] = (assay_color){(uint8_t)(x * STEP), (uint8_t)(y * STEP),
-                                         light ? UINT8_MAX : 0, x < y ? TRANSLUCENT : UINT8_MAX};
+    assay_kit_texels texels;
+    for (uint32_t y = 0; y < SIDE; y++) {
+        for (uint32_t x = 0; x < SIDE; x++) {
+            const bool light = (x / 4 + y / 4 + coloring) % 2;
+            texels.rows[y][x] =
+                (assay_color){(uint8_t)(x * STEP + coloring / 2 * RED_TURN),
+                              (uint8_t)(y * STEP + coloring / 2 * GREEN_TURN),
+                              light ? UINT8_MAX : 0, x < y ? TRANSLUCENT : UINT8_MAX};
         }
     }
-    return assay_texture_update(rig->resources, rig->kit.texture,
-                                (assay_pixel_rect){0, 0, SIDE, SIDE}, texels);
+    return texels;
 }
 
-static assay_status make_samples(assay_rig *rig) {
-    rig->kit =
-        (assay_sample_kit){rig->backend, rig->resources, &rig->error, {0}, add_sample, defer};
-    const assay_texture_desc desc = {"samples", ASSAY_KIT_TEXTURE_SIDE, ASSAY_KIT_TEXTURE_SIDE};
-    ASSAY_TRY(assay_texture_create(rig->resources, &desc, &rig->kit.texture));
-    ASSAY_TRY(assay_rig_paint_texture(rig, false));
+assay_status assay_rig_paint_texture(assay_rig *rig, assay_kit_texels texels) {
+    const assay_pixel_rect all = {0, 0, ASSAY_KIT_TEXTURE_SIDE, ASSAY_KIT_TEXTURE_SIDE};
+    return assay_texture_update(rig->resources, rig->kit.texture, all, &texels);
+}
+
+assay_status assay_rig_remake_samples(assay_rig *rig, assay_texture texture) {
+    rig->kit = (assay_sample_kit){rig->backend, rig->resources, &rig->error, texture,
+                                  add_sample,   defer,          pin};
+    rig->sample_count = 0;
     ASSAY_TRY(assay_fail_within(&rig->error, rig->trial->specimen->make_samples(&rig->kit),
                                 "making the samples"));
     return rig->sample_count ? ASSAY_OK
                              : assay_trial_fail(rig->trial, "the specimen has no sample");
+}
+
+static assay_status make_samples(assay_rig *rig) {
+    const assay_kit_texels texels = assay_kit_coloring(0);
+    const assay_texture_desc desc = {"samples", ASSAY_KIT_TEXTURE_SIDE, ASSAY_KIT_TEXTURE_SIDE,
+                                     .pixels = &texels};
+    assay_texture texture;
+    ASSAY_TRY(assay_texture_create(rig->resources, &desc, &texture));
+    return assay_rig_remake_samples(rig, texture);
+}
+
+assay_status assay_rig_make_coat(assay_rig *rig,
+                                 const assay_color colors[ASSAY_MAX_MATERIAL_TEXTURES],
+                                 assay_material *coat) {
+    assay_material_desc desc = {
+        .label = "coat",
+        .fragment_source = coat_frag,
+        .uniforms = {{"certify_u_color", {1, 1, 1, 1}}},
+        .textures = {{"certify_u_0"}, {"certify_u_1"}, {"certify_u_2"}, {"certify_u_3"}},
+    };
+    for (size_t i = 0; i < ASSAY_MAX_MATERIAL_TEXTURES; i++) {
+        const assay_texture_desc texel = {"coat", 1, 1, .pixels = &colors[i]};
+        ASSAY_TRY(assay_texture_create(rig->resources, &texel, &desc.textures[i].texture));
+    }
+    return assay_material_create(rig->resources, &desc, coat);
 }
 
 static bool binds_sprites(const assay_renderer_binding *binding) {
@@ -82,7 +120,7 @@ static assay_status make_backend(assay_rig *rig, const assay_rig_options *option
     const assay_renderer_binding *binding = rig->trial->specimen->binding;
     assay_spy_init(&rig->spy, binding, options->watcher);
     const assay_renderer_binding bindings[] = {rig->spy.binding, assay_intruder_binding,
-                                               assay_sprite_binding};
+                                               assay_bystander_binding, assay_sprite_binding};
     const uint32_t count = (uint32_t)ASSAY_COUNT(bindings) - binds_sprites(binding);
     const assay_backend_desc desc = {rig->resources, bindings, count, options->backend};
     ASSAY_TRY(assay_backend_create(&desc, &rig->backend));
@@ -111,9 +149,9 @@ assay_status assay_rig_open(assay_trial *trial, const assay_rig_options *options
     };
     ASSAY_TRY(assay_fake_driver_open(&gpu, &made->driver));
     made->gpu = assay_fake_driver_gpu(&made->driver);
-    const assay_device_desc device = {made->driver.get_proc_address, made->driver.display,
-                                      ASSAY_PICTURE_SIDE, ASSAY_PICTURE_SIDE,
-                                      .error = &made->error};
+    const assay_device_desc device = {
+        options->get_proc_address ? options->get_proc_address : made->driver.get_proc_address,
+        made->driver.display, ASSAY_PICTURE_SIDE, ASSAY_PICTURE_SIDE, .error = &made->error};
     ASSAY_TRY(assay_device_create(&device, &made->device));
     ASSAY_TRY(assay_resources_create(made->device, &made->resources));
     ASSAY_TRY(make_backend(made, options));
@@ -141,26 +179,28 @@ void assay_rig_close(assay_rig *rig) {
     rig->device = NULL;
 }
 
-void assay_rig_free(assay_rig *rig) {
-    if (!rig)
-        return;
-    assay_rig_close(rig);
-    assay_fake_driver_close(&rig->driver);
-    ASSAY_ARRAY_FREE(&rig->deferred);
-    assay_free(rig);
+bool assay_find_finding(fakegl_driver *gpu, bool with_leaks, size_t *index,
+                        fakegl_finding *finding) {
+    while (fakegl_driver_finding(gpu, (*index)++, finding)) {
+        if (with_leaks || finding->kind != FAKEGL_FINDING_LEAK)
+            return true;
+    }
+    return false;
 }
 
 assay_status assay_rig_require_no_findings(assay_rig *rig) {
-    const size_t count = fakegl_driver_finding_count(rig->gpu);
-    if (!count || rig->trial->has_verdict)
-        return ASSAY_OK;
-    const assay_status verdict =
-        assay_trial_fail(rig->trial, "the GPU has %zu finding%s", count, count == 1 ? "" : "s");
+    assay_status verdict = ASSAY_OK;
     fakegl_finding finding;
-    for (size_t i = 0; i < LISTED && fakegl_driver_finding(rig->gpu, i, &finding); i++)
+    size_t index = 0;
+    if (rig->trial->has_verdict)
+        return ASSAY_OK;
+    for (int i = 0; i < LISTED && assay_find_finding(rig->gpu, !rig->device, &index, &finding);
+         i++) {
+        verdict = assay_trial_fail(rig->trial, "the GPU has findings");
         assay_trial_note(rig->trial, "%s at call %" PRIu64 ", %s: %s%s%s",
                          fakegl_finding_name(finding.kind), finding.call, finding.function,
                          finding.message, *finding.location ? "; from " : "", finding.location);
+    }
     return verdict;
 }
 

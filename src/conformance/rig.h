@@ -7,7 +7,6 @@
 #include "trial.h"
 
 enum {
-    ASSAY_MAX_SAMPLES = 16,
     /// The nodes of an ordinary picture: four rows of four, which overlap.
     ASSAY_RIG_NODES = 16,
     ASSAY_KIT_TEXTURE_SIDE = 16,
@@ -18,6 +17,7 @@ typedef struct assay_rig_options {
     assay_backend_options backend;
     assay_watcher watcher;
     bool count_only;
+    assay_get_proc_address get_proc_address; ///< in place of the fake GPU's own
 } assay_rig_options;
 
 /// Something that samples point to.
@@ -42,6 +42,7 @@ struct assay_rig {
     assay_drawable *samples[ASSAY_MAX_SAMPLES];
     uint32_t sample_count; ///< of those in use, which come first
     ASSAY_ARRAY(assay_deferred) deferred;
+    uint64_t pin; ///< the hash of the portrait that the specimen expects, or 0
 
     assay_bundle bundle;
     uint32_t generation; ///< of the bundle's recording, or 0
@@ -53,13 +54,32 @@ assay_status assay_rig_open(assay_trial *trial, const assay_rig_options *options
 /// Takes the engine down, and leaves the GPU to be questioned.
 void assay_rig_close(assay_rig *rig);
 
-/// Closes a rig, and frees the rest. Accepts NULL.
-void assay_rig_free(assay_rig *rig);
+/// Texels for a kit's texture, with straight alpha, from the top down.
+typedef struct assay_kit_texels {
+    assay_color rows[ASSAY_KIT_TEXTURE_SIDE][ASSAY_KIT_TEXTURE_SIDE];
+} assay_kit_texels;
 
-/// Paints the kit's texture in one of its two colourings.
-assay_status assay_rig_paint_texture(assay_rig *rig, bool other_colors);
+/// One of many colourings. The kit's texture starts with the first, which is 0.
+assay_kit_texels assay_kit_coloring(uint32_t coloring);
 
-/// Fails if the GPU has any finding, and lists them.
+/// Overwrites the kit's texture.
+assay_status assay_rig_paint_texture(assay_rig *rig, assay_kit_texels texels);
+
+/// Makes the samples anew, with another texture in the kit. The old ones can still be drawn.
+assay_status assay_rig_remake_samples(assay_rig *rig, assay_texture texture);
+
+/// Makes a material that covers a drawable in `certify_u_color` times the mean of four textures.
+/// It needs nothing of the renderer's vertex stage.
+assay_status assay_rig_make_coat(assay_rig *rig,
+                                 const assay_color colors[ASSAY_MAX_MATERIAL_TEXTURES],
+                                 assay_material *coat);
+
+/// Reads the next finding from `*index` on, and moves past it. False if there is none.
+bool assay_find_finding(fakegl_driver *gpu, bool with_leaks, size_t *index,
+                        fakegl_finding *finding);
+
+/// Fails if the GPU has any finding, and lists them. Leaks count once the rig is closed: until
+/// then, samples that come into use one after another look like one.
 assay_status assay_rig_require_no_findings(assay_rig *rig);
 
 /// Adds to the evidence the last of the GL calls that a method made.
@@ -79,8 +99,9 @@ typedef enum assay_layout {
 typedef struct assay_shot {
     assay_layout layout;
     uint32_t first, count;
-    const assay_placement *placements; ///< of all nodes from 0, in place of the layout's
-    assay_view_desc view;              ///< its `clear` and `depth` follow `keeps_last_picture`
+    const assay_placement *placements;      ///< of all nodes from 0, in place of the layout's
+    const assay_drawable *const *drawables; ///< likewise
+    assay_view_desc view;                   ///< its `clear` and `depth` follow `keeps_last_picture`
     const assay_affine *group;
     bool keeps_last_picture;
     bool
@@ -103,6 +124,31 @@ assay_status assay_rig_finish(assay_rig *rig, assay_picture *picture);
 /// The three steps above.
 assay_status assay_rig_draw(assay_rig *rig, const assay_shot *shot, assay_picture *picture);
 
+/// Takes a shot of one node, from a new recording if it `replays`. A finding fails it.
+assay_status assay_rig_draw_one(assay_rig *rig, const assay_drawable *drawable,
+                                assay_placement placement, assay_shot shot, assay_picture *picture);
+
+/// The placement from which pictures are predicted: upright and white, near the picture's centre,
+/// at a fraction of a pixel that keeps edges off the pixels' centres.
+assay_placement assay_plain_placement(void);
+
+/// Draws a node there, live.
+assay_status assay_rig_draw_plain(assay_rig *rig, const assay_drawable *drawable,
+                                  assay_picture *picture);
+
+/// Takes the samples' materials off, since nothing can be predicted of a user's shader. A sample
+/// that draws nothing without its own keeps it.
+void assay_rig_strip_materials(assay_rig *rig);
+
+/// Opens a rig, and does so.
+assay_status assay_rig_open_stripped(assay_trial *trial, assay_rig **rig);
+
+/// Finds whether a drawable is admitted to a recording, and does not spoil it.
+assay_status assay_rig_can_replay(assay_rig *rig, const assay_drawable *drawable, bool *can);
+
+/// Whether the renderer's recorded rows can be patched.
+bool assay_rig_can_patch(const assay_trial *trial);
+
 /// Opens a rig, and takes its ordinary picture.
 assay_status assay_rig_open_and_draw(assay_trial *trial, const assay_rig_options *options,
                                      assay_rig **rig, assay_picture *picture);
@@ -118,6 +164,11 @@ assay_status assay_rig_prefer_recordable(assay_rig *rig, bool *any);
 assay_status assay_rig_open_recording(assay_trial *trial, const assay_rig_options *options,
                                       assay_rig **rig);
 
-/// The foreign renderer, and its one drawable.
-extern const assay_renderer_binding assay_intruder_binding;
+/// The foreign renderers.
+extern const assay_renderer_binding assay_intruder_binding, assay_bystander_binding;
+
+/// Draws nothing, and leaves GL as any other renderer is allowed to.
 extern const assay_drawable assay_intruder;
+
+/// Takes a row, live or recorded, and does nothing else.
+extern const assay_drawable assay_bystander;

@@ -50,7 +50,9 @@ static assay_status draw_nodes(const assay_rig *rig, const assay_shot *shot,
         const assay_placement placement =
             shot->placements ? shot->placements[i] : assay_layout_place(shot->layout, i);
         const uint32_t sample = shot->layout == ASSAY_LAYOUT_CROWD ? 0 : i % rig->sample_count;
-        ASSAY_TRY(assay_list_draw(list, rig->samples[sample], &placement));
+        const assay_drawable *drawable =
+            shot->drawables ? shot->drawables[i] : rig->samples[sample];
+        ASSAY_TRY(assay_list_draw(list, drawable, &placement));
         if (shot->with_intruders)
             ASSAY_TRY(assay_list_draw(list, &assay_intruder, &placement));
     }
@@ -109,6 +111,48 @@ assay_status assay_rig_draw(assay_rig *rig, const assay_shot *shot, assay_pictur
     return assay_rig_finish(rig, picture);
 }
 
+assay_status assay_rig_draw_one(assay_rig *rig, const assay_drawable *drawable,
+                                assay_placement placement, assay_shot shot,
+                                assay_picture *picture) {
+    shot.count = 1;
+    shot.placements = &placement;
+    shot.drawables = &drawable;
+    rig->generation = 0;
+    const assay_status status = assay_rig_draw(rig, &shot, picture);
+    ASSAY_TRY(assay_rig_require_no_findings(rig));
+    return status;
+}
+
+assay_placement assay_plain_placement(void) {
+    return assay_placement_at(ASSAY_PICTURE_CENTER + 5 / 16.0F, ASSAY_PICTURE_CENTER + 3 / 16.0F);
+}
+
+assay_status assay_rig_draw_plain(assay_rig *rig, const assay_drawable *drawable,
+                                  assay_picture *picture) {
+    return assay_rig_draw_one(rig, drawable, assay_plain_placement(), (assay_shot){0}, picture);
+}
+
+void assay_rig_strip_materials(assay_rig *rig) {
+    const assay_placement placement = assay_plain_placement();
+    assay_picture picture;
+    for (uint32_t i = 0; i < rig->sample_count; i++) {
+        assay_drawable *sample = rig->samples[i];
+        const assay_material own = sample->material;
+        if (!own.id)
+            continue;
+        sample->material = (assay_material){0};
+        const assay_shot shot = {0, 0, 1, &placement, &(const assay_drawable *){sample}};
+        if (assay_rig_draw(rig, &shot, &picture) != ASSAY_OK || !assay_picture_coverage(&picture))
+            sample->material = own;
+    }
+}
+
+assay_status assay_rig_open_stripped(assay_trial *trial, assay_rig **rig) {
+    ASSAY_TRY(assay_rig_open(trial, NULL, rig));
+    assay_rig_strip_materials(*rig);
+    return ASSAY_OK;
+}
+
 assay_status assay_rig_open_and_draw(assay_trial *trial, const assay_rig_options *options,
                                      assay_rig **rig, assay_picture *picture) {
     ASSAY_TRY(assay_rig_open(trial, options, rig));
@@ -125,14 +169,27 @@ assay_status assay_rig_try_recording(assay_rig *rig, const assay_drawable *sampl
     return assay_bundle_end(recording, poison);
 }
 
+assay_status assay_rig_can_replay(assay_rig *rig, const assay_drawable *drawable, bool *can) {
+    const char *poison = "it is vetoed";
+    if (assay_backend_can_record(rig->backend, drawable))
+        ASSAY_TRY(assay_rig_try_recording(rig, drawable, &poison));
+    *can = !poison;
+    return ASSAY_OK;
+}
+
+bool assay_rig_can_patch(const assay_trial *trial) {
+    const assay_renderer_type *type = trial->specimen->binding->type;
+    return type->bundle ? type->bundle->patch_transform_row && type->bundle->patch_tint_row
+                        : !type->skips_shared_transform;
+}
+
 assay_status assay_rig_prefer_recordable(assay_rig *rig, bool *any) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < rig->sample_count; i++) {
         assay_drawable *sample = rig->samples[i];
-        const char *poison = "it is vetoed";
-        if (assay_backend_can_record(rig->backend, sample))
-            ASSAY_TRY(assay_rig_try_recording(rig, sample, &poison));
-        if (!poison) {
+        bool replays;
+        ASSAY_TRY(assay_rig_can_replay(rig, sample, &replays));
+        if (replays) {
             rig->samples[i] = rig->samples[kept];
             rig->samples[kept++] = sample;
         }

@@ -88,15 +88,23 @@ assay_status assay_trial_alike(assay_trial *trial, const assay_picture *expected
     return compare(trial, expected, actual, &rounding, claim);
 }
 
-assay_bounds assay_picture_extent(const assay_picture *picture) {
-    assay_bounds extent = assay_bounds_empty();
-    for (int y = 0; y < ASSAY_PICTURE_SIDE; y++) {
-        for (int x = 0; x < ASSAY_PICTURE_SIDE; x++) {
-            const assay_color pixel = picture->pixels[y][x];
-            if (pixel.r | pixel.g | pixel.b | pixel.a)
-                extent = assay_bounds_union(
-                    extent, (assay_bounds){(float)x, (float)y, (float)x + 1, (float)y + 1});
-        }
-    }
-    return extent;
+static uint32_t edge_budget(const assay_picture *picture) {
+    enum {
+        LEAST = 3,
+        SHARE = 128,
+    };
+    return LEAST + assay_picture_coverage(picture) / SHARE;
+}
+
+assay_status assay_trial_close(assay_trial *trial, const assay_picture *expected,
+                               const assay_picture *actual, const char *claim) {
+    const golden_tolerance rounding = {.channel_delta = 3, .pixel_budget = edge_budget(expected)};
+    return compare(trial, expected, actual, &rounding, claim);
+}
+
+assay_status assay_trial_near(assay_trial *trial, const assay_picture *expected,
+                              const assay_picture *actual, const char *claim) {
+    return assay_picture_count_unlike(expected, actual) <= edge_budget(expected)
+               ? ASSAY_OK
+               : assay_trial_same(trial, expected, actual, claim);
 }

@@ -6,21 +6,27 @@
 #pragma once
 
 #include "assay/certify.h"
-#include "base/common.h"
+#include "picture.h"
 
 enum {
-    ASSAY_PICTURE_SIDE = 96,
     ASSAY_EVIDENCE_SIZE = 4096,
+    ASSAY_SCENE_SIZE = 1 << 16,
+    /// A portrait shows each sample as it is, and again enlarged and turned.
+    ASSAY_PORTRAIT_POSES = 2,
 };
 
-/// A frame's pixels, premultiplied, from the top down.
-typedef struct assay_picture {
-    assay_color pixels[ASSAY_PICTURE_SIDE][ASSAY_PICTURE_SIDE];
-} assay_picture;
+/// What the samples look like.
+typedef struct assay_portrait {
+    uint32_t sample_count; ///< 0 until it is complete
+    uint64_t hash;
+    assay_picture pictures[ASSAY_MAX_SAMPLES][ASSAY_PORTRAIT_POSES];
+} assay_portrait;
 
 /// In memory that the check's process shares with its parent, so that it outlives a crash.
 typedef struct assay_trial {
     const assay_specimen *specimen;
+    uint32_t seed, timeout_ms;
+    assay_portrait *portrait; ///< shared too
     const assay_error *error; ///< of the latest rig
     bool has_verdict, finished;
     assay_check_outcome outcome;
@@ -29,18 +35,26 @@ typedef struct assay_trial {
     char method[32]; ///< the renderer's method that is running, or empty
     bool has_pictures;
     assay_picture expected, actual;
+    char scene[ASSAY_SCENE_SIZE]; ///< a scene file that shows the failure, or empty
 } assay_trial;
 
 /// A rule with its check.
 typedef struct assay_checker {
     assay_rule rule;
     assay_status (*run)(assay_trial *trial);
+    assay_property property; ///< that waives it, if any
 } assay_checker;
 
 /// The checks of each part of the contract. Each table ends with a row of zeros.
-extern const assay_checker assay_drawing_checks[], assay_lifecycle_checks[],
-    assay_recording_checks[], assay_bundle_checks[], assay_tier_checks[], assay_pass_checks[],
-    assay_fault_checks[];
+extern const assay_checker assay_drawing_checks[], assay_placement_checks[], assay_snap_checks[],
+    assay_color_checks[], assay_texture_checks[], assay_batching_checks[], assay_state_checks[],
+    assay_lifecycle_checks[], assay_recording_checks[], assay_bundle_checks[], assay_tier_checks[],
+    assay_timeline_checks[], assay_pass_checks[], assay_fault_checks[];
+
+/// Whether the renderer claims all of these assay_property flags.
+static inline bool assay_trial_honours(const assay_trial *trial, uint32_t properties) {
+    return !(trial->specimen->ignores & properties);
+}
 
 /// Says what the check does next, for the evidence of whatever then goes wrong.
 void assay_trial_stage(assay_trial *trial, const char *format, ...) ASSAY_PRINTF(2, 3);
@@ -62,9 +76,17 @@ assay_status assay_trial_same(assay_trial *trial, const assay_picture *expected,
 assay_status assay_trial_alike(assay_trial *trial, const assay_picture *expected,
                                const assay_picture *actual, const char *claim);
 
-/// The pixels that are not transparent black, by their outer edges.
-assay_bounds assay_picture_extent(const assay_picture *picture);
+/// Likewise, for a picture of one sample, where a few pixels are a larger share.
+assay_status assay_trial_close(assay_trial *trial, const assay_picture *expected,
+                               const assay_picture *actual, const char *claim);
+
+/// Likewise, for pictures whose edges and slopes may have been sampled a little differently.
+assay_status assay_trial_near(assay_trial *trial, const assay_picture *expected,
+                              const assay_picture *actual, const char *claim);
+
+/// Maps zeroed memory that is shared with the processes forked from now on; or gives NULL.
+void *assay_share_memory(size_t size);
 
 /// Runs a check in a process of its own, and leaves its verdict in `trial`, which is shared memory.
-assay_status assay_trial_run_apart(const assay_checker *checker, assay_trial *trial,
-                                   uint32_t timeout_ms, assay_error *error);
+assay_status assay_trial_run_apart(assay_status (*check)(assay_trial *trial), assay_trial *trial,
+                                   assay_error *error);

@@ -48,6 +48,14 @@ typedef struct assay_state_cache {
     assay_pixel_rect viewport, scissor; ///< as GL has them, y up
 } assay_state_cache;
 
+/// How a blend function combines colours.
+typedef struct assay_blend_factors {
+    GLenum equation, source, destination;
+} assay_blend_factors;
+
+/// By assay_blend_function.
+extern const assay_blend_factors assay_blend_functions[];
+
 /// Where one vertex attribute reads from.
 typedef struct assay_attribute_source {
     size_t offset;

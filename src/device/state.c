@@ -63,9 +63,7 @@ void assay_device_bind_array_buffer(assay_device *device, GLuint buffer) {
 }
 
 /// Alpha always accumulates as coverage does, so that a layer can be composited afterwards.
-static const struct {
-    GLenum equation, source, destination;
-} blend_functions[] = {
+const assay_blend_factors assay_blend_functions[] = {
     [ASSAY_BLEND_FUNCTION_NORMAL] = {GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
     [ASSAY_BLEND_FUNCTION_ADD] = {GL_FUNC_ADD, GL_ONE, GL_ONE},
     [ASSAY_BLEND_FUNCTION_SUBTRACT] = {GL_FUNC_REVERSE_SUBTRACT, GL_ONE, GL_ONE},
@@ -78,13 +76,14 @@ static const struct {
 
 static void set_blend(assay_device *device, assay_blend_function blend) {
     const bool blending =
-        blend != ASSAY_BLEND_FUNCTION_REPLACE && (size_t)blend < ASSAY_COUNT(blend_functions);
+        blend != ASSAY_BLEND_FUNCTION_REPLACE && (size_t)blend < ASSAY_COUNT(assay_blend_functions);
     assay_device_switch(device, GL_BLEND, &device->cache.blending, blending);
     if (!blending || !changes(&device->cache.blend, blend))
         return;
-    device->gl.BlendEquationSeparate(blend_functions[blend].equation, GL_FUNC_ADD);
-    device->gl.BlendFuncSeparate(blend_functions[blend].source, blend_functions[blend].destination,
-                                 GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    device->gl.BlendEquationSeparate(assay_blend_functions[blend].equation, GL_FUNC_ADD);
+    device->gl.BlendFuncSeparate(assay_blend_functions[blend].source,
+                                 assay_blend_functions[blend].destination, GL_ONE,
+                                 GL_ONE_MINUS_SRC_ALPHA);
 }
 
 void assay_device_write_depth(assay_device *device, bool enabled) {

@@ -1,7 +1,8 @@
-add_library(faulty_renderers STATIC faulty/gem.c)
-target_link_libraries(faulty_renderers PUBLIC assay_shared)
+add_library(faulty_renderers STATIC faulty/card.c faulty/gem.c)
+target_link_libraries(faulty_renderers PUBLIC assay_shared PRIVATE m)
 target_include_directories(faulty_renderers PUBLIC faulty)
-assay_embed(faulty_renderers faulty/gem.vert faulty/gem.frag faulty/gem_dim.frag)
+assay_embed(faulty_renderers faulty/gem.vert faulty/gem.frag faulty/gem_dim.frag
+                             faulty/card.vert faulty/card.frag)
 
 # One source, as modules that are sound, opt out, are faulty, are of another version, or lack a part.
 foreach(kind sound modest faulty future unsampled empty)
@@ -13,5 +14,9 @@ foreach(kind sound modest faulty future unsampled empty)
     list(APPEND modules gem_${kind})
 endforeach()
 
+add_library(card MODULE faulty/card_module.c)
+target_link_libraries(card PRIVATE faulty_renderers)
+set_target_properties(card PROPERTIES PREFIX "")
+
 assay_add_tests(LIBRARIES faulty_renderers assay_conformance_shared assay_formats
-                NEEDS assay ${modules})
+                NEEDS assay card ${modules})

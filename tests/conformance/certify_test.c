@@ -19,8 +19,8 @@ static void require_pass(gem_fault fault, uint32_t not_applicable) {
 
 static void without_a_fault_it_passes_every_check_that_applies(void **state) {
     (void)state;
-    // It skips only the check of the shared rows, which it does not use.
-    require_pass(GEM_IS_SOUND, 1);
+    // It has no texture, memory or pin, and does not use the shared rows.
+    require_pass(GEM_IS_SOUND, 5);
     gem_renderer renderer;
     gem_renderer_init(&renderer, GEM_IS_SOUND_ON_SHARED_ROWS);
     assert_certified(&renderer.specimen);
@@ -28,7 +28,7 @@ static void without_a_fault_it_passes_every_check_that_applies(void **state) {
 
 static void a_renderer_that_opts_out_passes_and_is_collected_in_every_frame(void **state) {
     (void)state;
-    require_pass(GEM_OPTS_OUT_OF_EVERYTHING, 9);
+    require_pass(GEM_OPTS_OUT_OF_EVERYTHING, 15);
 
     gem_renderer renderer;
     gem_renderer_init(&renderer, GEM_OPTS_OUT_OF_EVERYTHING);
@@ -103,6 +103,14 @@ static void evidence_names_calls_objects_and_pictures(void **state) {
     assay_certificate_destroy(certificate);
 }
 
+static void random_timelines_reach_every_tier(void **state) {
+    (void)state;
+    assay_certificate *certificate = certify(GEM_IS_SOUND, "random-timelines", 0);
+    for (assay_tier tier = ASSAY_TIER_REPLAY; tier <= ASSAY_TIER_COLLECT; tier++)
+        assert_contains(assay_certificate_check(certificate, 0)->evidence, assay_tier_name(tier));
+    assay_certificate_destroy(certificate);
+}
+
 static void bad_requests_are_errors(void **state) {
     (void)state;
     gem_renderer renderer;
@@ -124,6 +132,7 @@ int main(void) {
         cmocka_unit_test(a_crash_fails_its_check_and_the_rest_still_run),
         cmocka_unit_test(a_hang_and_an_exit_are_failures),
         cmocka_unit_test(evidence_names_calls_objects_and_pictures),
+        cmocka_unit_test(random_timelines_reach_every_tier),
         cmocka_unit_test(bad_requests_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,11 @@
 // `assay certify`, and modules on the command line.
+#include "assay/extension.h"
+#include "assay/image.h"
 #include "formats/json_file.h"
 #include "support/test.h"
 
 #define MODULE(kind) TEST_BUILD_DIR "/tests/conformance/gem_" #kind ".so"
+#define CARD TEST_BUILD_DIR "/tests/conformance/card.so"
 
 static void a_certificate_has_versions_and_a_hash_and_is_reproducible(void **state) {
     (void)state;
@@ -72,7 +75,7 @@ static void a_stored_certificate_is_a_baseline(void **state) {
     assert_contains(result.out, "but no longer applies");
 
     static const char *const refusals[][2] = {
-        {"{\"version\": 2}", "the certificate is of version 2"},
+        {"{\"version\": 3}", "the certificate is of version 3"},
         {"{\"version\": 1, \"size\": 8}", "not a certificate"},
         {"{\"version\": 1, \"extensions\": [3]}", "it certifies none of these renderers"},
     };
@@ -82,6 +85,86 @@ static void a_stored_certificate_is_a_baseline(void **state) {
         assert_exit(refused, 2);
         assert_contains(refused.err, refusals[i][1]);
     }
+}
+
+static void a_property_that_is_not_honoured_is_on_the_certificate(void **state) {
+    (void)state;
+    const char *ignores = test_format("CARD_IGNORES=%d", ASSAY_PROPERTY_MIRROR);
+    assert_exit(test_run("env", "CARD_FAULT=CULLS_BACK_FACES", ignores, TEST_ASSAY, "certify", CARD,
+                         "--certificate", "waived.json"),
+                0);
+    json_t *certificate = json_load_file(test_path("waived.json"), 0, NULL);
+    const char *listed, *outcome;
+    int version, certified;
+    assert_int_equal(json_unpack(certificate, "{si s[{s[{sb s[s!] s{ss}}]}]}", "version", &version,
+                                 "extensions", "renderers", "certified", &certified, "not_honoured",
+                                 &listed, "checks", "mirror", &outcome),
+                     0);
+    assert_int_equal(version, 2);
+    assert_true(certified);
+    assert_string_equal(listed, "mirror");
+    assert_string_equal(outcome, "not-honoured");
+    json_decref(certificate);
+
+    assert_exit(
+        test_run(TEST_ASSAY, "certify", CARD, "--check", "mirror", "--certificate", "honest.json"),
+        0);
+    assert_exit(test_run("env", ignores, TEST_ASSAY, "certify", CARD, "--check", "mirror",
+                         "--baseline", "honest.json"),
+                1);
+    const test_result unknown =
+        test_run("env", "CARD_IGNORES=0x40000000", TEST_ASSAY, "certify", CARD);
+    assert_exit(unknown, 2);
+    assert_contains(unknown.err, "0x40000000, which is no assay_property");
+}
+
+static size_t count_of(const char *text, const char *word) {
+    size_t count = 0;
+    for (; (text = strstr(text, word)); text++)
+        count++;
+    return count;
+}
+
+static void a_failed_timeline_is_shrunk_to_a_scene_that_shows_the_fault(void **state) {
+    (void)state;
+    const char *fault = "CARD_FAULT=PATCHES_AS_IF_EVERY_ROW_WERE_ITS_OWN";
+    assert_exit(test_run("env", fault, TEST_ASSAY, "certify", CARD, "--check", "random-timelines",
+                         "--scene", "small.json"),
+                1);
+    assert_in_range(count_of(test_read(test_path("small.json")), "\"sample\""), 2, 5);
+    const test_result faulty =
+        test_run("env", fault, TEST_ASSAY, "check", "small.json", "--extension", CARD, "--update");
+    assert_exit(faulty, 1);
+    assert_contains(faulty.out, "expected #");
+    assert_exit(test_run(TEST_ASSAY, "check", "small.json", "--extension", CARD, "--update"), 0);
+
+    test_write("mine.json", "{\"version\": 1, \"size\": 8, \"frames\": []}");
+    assert_exit(test_run(TEST_ASSAY, "certify", CARD, "--scene", "mine.json"), 2);
+    assert_contains(test_read(test_path("mine.json")), "\"size\": 8");
+    assert_exit(test_run("cp", "small.json", "stale.json"), 0);
+    assert_exit(test_run(TEST_ASSAY, "certify", CARD, "--check", "draws", "--scene", "stale.json"),
+                0);
+    assert_exit(test_run("test", "-e", "stale.json"), 1);
+
+    const test_result unloaded = test_run(TEST_ASSAY, "render", "small.json", "-o", "small.png");
+    assert_exit(unloaded, 2);
+    assert_contains(unloaded.err, "unknown renderer \"card\"");
+}
+
+static void a_portrait_is_written_with_the_hash_that_pins_it(void **state) {
+    (void)state;
+    const test_result result =
+        test_run(TEST_ASSAY, "certify", CARD, "--check", "portrait", "--portrait", "card.png");
+    assert_exit(result, 0);
+    const char *call = strstr(result.out, "kit->pin(");
+    assert_non_null(call);
+    assert_contains(test_read(TEST_SOURCE_DIR "/tests/conformance/faulty/card.c"),
+                    test_format("%.*s", (int)strcspn(call, "\n"), call));
+    assay_image image;
+    assert_int_equal(assay_image_load(test_path("card.png"), &image, NULL), ASSAY_OK);
+    assert_int_equal(image.width, 2 * 96);
+    assay_image_destroy(&image);
+    assert_exit(test_run(TEST_ASSAY, "certify", "--check", "portrait", "--portrait", "all.png"), 2);
 }
 
 static void what_cannot_be_certified_is_bad_input(void **state) {
@@ -119,6 +202,9 @@ int main(void) {
         cmocka_unit_test(a_stored_certificate_is_a_baseline),
         cmocka_unit_test(a_certificate_has_versions_and_a_hash_and_is_reproducible),
         cmocka_unit_test(a_failure_exits_1_and_reaches_the_reports),
+        cmocka_unit_test(a_property_that_is_not_honoured_is_on_the_certificate),
+        cmocka_unit_test(a_failed_timeline_is_shrunk_to_a_scene_that_shows_the_fault),
+        cmocka_unit_test(a_portrait_is_written_with_the_hash_that_pins_it),
         cmocka_unit_test(what_cannot_be_certified_is_bad_input),
         cmocka_unit_test(the_manual_lists_every_rule),
     };

@@ -127,7 +127,7 @@ static void the_glow_reaches_past_its_sprite(void **state) {
 static void the_material_makes_a_sprite_grey(void **state) {
     (void)state;
     it.red.drawable.material =
-        material_of(SAMPLES "renderer-sdk.1.glsl", (assay_uniform){"u_amount", {1}});
+        material_of(SAMPLES "renderer-sdk.2.glsl", (assay_uniform){"u_amount", {1}});
     const assay_placement origin = assay_placement_at(0, 0);
     assert_ok(assay_list_draw(cleared_view(), &it.red.drawable, &origin), &it.error);
     assert_ok(assay_backend_render(it.backend, it.frame), &it.error);

@@ -50,12 +50,13 @@ class SchemaTest(unittest.TestCase):
         jsonschema.Draft7Validator.check_schema(SCHEMA.root)
 
     def test_every_scene_of_the_repository_is_valid(self):
-        with_confetti = Schema("--extension", os.environ["TEST_CONFETTI"])
+        with_examples = Schema("--extension", os.environ["TEST_CONFETTI"],
+                               "--extension", os.environ["TEST_STAMPS"])
         scenes = list(scenes_in("golden", "examples", "tests", "bench"))
         self.assertGreater(len(scenes), 30)
         for path, scene in scenes:
             with self.subTest(path=path):
-                with_confetti.validator.validate(scene)
+                with_examples.validator.validate(scene)
         self.assertFalse(SCHEMA.accepts(load(SOURCE / "examples/confetti/party.json")))
 
     def test_it_refuses_what_the_loader_refuses(self):

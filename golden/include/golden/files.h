@@ -18,6 +18,7 @@ typedef enum golden_file_kind {
     GOLDEN_FILE_TRACE,
     GOLDEN_FILE_COUNTERS,
     GOLDEN_FILE_FINDINGS,
+    GOLDEN_FILE_TIMELINE, ///< a scene that certification made up
 } golden_file_kind;
 
 /// Whether there is a file of this kind at `path`. Links are followed.

@@ -8,7 +8,7 @@
 extern const assay_serializer assay_container_serializer, assay_retained_serializer,
     assay_sprite_serializer, assay_nine_slice_serializer, assay_repeating_sprite_serializer,
     assay_animated_sprite_serializer, assay_video_serializer, assay_triangles_serializer,
-    assay_mesh_serializer, assay_shape_serializer, assay_text_serializer;
+    assay_mesh_serializer, assay_shape_serializer, assay_text_serializer, assay_sample_serializer;
 
 /// One for each built-in renderer.
 extern const assay_specimen assay_sprite_specimen, assay_pieces_specimen, assay_triangles_specimen,

@@ -95,11 +95,7 @@ static assay_status generation_on_destroy(assay_trial *trial) {
 /// Records a shot and draws it once. Without row patches, the rule does not apply.
 static assay_status open_patching(assay_trial *trial, const assay_rig_options *options,
                                   const assay_shot *shot, assay_rig **rig) {
-    const assay_renderer_type *type = trial->specimen->binding->type;
-    const bool patches = type->bundle
-                             ? type->bundle->patch_transform_row && type->bundle->patch_tint_row
-                             : !type->skips_shared_transform;
-    if (!patches)
+    if (!assay_rig_can_patch(trial))
         return assay_trial_skip(trial, "the renderer's rows cannot be patched");
     ASSAY_TRY(assay_rig_open_recording(trial, options, rig));
     return assay_rig_draw(*rig, shot, NULL);

@@ -1,18 +1,20 @@
 // Checks of live drawing: what every renderer does, whatever it opts in to.
 #include "rig.h"
 
+#include "assay/random.h"
+
+#include <inttypes.h>
+#include <malloc.h>
+
 enum {
-    CENTER = ASSAY_PICTURE_SIDE / 2,
+    CENTER = ASSAY_PICTURE_CENTER,
     DEFAULT_OVERFLOW_COUNT = 5000,
 };
 
 static assay_status draw_alone(assay_rig *rig, uint32_t sample, assay_placement placement,
                                assay_picture *picture) {
-    assay_draw_list *list;
     assay_trial_stage(rig->trial, "sample %u", sample);
-    ASSAY_TRY(assay_rig_begin(rig, &(assay_shot){0}, &list));
-    ASSAY_TRY(assay_list_draw(list, rig->samples[sample], &placement));
-    return assay_rig_finish(rig, picture);
+    return assay_rig_draw_one(rig, rig->samples[sample], placement, (assay_shot){0}, picture);
 }
 
 static assay_status draws(assay_trial *trial) {
@@ -20,47 +22,50 @@ static assay_status draws(assay_trial *trial) {
     assay_picture picture;
     ASSAY_TRY(assay_rig_open(trial, NULL, &rig));
     for (uint32_t i = 0; i < rig->sample_count; i++) {
-        const assay_status status =
-            draw_alone(rig, i, assay_placement_at(CENTER, CENTER), &picture);
-        ASSAY_TRY(assay_rig_require_no_findings(rig));
-        ASSAY_TRY(status);
+        ASSAY_TRY(draw_alone(rig, i, assay_placement_at(CENTER, CENTER), &picture));
         if (assay_bounds_is_empty(assay_picture_extent(&picture)))
             return assay_trial_fail(trial, "it left no pixel");
     }
     return ASSAY_OK;
 }
 
+static uint64_t hash_picture(uint64_t hash, const assay_picture *picture) {
+    for (size_t i = 0; i < ASSAY_PICTURE_AREA; i++) {
+        const uint8_t *pixel = picture->channels[i];
+        hash = assay_random_mix(hash + 1) ^
+               ((uint32_t)pixel[0] << 24 | (uint32_t)pixel[1] << 16 | pixel[2] << 8 | pixel[3]);
+    }
+    return hash;
+}
+
+static assay_status portrait(assay_trial *trial) {
+    assay_placement poses[ASSAY_PORTRAIT_POSES] = {assay_placement_at(CENTER, CENTER),
+                                                   assay_plain_placement()};
+    const assay_affine turned = assay_affine_compose((assay_vec2){0}, 20, (assay_vec2){1.5F, 1.5F});
+    poses[1].transform = assay_affine_multiply(poses[1].transform, turned);
+    assay_rig *rig;
+    assay_portrait *taken = trial->portrait;
+    ASSAY_TRY(assay_rig_open(trial, NULL, &rig));
+    for (uint32_t i = 0; i < rig->sample_count; i++) {
+        for (size_t pose = 0; pose < ASSAY_PORTRAIT_POSES; pose++) {
+            ASSAY_TRY(draw_alone(rig, i, poses[pose], &taken->pictures[i][pose]));
+            taken->hash = hash_picture(taken->hash, &taken->pictures[i][pose]);
+        }
+    }
+    taken->sample_count = rig->sample_count;
+    trial->stage[0] = '\0';
+    if (!rig->pin)
+        return assay_trial_skip(trial, "the specimen pins no portrait");
+    if (rig->pin != taken->hash)
+        return assay_trial_fail(trial,
+                                "their portrait is 0x%016" PRIx64 ", and the pin 0x%016" PRIx64,
+                                taken->hash, rig->pin);
+    return ASSAY_OK;
+}
+
 static assay_bounds grown(assay_bounds bounds, float margin) {
     return (assay_bounds){bounds.min_x - margin, bounds.min_y - margin, bounds.max_x + margin,
                           bounds.max_y + margin};
-}
-
-static assay_status follows_placement(assay_trial *trial) {
-    // At half size and off centre, a sample still lies inside the picture.
-    const assay_affine here = {0.5F, 0, 0, 0.5F, CENTER, CENTER}, shift = {1, 0, 0, 1, 9, -7};
-    assay_rig *rig;
-    assay_picture first, moved;
-    ASSAY_TRY(assay_rig_open(trial, NULL, &rig));
-    for (uint32_t i = 0; i < rig->sample_count; i++) {
-        assay_placement placement = assay_placement_at(0, 0);
-        placement.transform = here;
-        ASSAY_TRY(draw_alone(rig, i, placement, &first));
-        placement.transform = assay_affine_multiply(shift, here);
-        ASSAY_TRY(draw_alone(rig, i, placement, &moved));
-        const assay_bounds screen = {0, 0, ASSAY_PICTURE_SIDE, ASSAY_PICTURE_SIDE};
-        const assay_bounds visible =
-            assay_bounds_intersection(screen, assay_bounds_transform(shift, screen));
-        const assay_bounds expected = assay_bounds_intersection(
-            assay_bounds_transform(shift, assay_picture_extent(&first)), visible);
-        const assay_bounds actual =
-            assay_bounds_intersection(assay_picture_extent(&moved), visible);
-        if (!assay_bounds_contain(grown(expected, 1), actual) ||
-            !assay_bounds_contain(grown(actual, 1), expected))
-            return assay_trial_fail(
-                trial, "moved by (%g, %g), its pixels start at (%g, %g), not (%g, %g)", shift.tx,
-                shift.ty, actual.min_x, actual.min_y, expected.min_x, expected.min_y);
-    }
-    return ASSAY_OK;
 }
 
 static assay_status within_bounds(assay_trial *trial) {
@@ -142,6 +147,35 @@ static assay_status subclasses(assay_trial *trial) {
     }
     ASSAY_TRY(assay_rig_draw(rig, &(assay_shot){0}, &inherited));
     return assay_trial_same(trial, &own, &inherited, "the one of their parents");
+}
+
+static assay_status copies(assay_trial *trial) {
+    enum {
+        FREED_BYTE = 0xa5
+    };
+    assay_rig *rig;
+    assay_picture original, copied;
+    bool any_retained = false;
+    ASSAY_TRY(assay_rig_open_and_draw(trial, NULL, &rig, &original));
+    assay_trial_stage(trial, "as copies of the samples, which have been released");
+    mallopt(M_PERTURB, FREED_BYTE);
+    for (uint32_t i = 0; i < rig->sample_count; i++) {
+        assay_drawable *sample = rig->samples[i];
+        for (const assay_drawable_class *type = sample->type; type; type = type->parent)
+            any_retained |= type->retain || type->release;
+        rig->samples[i] = assay_allocate(1, sample->type->size);
+        if (!rig->samples[i])
+            return ASSAY_ERROR_MEMORY;
+        ASSAY_TRY(assay_drawable_copy(rig->samples[i], sample, &rig->error));
+        assay_drawable_release(sample);
+    }
+    mallopt(M_PERTURB, 0);
+    if (!any_retained)
+        return assay_trial_skip(trial, "the samples own no memory");
+    ASSAY_TRY(assay_rig_draw(rig, &(assay_shot){0}, &copied));
+    ASSAY_TRY(assay_trial_same(trial, &original, &copied, "the one of the originals"));
+    assay_rig_close(rig);
+    return ASSAY_OK;
 }
 
 static void forbid_gl(assay_rig *rig, const assay_call *call) {
@@ -227,9 +261,10 @@ const assay_checker assay_drawing_checks[] = {
     {{"draws", "Each sample leaves pixels, with no GL error and no finding.",
       "A shader that does not compile, or attributes that do not match the instance."},
      draws},
-    {{"follows-placement", "What a node draws moves with its transform.",
-      "The vertex stage does not go through assay_position, or an instance has the wrong row."},
-     follows_placement},
+    {{"portrait", "The samples look as their specimen has pinned them.",
+      "The renderer or the samples have changed. If `--portrait` shows them right, pin the new "
+      "hash."},
+     portrait},
     {{"within-bounds", "A drawable paints nothing outside the bounds of its class.",
       "The bounds leave out an outline, a rotation or a particle's size, so culling cuts it off."},
      within_bounds},
@@ -237,11 +272,14 @@ const assay_checker assay_drawing_checks[] = {
       "A buffer of fixed size, with no `batch_capacity` to match."},
      overflow},
     {{"foreign-renderer", "Another renderer may draw between any two flushes.",
-      "A program, texture or blend state is set once, and taken to be there at the next flush."},
+      "A program, a texture, blending or culling is taken to be as the last flush left it."},
      foreign_renderer},
     {{"subclasses", "A class with no renderer of its own is drawn as its ancestor is.",
       "`render` compares the class with `==`, where assay_drawable_class_is is due."},
      subclasses},
+    {{"copies", "A copy of a drawable outlives the original.",
+      "`retain` leaves a pointer shared, and `release` frees it."},
+     copies},
     {{"extraction-without-gl", "`create`, `render`, `reset` and the row patches make no GL call.",
       "Data is uploaded as it is written. That belongs in `upload`, `flush_row_patches` or "
       "`flush`."},

@@ -102,7 +102,7 @@ static assay_status act(stage *play, uint32_t frame) {
         return assay_node_set_tint(scene, play->nodes[10], (assay_color){0, 255, 255, 128});
     case MOVE_GROUP: return assay_node_set_position(scene, play->group, (assay_vec2){2, -1});
     case PAN_A_LITTLE: play->camera.center.y -= 2; break;
-    case REPAINT_TEXTURE: return assay_rig_paint_texture(play->rig, true);
+    case REPAINT_TEXTURE: return assay_rig_paint_texture(play->rig, assay_kit_coloring(1));
     case REMOVE_NODE: return assay_node_remove(scene, play->nodes[4]);
     case LOSE_CONTEXT: fakegl_driver_lose_context(play->rig->gpu); break;
     case PAN_FAR: play->camera.center.x += FAR; break;
@@ -136,7 +136,7 @@ static void announce(assay_trial *trial, arrangement arranged, uint32_t frame, c
 static assay_status play_script(assay_rig *rig, arrangement arranged, bool force_collect,
                                 take *result) {
     stage play = {rig};
-    ASSAY_TRY(assay_rig_paint_texture(rig, false));
+    ASSAY_TRY(assay_rig_paint_texture(rig, assay_kit_coloring(0)));
     ASSAY_TRY(set_stage(&play, arranged));
     for (uint32_t frame = 0; frame < FRAME_COUNT; frame++) {
         announce(rig->trial, arranged, frame, force_collect ? "collect" : "");

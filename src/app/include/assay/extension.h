@@ -7,6 +7,11 @@
 #include "assay/asset.h"
 #include "assay/serializer.h"
 
+enum {
+    /// The most samples of one specimen.
+    ASSAY_MAX_SAMPLES = 16
+};
+
 /// What a specimen makes its samples with.
 typedef struct assay_sample_kit {
     assay_backend *backend;
@@ -18,16 +23,39 @@ typedef struct assay_sample_kit {
     assay_status (*add)(const struct assay_sample_kit *kit, const assay_drawable *drawable);
     /// Has `release` called on something that samples point to, once they are no longer drawn.
     assay_status (*defer)(const struct assay_sample_kit *kit, void (*release)(void *), void *thing);
+    /// Says what the samples look like, by the hash of their portrait. Certification predicts all
+    /// other pictures from theirs, so only this tells it that a plain picture is wrong.
+    void (*pin)(const struct assay_sample_kit *kit, uint64_t portrait);
 } assay_sample_kit;
+
+/// What certification holds a renderer's pictures to, unless its specimen `ignores` it.
+typedef enum assay_property {
+    ASSAY_PROPERTY_ROTATION = 1 << 0,
+    ASSAY_PROPERTY_SCALE = 1 << 1,
+    ASSAY_PROPERTY_MIRROR = 1 << 2,
+    ASSAY_PROPERTY_GROUP_MATRIX = 1 << 3,
+    ASSAY_PROPERTY_VIEW = 1 << 4,
+    ASSAY_PROPERTY_SNAP = 1 << 5,
+    ASSAY_PROPERTY_TINT = 1 << 6,
+    ASSAY_PROPERTY_ALPHA = 1 << 7,
+    ASSAY_PROPERTY_PREMULTIPLIED = 1 << 8,
+    ASSAY_PROPERTY_BLEND = 1 << 9,
+    ASSAY_PROPERTY_MATERIAL = 1 << 10,
+    ASSAY_PROPERTY_TEXTURE_ORIENTATION = 1 << 11,
+    ASSAY_PROPERTY_PAINT_ORDER = 1 << 12,
+} assay_property;
 
 /// A renderer, and what to certify it with. See assay/certify.h.
 typedef struct assay_specimen {
     const assay_renderer_binding *binding;
     /// Adds a drawable for each of the renderer's draw paths. Each must show something within
-    /// about 32 units of its origin. There may be up to 16.
+    /// about 32 units of its origin. There may be up to 16. It is called many times, with
+    /// different textures.
     assay_status (*make_samples)(const assay_sample_kit *kit);
     /// A number of nodes that overflows the renderer's buffers. 0 is 5,000.
     uint32_t overflow_count;
+    /// The assay_property flags that the renderer does not honour. Its certificate lists them.
+    uint32_t ignores;
 } assay_specimen;
 
 /// Only `id` is required. Each list ends with NULL, and may itself be NULL.

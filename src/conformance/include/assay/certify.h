@@ -27,6 +27,7 @@ typedef enum assay_check_outcome {
     ASSAY_CHECK_PASSED,
     ASSAY_CHECK_FAILED,
     ASSAY_CHECK_NOT_APPLICABLE, ///< The renderer does not do what the rule is about.
+    ASSAY_CHECK_WAIVED,         ///< Its specimen `ignores` the property that the rule is about.
 } assay_check_outcome;
 
 /// The result of one check.
@@ -37,6 +38,8 @@ typedef struct assay_check {
     const char *evidence;
     /// The two pictures that should have been equal, each put on black; or two with no pixels.
     assay_image expected, actual;
+    /// The text of a small scene file that shows the failure, or NULL.
+    const char *scene;
 } assay_check;
 
 /// Describes a certification.
@@ -48,6 +51,8 @@ typedef struct assay_certify_desc {
     /// After this long, a check counts as hung. 0 is 30 seconds.
     uint32_t timeout_ms;
     assay_error *error;
+    /// Chooses the random timelines.
+    uint32_t seed;
 } assay_certify_desc;
 
 /// The results for one renderer.
@@ -67,6 +72,11 @@ ASSAY_API bool assay_certificate_passed(const assay_certificate *certificate);
 /// A result, in the order of the rules, or NULL past the last. Accepts NULL.
 ASSAY_API const assay_check *assay_certificate_check(const assay_certificate *certificate,
                                                      uint32_t index);
+
+/// The samples side by side on black, as the check `portrait` drew them, and the `hash` that pins
+/// them. NULL if that check did not get so far.
+ASSAY_API const assay_image *assay_certificate_portrait(const assay_certificate *certificate,
+                                                        uint64_t *hash);
 
 /// A line for each check, with the rule, the evidence and the usual cause of each failure.
 /// Accepts NULL.

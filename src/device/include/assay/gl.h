@@ -107,6 +107,10 @@ ASSAY_API void assay_device_set_draw_state(assay_device *device, assay_draw_stat
 /// The engine does it after each flush and pass that does not promise to keep the cache true.
 ASSAY_API void assay_device_restore_state(assay_device *device);
 
+/// Asks the driver for its state, and fails with the first thing that is not as the cache has it or
+/// as the engine takes for granted. It is slow, and meant for tests.
+ASSAY_API assay_status assay_device_audit_state(assay_device *device);
+
 // Programs
 
 /// A linked program that remembers its uniforms. It does not outlive its context.

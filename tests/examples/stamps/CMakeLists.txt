@@ -1,0 +1,1 @@
+assay_add_tests(LIBRARIES assay_base NEEDS assay stamps)
