@@ -43,7 +43,7 @@ static void report_check(session *run, const char *renderer, const assay_check *
     else if (check->outcome == ASSAY_CHECK_NOT_APPLICABLE)
         golden_case_report(test, GOLDEN_SKIPPED, "does not apply: %s", check->evidence);
     else if (is_waived)
-        golden_case_report(test, GOLDEN_SKIPPED, "not honoured: %s", check->rule->statement);
+        golden_case_report(test, GOLDEN_SKIPPED, "not honoured, %s", check->evidence);
     if (check->outcome == ASSAY_CHECK_FAILED) {
         golden_case_report(test, GOLDEN_FAILED, "rule: %s", check->rule->statement);
         golden_case_report(test, GOLDEN_FAILED, "evidence: %s", check->evidence);

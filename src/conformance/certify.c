@@ -100,7 +100,7 @@ static void describe(assay_text *text, const assay_check *check) {
     } else if (check->outcome == ASSAY_CHECK_NOT_APPLICABLE) {
         assay_text_format(text, "n/a     %s: %s\n", rule->name, check->evidence);
     } else if (check->outcome == ASSAY_CHECK_WAIVED) {
-        assay_text_format(text, "waived  %s: %s\n", rule->name, check->evidence);
+        assay_text_format(text, "waived  %s: not honoured, %s\n", rule->name, check->evidence);
     } else {
         assay_text_format(text, "FAILED  %s\n          rule: %s\n", rule->name, rule->statement);
         for (const char *line = check->evidence; *line;) {
@@ -135,14 +135,24 @@ static bool record(assay_certificate *certificate, const assay_rule *rule,
 static assay_status run_check(const assay_certify_desc *desc, const assay_checker *checker,
                               shared_results *shared) {
     assay_trial *trial = &shared->trial;
-    *trial =
-        (assay_trial){desc->specimen, desc->seed,
-                      desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS, &shared->portrait};
-    if (assay_trial_honours(trial, checker->property))
-        return assay_trial_run_apart(checker->run, trial, desc->error);
+    *trial = (assay_trial){desc->specimen, desc->seed,
+                           desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS,
+                           &shared->portrait, checker->property};
+    if (assay_trial_honours(trial, checker->property)) {
+        ASSAY_TRY(assay_trial_run_apart(checker->run, trial, desc->error));
+        if (trial->has_verdict || !trial->excused)
+            return ASSAY_OK;
+    }
     trial->has_verdict = true;
     trial->outcome = ASSAY_CHECK_WAIVED;
-    assay_trial_note(trial, "the renderer declares that it does not honour this");
+    assay_text who = {0};
+    for (uint32_t i = 0; i < ASSAY_MAX_SAMPLES; i++) {
+        if (trial->excused >> i & 1)
+            assay_text_format(&who, "%ssample %u", who.length ? ", " : "", i);
+    }
+    assay_trial_note(trial, who.length ? "by %s, as declared; any others passed" : "%sas declared",
+                     assay_text_string(&who));
+    assay_text_free(&who);
     return ASSAY_OK;
 }
 

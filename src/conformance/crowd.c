@@ -38,6 +38,11 @@ static assay_status fill_wardrobe(assay_rig *rig, const assay_crowd_desc *desc, 
         memcpy(all->samples[i], rig->samples, sizeof rig->samples);
         all->sample_count = ASSAY_MIN(all->sample_count, rig->sample_count);
     }
+    // Samples that are drawn together are held only to what all of them honour.
+    for (uint32_t i = 0; i < ASSAY_MAX_SAMPLES; i++) {
+        rig->trial->waived |= rig->waivers[i];
+        rig->trial->excused |= (uint32_t)((rig->waivers[i] & rig->trial->property) != 0) << i;
+    }
     return ASSAY_OK;
 }
 

@@ -46,6 +46,20 @@ static void pin(const assay_sample_kit *kit, uint64_t portrait) {
     rig_of(kit)->pin = portrait;
 }
 
+static void waive(const assay_sample_kit *kit, uint32_t properties) {
+    assay_rig *rig = rig_of(kit);
+    if (rig->sample_count)
+        rig->waivers[rig->sample_count - 1] |= properties;
+}
+
+bool assay_rig_turn_to(assay_rig *rig, uint32_t sample) {
+    assay_trial *trial = rig->trial;
+    const bool is_excused = rig->waivers[sample] & trial->property;
+    trial->waived = rig->waivers[sample];
+    trial->excused |= (uint32_t)is_excused << sample;
+    return !is_excused;
+}
+
 assay_kit_texels assay_kit_coloring(uint32_t coloring) {
     enum {
         SIDE = ASSAY_KIT_TEXTURE_SIDE,
@@ -75,7 +89,7 @@ assay_status assay_rig_paint_texture(assay_rig *rig, assay_kit_texels texels) {
 
 assay_status assay_rig_remake_samples(assay_rig *rig, assay_texture texture) {
     rig->kit = (assay_sample_kit){rig->backend, rig->resources, &rig->error, texture,
-                                  add_sample,   defer,          pin};
+                                  add_sample,   defer,          pin,         waive};
     rig->sample_count = 0;
     ASSAY_TRY(assay_fail_within(&rig->error, rig->trial->specimen->make_samples(&rig->kit),
                                 "making the samples"));

@@ -40,6 +40,7 @@ struct assay_rig {
 
     assay_sample_kit kit;
     assay_drawable *samples[ASSAY_MAX_SAMPLES];
+    uint32_t waivers[ASSAY_MAX_SAMPLES];
     uint32_t sample_count; ///< of those in use, which come first
     ASSAY_ARRAY(assay_deferred) deferred;
     uint64_t pin; ///< the hash of the portrait that the specimen expects, or 0
@@ -53,6 +54,9 @@ assay_status assay_rig_open(assay_trial *trial, const assay_rig_options *options
 
 /// Takes the engine down, and leaves the GPU to be questioned.
 void assay_rig_close(assay_rig *rig);
+
+/// Makes a sample the one at hand. False if it ignores the property that the check is about.
+bool assay_rig_turn_to(assay_rig *rig, uint32_t sample);
 
 /// Texels for a kit's texture, with straight alpha, from the top down.
 typedef struct assay_kit_texels {

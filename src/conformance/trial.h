@@ -27,6 +27,9 @@ typedef struct assay_trial {
     const assay_specimen *specimen;
     uint32_t seed, timeout_ms;
     assay_portrait *portrait; ///< shared too
+    assay_property property;  ///< that the check is about, if any
+    uint32_t waived;          ///< what the sample at hand ignores, besides what its specimen does
+    uint32_t excused;         ///< a bit for each sample that ignores `property`
     const assay_error *error; ///< of the latest rig
     bool has_verdict, finished;
     assay_check_outcome outcome;
@@ -51,9 +54,9 @@ extern const assay_checker assay_drawing_checks[], assay_placement_checks[], ass
     assay_lifecycle_checks[], assay_recording_checks[], assay_bundle_checks[], assay_tier_checks[],
     assay_timeline_checks[], assay_pass_checks[], assay_fault_checks[];
 
-/// Whether the renderer claims all of these assay_property flags.
+/// Whether the renderer claims all of these assay_property flags, for the sample at hand.
 static inline bool assay_trial_honours(const assay_trial *trial, uint32_t properties) {
-    return !(trial->specimen->ignores & properties);
+    return !((trial->specimen->ignores | trial->waived) & properties);
 }
 
 /// Says what the check does next, for the evidence of whatever then goes wrong.

@@ -58,6 +58,10 @@ static void ignore_pin(const assay_sample_kit *kit, uint64_t portrait) {
     (void)kit, (void)portrait;
 }
 
+static void ignore_waiver(const assay_sample_kit *kit, uint32_t flags) {
+    (void)kit, (void)flags;
+}
+
 /// Of two specimens for one renderer, the later extension's counts.
 static assay_status find_maker(const assay_node_context *context, const char *renderer,
                                const assay_sample_maker **maker) {
@@ -83,7 +87,7 @@ static assay_status apply(const assay_node_context *context, void *read) {
         return ASSAY_OK;
     uint32_t count = 0;
     const picker picking = {{assay_application_backend(context->application), context->resources,
-                             context->error, given->texture, add, defer, ignore_pin},
+                             context->error, given->texture, add, defer, ignore_pin, ignore_waiver},
                             context,
                             given->index,
                             &count};

@@ -216,10 +216,10 @@ static assay_status shared_frame(assay_trial *trial) {
     assay_rig *rig;
     assay_crowd crowd;
     assay_picture expected, actual;
-    if (!assay_trial_honours(trial, ASSAY_PROPERTY_PAINT_ORDER))
-        return assay_trial_skip(trial, "its parts overlap, and the renderer ignores paint order");
     ASSAY_TRY(assay_rig_open(trial, NULL, &rig));
     ASSAY_TRY(assay_crowd_gather(rig, &(assay_crowd_desc){5, .recordable = true}, &crowd));
+    if (!assay_trial_honours(trial, ASSAY_PROPERTY_PAINT_ORDER))
+        return assay_trial_skip(trial, "its parts overlap, and the renderer ignores paint order");
     ASSAY_TRY(draw_parts(rig, &crowd, false, &expected));
     assay_trial_stage(trial, "in one frame of two views, several groups and two recordings");
     ASSAY_TRY(draw_parts(rig, &crowd, true, &actual));

@@ -99,6 +99,8 @@ static assay_status each_sample(assay_trial *trial,
     subject sample;
     ASSAY_TRY(assay_rig_open_stripped(trial, &rig));
     for (uint32_t i = 0; i < rig->sample_count; i++) {
+        if (!assay_rig_turn_to(rig, i))
+            continue;
         ASSAY_TRY(take_subject(rig, i, &sample));
         ASSAY_TRY(check(&sample, i));
     }
@@ -239,6 +241,8 @@ static assay_status premultiplied(assay_trial *trial) {
     assay_picture faded;
     ASSAY_TRY(assay_rig_open_stripped(trial, &rig));
     for (uint32_t i = 0; i < rig->sample_count; i++) {
+        if (!assay_rig_turn_to(rig, i))
+            continue;
         // What is meant to be added may well have light beyond its alpha.
         const bool may_glow = rig->samples[i]->blend == ASSAY_BLEND_ADD ||
                               !assay_trial_honours(trial, ASSAY_PROPERTY_BLEND);
@@ -359,6 +363,8 @@ static assay_status material(assay_trial *trial) {
     ASSAY_TRY(assay_rig_make_coat(rig, (assay_color[]){white, white, white, white}, &blank));
     ASSAY_TRY(assay_rig_make_coat(rig, colors, &colored));
     for (uint32_t i = 0; i < rig->sample_count; i++) {
+        if (!assay_rig_turn_to(rig, i))
+            continue;
         ASSAY_TRY(take_subject(rig, i, &sample));
         assay_trial_stage(trial, "sample %u, with a material that paints one colour", i);
         ASSAY_TRY(draw_coated(&sample, blank, 0, &coat.black));

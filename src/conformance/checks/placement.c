@@ -125,6 +125,8 @@ static assay_status move_nodes(assay_trial *trial, uint32_t property) {
     assay_picture actual;
     ASSAY_TRY(assay_rig_open_stripped(trial, &rig));
     for (uint32_t i = 0; i < rig->sample_count; i++) {
+        if (!assay_rig_turn_to(rig, i))
+            continue;
         ASSAY_TRY(take_subject(rig, i, &sample));
         for (const motion *move = motions; move < motions + ASSAY_COUNT(motions); move++) {
             if (move->properties < property || move->properties >= ASSAY_MAX(2 * property, 1) ||
@@ -189,6 +191,8 @@ static assay_status carry_by_both(const subject *sample, const motion *move) {
 static assay_status carry_all(assay_rig *rig, carrier by) {
     subject sample;
     for (uint32_t i = 0; i < rig->sample_count; i++) {
+        if (!assay_rig_turn_to(rig, i))
+            continue;
         ASSAY_TRY(take_subject(rig, i, &sample));
         for (const motion *move = motions; move < motions + ASSAY_COUNT(motions); move++) {
             if (!assay_trial_honours(rig->trial, move->properties))

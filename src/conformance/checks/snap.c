@@ -165,6 +165,8 @@ static assay_status snap(assay_trial *trial) {
     assay_rig *rig;
     ASSAY_TRY(assay_rig_open_stripped(trial, &rig));
     for (uint32_t i = 0; i < rig->sample_count; i++) {
+        if (!assay_rig_turn_to(rig, i))
+            continue;
         ASSAY_TRY(snaps_origins(rig, i));
         ASSAY_TRY(snaps_edges(rig, i));
         if (assay_trial_honours(trial, ASSAY_PROPERTY_ROTATION))

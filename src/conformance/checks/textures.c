@@ -55,7 +55,7 @@ static assay_status require_plain(const gallery *all, const char *how) {
     assay_rig *rig = all->rig;
     assay_picture actual;
     for (uint32_t i = 0; i < rig->sample_count; i++) {
-        if (!all->is_textured[i])
+        if (!all->is_textured[i] || !assay_rig_turn_to(rig, i))
             continue;
         assay_trial_stage(rig->trial, "sample %u, with the same image %s", i, how);
         ASSAY_TRY(assay_rig_draw_plain(rig, rig->samples[i], &actual));

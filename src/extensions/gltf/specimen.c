@@ -119,7 +119,11 @@ static assay_status add_sample(const assay_sample_kit *kit, sample kind) {
     assay_model_release(desc.model);
     ASSAY_TRY(status);
     ASSAY_TRY(assay_mount_create(assay_backend_mounts(kit->backend), &mounted, &drawable.mount));
-    return kit->add(kit, &drawable.drawable);
+    ASSAY_TRY(kit->add(kit, &drawable.drawable));
+    // Glass shows a copy of what is behind it, which its tint colours too.
+    if (kind == GLASS)
+        kit->waive(kit, ASSAY_PROPERTY_TINT | ASSAY_PROPERTY_BLEND);
+    return ASSAY_OK;
 }
 
 static assay_status make_samples(const assay_sample_kit *kit) {

@@ -80,7 +80,11 @@ static assay_status declare_stretch(assay_surface *to) {
 assay_status assay_surface_cut(assay_surface *surface, assay_cursor end) {
     const assay_cursor first = surface->stretch.first;
     surface->stretch.end = end;
-    if (first.command != end.command || first.batch != end.batch ||
+    // A copy of an image that no pass has written yet would wait for the passes that follow it.
+    const assay_graph_resource *image =
+        assay_graph_lookup(surface->graph, surface->image.id, false);
+    const bool is_unwritten = image && image->final_writer == ASSAY_GRAPH_NONE;
+    if (first.command != end.command || first.batch != end.batch || is_unwritten ||
         surface->stretch.composite.content.id || surface->setup.clear || surface->setup.clear_depth)
         ASSAY_TRY(declare_stretch(surface));
     surface->stretch = (assay_stretch){.first = end, .clips = surface->clips};

@@ -26,6 +26,8 @@ typedef struct assay_sample_kit {
     /// Says what the samples look like, by the hash of their portrait. Certification predicts all
     /// other pictures from theirs, so only this tells it that a plain picture is wrong.
     void (*pin)(const struct assay_sample_kit *kit, uint64_t portrait);
+    /// Says that the sample that was last added does not honour these assay_property flags.
+    void (*waive)(const struct assay_sample_kit *kit, uint32_t properties);
 } assay_sample_kit;
 
 /// What certification holds a renderer's pictures to, unless its specimen `ignores` it.
