@@ -12,22 +12,55 @@ enum {
     CHANNELS = 4
 };
 
+/// A plane, and which of its parts: colour, depth or stencil.
+typedef struct plane_key {
+    const fakegl_storage *storage;
+    int32_t layer, part;
+} plane_key;
+
 typedef struct capturer {
     const fakegl_context *context;
     assay_spool *spool;
     assay_error *error;
+    assay_map *captured; ///< Of `plane_key`.
 } capturer;
 
+static plane_key key_of(fakegl_plane plane, fakegl_slot slot) {
+    return (plane_key){plane.storage, plane.layer,
+                       slot < FAKEGL_SLOT_DEPTH ? FAKEGL_SLOT_COLOR : slot};
+}
+
 static bool has_target(const fakegl_targets *targets, GLuint name) {
-    for (size_t at = targets->count; at-- > 0;)
-        if (targets->items[at] == name)
+    for (size_t at = targets->framebuffers.count; at-- > 0;)
+        if (targets->framebuffers.items[at] == name)
             return true;
     return false;
 }
 
+static bool add_image(fakegl_targets *targets, const fakegl_attachment *attached,
+                      fakegl_slot slot) {
+    const fakegl_object_record *record = &attached->object->record;
+    const fakegl_drawn_image image = {record->type,   record->name,    attached->level,
+                                      attached->face, attached->layer, slot};
+    return assay_map_find(&targets->known_images, &image, sizeof image) ||
+           (assay_map_put(&targets->known_images, &image, sizeof image, 0) &&
+            ASSAY_PUSH(&targets->images, image));
+}
+
 bool fakegl_targets_add(fakegl_targets *targets, const fakegl_context *context) {
-    const GLuint name = fakegl_object_name(context->textures->draw.framebuffer);
-    return has_target(targets, name) || ASSAY_PUSH(targets, name);
+    const fakegl_framebuffer *framebuffer = context->textures->draw.framebuffer;
+    const GLuint name = fakegl_object_name(framebuffer);
+    for (fakegl_slot slot = 0; name && slot < FAKEGL_SLOT_COUNT; slot++)
+        if (framebuffer->attachments[slot].object &&
+            !add_image(targets, &framebuffer->attachments[slot], slot))
+            return false;
+    return has_target(targets, name) || ASSAY_PUSH(&targets->framebuffers, name);
+}
+
+void fakegl_targets_free(fakegl_targets *targets) {
+    ASSAY_ARRAY_FREE(&targets->framebuffers);
+    ASSAY_ARRAY_FREE(&targets->images);
+    assay_map_free(&targets->known_images);
 }
 
 /// The type that holds the values of an attachment exactly, or none if its picture does.
@@ -94,6 +127,9 @@ static assay_status capture_plane(const capturer *self, const char *name, fakegl
     const raster_image from =
         raster_image_crop(fakegl_storage_read(self->context->gpu, plane.storage),
                           (raster_box){0, 0, plane.layer, size->width, size->height, 1});
+    const plane_key key = key_of(plane, slot);
+    if (!assay_map_put(self->captured, &key, sizeof key, 0))
+        return assay_fail_memory(self->error);
     assay_spooled_image image;
     ASSAY_TRY(assay_spool_add(self->spool, name, (uint32_t)size->width, (uint32_t)size->height,
                               exact_type(raster_format_describe(from.format), slot), &image,
@@ -137,17 +173,36 @@ static assay_status capture_framebuffer(const capturer *self,
     return ASSAY_OK;
 }
 
-/// Those that have been deleted since were steps on the way.
+/// An image that has since been detached, or has outlived its framebuffer, is a target by itself.
+static assay_status capture_if_missed(const capturer *self, const fakegl_drawn_image *image,
+                                      uint32_t *target) {
+    fakegl_framebuffer alone = {.object.record.name = UINT32_MAX};
+    alone.attachments[image->slot] = (fakegl_attachment){
+        (fakegl_object *)fakegl_ledger_find(self->context, image->type, image->name), image->level,
+        image->face, image->layer};
+    const fakegl_framebuffer_binding binding = {&alone};
+    if (!alone.attachments[image->slot].object ||
+        fakegl_framebuffer_check(self->context, &binding).reason)
+        return ASSAY_OK;
+    const plane_key key = key_of(fakegl_plane_at(&binding, image->slot), image->slot);
+    return assay_map_find(self->captured, &key, sizeof key) || !key.storage->is_written
+               ? ASSAY_OK
+               : capture_framebuffer(self, &binding, (fakegl_plane){0}, ++*target);
+}
+
+/// Images that have been deleted since were steps on the way.
 static assay_status capture_others(const capturer *self, const fakegl_targets *drawn,
                                    GLuint shown) {
     uint32_t target = 1;
-    for (size_t at = 0; at < drawn->count; at++) {
-        const fakegl_framebuffer_binding binding = {
-            fakegl_framebuffer_find(self->context, drawn->items[at]),
-            self->context->textures->draw.surface};
-        if (binding.framebuffer && drawn->items[at] != shown)
+    for (size_t at = 0; at < drawn->framebuffers.count; at++) {
+        const GLuint name = drawn->framebuffers.items[at];
+        const fakegl_framebuffer_binding binding = {fakegl_framebuffer_find(self->context, name),
+                                                    self->context->textures->draw.surface};
+        if (binding.framebuffer && name != shown)
             ASSAY_TRY(capture_framebuffer(self, &binding, (fakegl_plane){0}, ++target));
     }
+    for (size_t at = 0; at < drawn->images.count; at++)
+        ASSAY_TRY(capture_if_missed(self, &drawn->images.items[at], &target));
     return ASSAY_OK;
 }
 
@@ -178,7 +233,9 @@ assay_status fakegl_capture_frame(const fakegl_context *context, fakegl_frame_en
     if (!context || context->record.lost)
         return ASSAY_OK;
     const assay_float_state float_state = assay_float_state_enter();
-    const assay_status status = capture(&(capturer){context, spool, error}, how, drawn);
+    assay_map captured = {0};
+    const assay_status status = capture(&(capturer){context, spool, error, &captured}, how, drawn);
+    assay_map_free(&captured);
     assay_float_state_leave(float_state);
     return status;
 }

@@ -214,13 +214,24 @@ GLenum fakegl_take_error(fakegl_context *context) {
     return error;
 }
 
+static bool is_error(const fakegl_recorder *recorder, const fakegl_finding_record *record) {
+    return recorder->options.strict || !record->is_note || record->was_ignored ||
+           record->awaiting_context != 0 || record->overlooked > 0;
+}
+
 void fakegl_findings_read(fakegl_recorder *recorder, size_t index, fakegl_finding *finding) {
     fakegl_finding_record *record = &recorder->findings.items[index];
     if (!record->finding.location[0])
         fakegl_locate(recorder, record);
     *finding = record->finding;
-    finding->is_error = recorder->options.strict || !record->is_note || record->was_ignored ||
-                        record->awaiting_context != 0 || record->overlooked > 0;
+    finding->is_error = is_error(recorder, record);
+}
+
+size_t fakegl_findings_count_errors(const fakegl_recorder *recorder) {
+    size_t count = 0;
+    for (size_t i = 0; i < recorder->findings.count; i++)
+        count += is_error(recorder, &recorder->findings.items[i]);
+    return count;
 }
 
 void fakegl_findings_clear(fakegl_recorder *recorder) {

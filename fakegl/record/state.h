@@ -187,6 +187,8 @@ size_t fakegl_name_object(char text[FAKEGL_TEXT_SIZE], fakegl_object_type type, 
                           const char *label);
 /// Completes the finding at `index`, without running deferred work.
 void fakegl_findings_read(fakegl_recorder *recorder, size_t index, fakegl_finding *finding);
+/// How many of the findings are errors.
+size_t fakegl_findings_count_errors(const fakegl_recorder *recorder);
 /// Takes back the finding that objects of this type keep growing.
 void fakegl_findings_withdraw_growth(fakegl_recorder *recorder, fakegl_object_type type);
 /// Forgets the findings so far.

@@ -69,6 +69,14 @@ static void an_untouched_surface_does_not_stand_for_what_was_drawn(void **state)
     assert_exit(check("swapped", "--", TEST_OFFSCREEN, "float=3"), 1);
 }
 
+static void an_image_is_compared_though_it_has_left_its_framebuffer(void **state) {
+    (void)state;
+    store("reattached", FINISH, "reattach");
+    assert_verdict(check("reattached", FINISH, "reattach", "byte=10"), 1, "target3-color0");
+    store("deleted", FINISH, "delete");
+    assert_verdict(check("deleted", FINISH, "delete", "byte=10"), 1, "target2-color0");
+}
+
 static void a_frame_that_equals_its_golden_is_a_copy_of_it(void **state) {
     (void)state;
     store("twins", "--", TEST_SUBJECT);
@@ -167,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_change_in_any_attachment_fails_and_is_shown),
         cmocka_unit_test(a_readback_shows_the_framebuffer_that_it_reads),
         cmocka_unit_test(an_untouched_surface_does_not_stand_for_what_was_drawn),
+        cmocka_unit_test(an_image_is_compared_though_it_has_left_its_framebuffer),
         cmocka_unit_test(a_frame_that_equals_its_golden_is_a_copy_of_it),
         cmocka_unit_test(a_crash_loses_no_frame_and_leaves_no_working_file),
         cmocka_unit_test(keep_names_the_frames_that_are_saved_and_checked),

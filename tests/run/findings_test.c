@@ -16,6 +16,7 @@ static void draining_errors_excuses_no_draw_and_no_clear(void **state) {
     assert_verdict(careless("drain", "draw"), 1, "glDrawArrays");
     assert_verdict(careless("drain", "clear"), 1, "glClear");
     assert_verdict(careless("drain", "own"), 0, "note: gl-error");
+    assert_verdict(careless("drain", "until=1", "own", "raw_exit"), 1, "error: gl-error");
 }
 
 static void a_shader_that_fails_is_reported_with_its_log(void **state) {

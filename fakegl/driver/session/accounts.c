@@ -37,7 +37,7 @@ static void remove_thread(fakegl_session *session, fakegl_thread *thread) {
         if (session->sequences.items[i].thread == thread)
             session->sequences.items[i].thread = NULL;
     for (size_t i = 0; i < thread->accounts.count; i++)
-        ASSAY_ARRAY_FREE(&thread->accounts.items[i].targets);
+        fakegl_targets_free(&thread->accounts.items[i].targets);
     ASSAY_ARRAY_FREE(&thread->accounts);
     assay_free(thread);
 }
@@ -170,7 +170,7 @@ fakegl_account fakegl_accounts_take_frame(fakegl_session *session, const fakegl_
         if (is_own)
             frame.targets = account->targets;
         else
-            ASSAY_ARRAY_FREE(&account->targets);
+            fakegl_targets_free(&account->targets);
     }
     thread->accounts.count = kept;
     fakegl_counters levels =

@@ -83,6 +83,7 @@ assay_status fakegl_session_save_report(fakegl_session *session) {
                                        : assay_fail_memory(&session->error);
     json_decref(report);
     session->saved_revision = recorder->findings.revision;
+    session->saved_errors = fakegl_findings_count_errors(recorder);
     session->has_news = false;
     return status;
 }

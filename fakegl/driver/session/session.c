@@ -116,10 +116,11 @@ static void on_frame(fakegl_listener *self, const fakegl_context *context, fakeg
         session->idle_naps = 0;
         session->accounts.has_thread_ended_since_frame = false;
     }
-    ASSAY_ARRAY_FREE(&work.targets);
+    fakegl_targets_free(&work.targets);
     if (fakegl_trace_has_failed(session->driver->trace))
         fakegl_session_require(session,
                                fakegl_trace_finish(&session->driver->trace, &session->error));
+    session->has_news |= session->saved_errors != fakegl_findings_count_errors(session->recorder);
     fakegl_session_save_news(session);
     if (is_complete(session, sequence))
         fakegl_session_stop_when_done(session);

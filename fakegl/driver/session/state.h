@@ -133,7 +133,8 @@ struct fakegl_session {
 
     bool has_news; ///< Other than findings.
     uint64_t saved_revision;
-    json_t *refusals; ///< What the program has asked for in vain, each once.
+    size_t saved_errors; ///< A repeat may turn a note into an error, with no new revision.
+    json_t *refusals;    ///< What the program has asked for in vain, each once.
 };
 
 /// A member of the options that is a number, or 0.

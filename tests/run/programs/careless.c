@@ -4,6 +4,8 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static void attach(GLuint program, GLenum type, const char *source) {
     const GLuint shader = glCreateShader(type);
@@ -59,7 +61,7 @@ static void make_mistakes(int frame) {
         glDrawArrays(GL_TRIANGLES, 0, -3);
     if (asked("clear"))
         glClear(~0u);
-    while (asked("drain") && glGetError() != GL_NO_ERROR)
+    while (asked("drain") && frame < setting("until", frame + 1) && glGetError() != GL_NO_ERROR)
         continue;
 }
 
@@ -81,6 +83,8 @@ static void *draw(void *unused) {
         make_mistakes(frame);
         eglSwapBuffers(it.display, it.surface);
     }
+    if (asked("raw_exit"))
+        syscall(SYS_exit_group, 0);
     close_window(&it);
     return unused;
 }

@@ -14,10 +14,11 @@ enum {
     COLORS = 4
 };
 
-static void bind_new_framebuffer(void) {
+static GLuint bind_new_framebuffer(void) {
     GLuint framebuffer;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    return framebuffer;
 }
 
 static void attach(GLenum attachment, GLenum format) {
@@ -46,10 +47,17 @@ static void clear_all(GLint float_buffer, bool is_bottom) {
 int main(int count, char **arguments) {
     words = arguments + (count > 0);
     const window own = open_window(SIDE, NULL);
-    bind_new_framebuffer();
+    const GLuint first = bind_new_framebuffer();
     attach(GL_COLOR_ATTACHMENT0, GL_RGBA8);
     glClearColor((GLfloat)setting("byte", 9) / 255, 0, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT);
+    if (asked("reattach")) {
+        attach(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+        glClearColor(0, 1, 0, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    if (asked("delete"))
+        glDeleteFramebuffers(1, &first);
 
     const GLenum float_buffer = asked("integer_first");
     bind_new_framebuffer();
