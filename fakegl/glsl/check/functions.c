@@ -54,6 +54,8 @@ static glsl_variable *check_parameter(glsl_checker *checker, glsl_declaration *d
 static const glsl_type *check_result(glsl_checker *checker, glsl_declaration *head) {
     const glsl_type *type = glsl_check_specifier(checker, &head->specifier);
     glsl_limit_qualifiers(checker, &head->qualifiers, GLSL_MAY_HAVE_PRECISION, "a function");
+    if (type->contents & GLSL_ARRAYS)
+        glsl_require(checker->compilation, head->specifier.place, GLSL_RULE_ARRAY_VALUES);
     if (type->shape != GLSL_VOID) {
         glsl_check_complete(checker, type, head->declarators);
         glsl_check_whole_value(checker, type, head->specifier.place);

@@ -52,6 +52,21 @@ static void push_run(expander *in, const glsl_token *tokens, size_t count, glsl_
         macro->is_expanding = true;
 }
 
+static glsl_token line_or_file(const expander *in, glsl_token name, glsl_macro_kind kind) {
+    glsl_preprocessor *preprocessor = in->preprocessor;
+    const glsl_compilation *compilation = preprocessor->compilation;
+    const glsl_line_mark mark = compilation->line_marks.items[compilation->line_marks.count - 1];
+    const uint32_t line = preprocessor->lexer.token_line + mark.shift;
+    return glsl_number_token(preprocessor, kind == GLSL_MACRO_LINE ? line : mark.file, name.place);
+}
+
+/// A __LINE__ among the arguments of a macro gives its own line, not that of the call's end.
+static glsl_token read_source(const expander *in) {
+    const glsl_token token = glsl_next_code_token(in->preprocessor);
+    const glsl_macro *macro = token.word ? token.word->macro : NULL;
+    return macro && macro->kind == GLSL_MACRO_LINE ? line_or_file(in, token, macro->kind) : token;
+}
+
 /// The next token, unexpanded.
 static glsl_token read_token(expander *in) {
     if (in->has_unread) {
@@ -68,8 +83,7 @@ static glsl_token read_token(expander *in) {
         if (top->macro)
             top->macro->is_expanding = false;
     }
-    return in->reads_source ? glsl_next_code_token(in->preprocessor)
-                            : (glsl_token){.kind = GLSL_TOKEN_END};
+    return in->reads_source ? read_source(in) : (glsl_token){.kind = GLSL_TOKEN_END};
 }
 
 /// Takes the next token if it is of this kind.
@@ -167,14 +181,6 @@ static glsl_token apply_defined(expander *in, glsl_token keyword) {
     if (name.kind != GLSL_TOKEN_NAME || (has_brackets && !accept(in, GLSL_TOKEN_CLOSE)))
         glsl_fail(compilation, keyword.place, "'defined' takes one name, alone or in brackets");
     return glsl_number_token(in->preprocessor, name.word->macro != NULL, keyword.place);
-}
-
-static glsl_token line_or_file(const expander *in, glsl_token name, glsl_macro_kind kind) {
-    glsl_preprocessor *preprocessor = in->preprocessor;
-    const glsl_compilation *compilation = preprocessor->compilation;
-    const glsl_line_mark mark = compilation->line_marks.items[compilation->line_marks.count - 1];
-    const uint32_t line = preprocessor->lexer.token_line + mark.shift;
-    return glsl_number_token(preprocessor, kind == GLSL_MACRO_LINE ? line : mark.file, name.place);
 }
 
 /// The next token that is no macro.

@@ -86,6 +86,7 @@ static void faults_in_declarations_are_named(void **state) {
         {"invariant gl_FragCoord, gl_FrontFacing;", "cannot be invariant"},
         {"int f(void); precision lowp int; int f() { return 1; }", "precision of its result"},
         {"void f(in int a); void f(out int a) {}", "qualifiers of a parameter"},
+        {"struct S { int a[2]; }; S f();", "an array as a value"},
         {"int f() {}", "has no return statement"},
         {"void g(); void f() { g(); } void g() { f(); }", "no recursion"},
         {"void main() { gl_FragColor = gl_FragData[0] = vec4(1); }", "both"},

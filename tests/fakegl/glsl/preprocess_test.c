@@ -72,6 +72,7 @@ static void macros_expand_as_in_c(void **state) {
                      10);
     assert_int_equal(value_after("#define FIRST(a, b) a", "FIRST(max(1, 2),\n)"), 2);
     assert_int_equal(value_after("#define defined 2\n#define TWO defined", "TWO + defined"), 4);
+    assert_int_equal(value_after("#define AGO(line) __LINE__ - line", "AGO(__LINE__\n\n)"), 2);
     assert_int_equal(value_after("#line 70", "__LINE__ + __VERSION__ + GL_ES"), 371);
 }
 
