@@ -64,7 +64,7 @@ const glsl_rule_row glsl_rules[GLSL_RULE_COUNT] = {
          GLSL_ALWAYS),
     RULE(INVARIANT_INPUT, "an input to be invariant", GLSL_ES_100),
     RULE(IDLE_PRECISION, "a precision on a type that has none", GLSL_NEVER, GLSL_ALWAYS),
-    RULE(BLOCK_NAME_REUSED, "a block's name for its instance or a member", GLSL_NEVER, GLSL_ALWAYS),
+    RULE(BLOCK_NAME_REUSED, "a block's name for one of its members", GLSL_NEVER, GLSL_ALWAYS),
     RULE(PARAMETER_PRECISION_CHANGED, "another precision for a parameter than it was declared with",
          GLSL_NEVER, GLSL_ALWAYS),
     RULE(REPEATED_PROTOTYPE, "a function to be declared twice", GLSL_SINCE_300),

@@ -182,7 +182,7 @@ static void declare_block_name(glsl_checker *checker, const glsl_specifier *spec
                                glsl_variable *block) {
     glsl_word *name = specifier->name;
     const glsl_symbol *taken = name->symbol;
-    if (taken && taken->kind <= GLSL_SYMBOL_MEMBER && taken->variable == block)
+    if (taken && taken->kind == GLSL_SYMBOL_MEMBER && taken->variable == block)
         glsl_require(checker->compilation, specifier->place, GLSL_RULE_BLOCK_NAME_REUSED);
     else
         glsl_declare(checker, name, specifier->place, (glsl_symbol){GLSL_SYMBOL_BLOCK});
@@ -229,6 +229,8 @@ void glsl_check_variables(glsl_checker *checker, glsl_declaration *declaration) 
     if (qualifiers->is_invariant && rules->storage == GLSL_INPUT)
         glsl_require(checker->compilation, qualifiers->place, GLSL_RULE_INVARIANT_INPUT);
     const glsl_type *base = glsl_check_specifier(checker, &declaration->specifier);
+    if (!declaration->declarators && base->shape == GLSL_ARRAY && base->length == 0)
+        GLSL_FAIL(checker, declaration->specifier.place, "this array needs a size");
     if (qualifiers->precision && (base->contents & (GLSL_BOOLS | GLSL_STRUCTURES)))
         GLSL_FAIL(checker, qualifiers->place, "the type %s has no precision", base->name);
     for (glsl_declarator *each = declaration->declarators; each; each = each->next)

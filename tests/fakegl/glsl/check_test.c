@@ -90,6 +90,8 @@ static void faults_in_declarations_are_named(void **state) {
         {"int f() {}", "has no return statement"},
         {"void g(); void f() { g(); } void g() { f(); }", "no recursion"},
         {"void main() { gl_FragColor = gl_FragData[0] = vec4(1); }", "both"},
+        {ES_300 "uniform B { int a; } B;", "'B' is already declared"},
+        {ES_300 "int[];", "needs a size"},
         {ES_300 "in int a;", "has to be flat"},
         {ES_300 "out mat2 a;", "a fragment output cannot have the type mat2"},
         {ES_300 "uniform B { sampler2D s; };", "cannot hold samplers"},
