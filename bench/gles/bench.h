@@ -25,6 +25,7 @@ typedef struct settings {
     int width, height;
     float load; ///< Scales the number of sprites, draws or triangles.
     const sprite_style *style;
+    const void *variant; ///< That of the workload.
 } settings;
 
 /// A scene. `prepare` leaves its objects bound, and `draw` relies on that.
@@ -33,11 +34,15 @@ typedef struct workload {
     int width, height;
     void (*prepare)(const settings *with);
     void (*draw)(const settings *with, int frame);
+    const void *variant; ///< What sets it apart from others with the same functions.
+    bool has_depth;
 } workload;
 
 /// The workloads of the performance page, and the least frame that there is.
 extern const workload field_workload, swarm_workload, particles_workload, tiles_workload,
-    ui_workload, blur_workload, alu_workload, mesh_workload, start_workload;
+    ui_workload, blur_workload, alu_workload, mesh_workload, bones_workload, pbr_workload,
+    start_workload;
+extern const workload loop_workloads[7], format_workloads[17];
 
 /// Prints a message and ends the program.
 _Noreturn void die(const char *message);
@@ -62,6 +67,10 @@ rotation rotation_of(double turns);
 /// Compiles, links and uses a program.
 GLuint use_program(const char *vertex_source, const char *fragment_source);
 
+/// The same, with lines of `defines` after the first line of the fragment shader.
+GLuint use_program_with(const char *vertex_source, const char *defines,
+                        const char *fragment_source);
+
 /// A uniform of the current program.
 GLint uniform(const char *name);
 
@@ -73,6 +82,12 @@ void point_at_floats(GLuint location, GLint count, size_t stride, size_t offset,
 
 /// Feeds location 0 the corners of the unit square, as a strip.
 void bind_unit_square(void);
+
+/// Draws the unit square, with the uniform `u_time` set for the frame.
+void draw_screen(const settings *with, int frame);
+
+/// Makes and binds a framebuffer of one new texture, which is bound to the active unit.
+GLuint make_framebuffer(GLenum attachment, GLenum format, int width, int height, GLint filter);
 
 /// Makes a clamped RGBA8 texture, bound to the active unit. `texels` may be NULL.
 GLuint make_texture(int width, int height, GLint filter, const void *texels);

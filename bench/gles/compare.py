@@ -15,6 +15,13 @@ from pathlib import Path
 
 FLAT = ["field", "swarm", "particles", "tiles", "ui"]
 HEAVY = ["blur", "alu", "mesh"]
+LOOPS = ["array-64", "array-256", "array-1024", "median", "bvh", "march", "mandelbrot", "bones"]
+LOOKUPS = [f"lookup-{kind}" for kind in (
+    "srgb", "rgba16f", "r11f", "rgb9e5", "rgb565", "r8", "shadow", "trilinear-srgb", "anisotropic",
+    "cube", "cube-rgba16f", "3d")] + ["pbr"]
+BLENDS = [f"blend-{kind}" for kind in ("srgb", "rgba16f", "rgb565", "r11f", "rgb10a2")]
+GROUPS = [FLAT, HEAVY, LOOPS, LOOKUPS, BLENDS]
+WORKLOADS = [name for group in GROUPS for name in group]
 STYLES = ["vertex-tint", "uniform-tint", "if-chain", "switch-premultiply", "flash-discard"]
 
 
@@ -47,6 +54,8 @@ class Bench:
         figures = json.loads(done.stdout)
         if not figures["renderer"].startswith(driver):
             sys.exit(f"wanted {driver}, but the program ran on {figures['renderer']}")
+        if self.options.processor_time:
+            figures["frame_ms"] = figures["processor_ms"]
         return figures | {"start_ms": figures["first_frame_at_ms"] - started}
 
     def best(self, *runs):
@@ -103,7 +112,7 @@ def speed(bench):
                 f"{theirs['peak_mib']:.0f}", f"{ours[0]['peak_mib']:.0f}")
         means[workload] = geometric_means(ratios)
     heading("geometric mean", *ratio_names)
-    for group in [[name] for name in FLAT] + [FLAT, HEAVY]:
+    for group in [[name] for name in FLAT] + GROUPS:
         if all(name in means for name in group):
             row(", ".join(group), *(f"{mean:.2f}" for mean in geometric_means(map(means.get, group))))
 
@@ -121,7 +130,7 @@ def growth(bench):
     """What ten times the work costs."""
     heading("workload", "ten times the", "time", "MiB before", "MiB after")
     for workload, _ in bench.cases():
-        of_pixels = workload in ("tiles", "blur", "alu")
+        of_pixels = workload not in ("field", "swarm", "particles", "ui", "mesh", "bones")
         more = ["--zoom", str(10 ** 0.5)] if of_pixels else ["--load", "10"]
         base, big = bench.best(lambda: bench.run("Assay", workload),
                                lambda: bench.run("Assay", workload, *more))
@@ -172,10 +181,12 @@ def main():
         epilog="\n".join(f"{name:10} {table.__doc__}" for name, table in tables.items()))
     parser.add_argument("table", nargs="?", choices=tables, default="speed")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build tree")
-    parser.add_argument("--workloads", nargs="+", choices=FLAT + HEAVY, default=FLAT + HEAVY)
+    parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=WORKLOADS)
     parser.add_argument("--styles", nargs="+", choices=STYLES, default=STYLES)
     parser.add_argument("--seconds", type=float, default=0.5, help="of timed frames in a process")
     parser.add_argument("--rounds", type=int, default=3, help="processes for each figure")
+    parser.add_argument("--processor-time", action="store_true",
+                        help="time frames by the processor time of all threads, for a busy machine")
     options = parser.parse_args()
     tables[options.table](Bench(options))
 

@@ -16,7 +16,7 @@ enum {
 
 static const char usage[] =
     "usage: bench_gles WORKLOAD [--style NAME] [--seconds S] [--load X] [--zoom X] [--out FILE]\n"
-    "  WORKLOAD   field, swarm, particles, tiles, ui, blur, alu, mesh or start\n"
+    "  WORKLOAD   its name; with a wrong one, all are listed\n"
     "  --style    vertex-tint, uniform-tint, if-chain, switch-premultiply or flash-discard\n"
     "  --seconds  how long to time frames after the first; with 0 there is only that one\n"
     "  --frames   draws and swaps so many frames instead, and times nothing\n"
@@ -62,14 +62,28 @@ static const sprite_style *find_style(const char *name) {
     die(usage);
 }
 
+/// The workload with this number, or NULL past the last.
+static const workload *workload_at(size_t number) {
+    const workload *const single[] = {&field_workload, &swarm_workload, &particles_workload,
+                                      &tiles_workload, &ui_workload,    &blur_workload,
+                                      &alu_workload,   &mesh_workload,  &bones_workload,
+                                      &pbr_workload,   &start_workload};
+    if (number < COUNT(single))
+        return single[number];
+    number -= COUNT(single);
+    if (number < COUNT(loop_workloads))
+        return &loop_workloads[number];
+    number -= COUNT(loop_workloads);
+    return number < COUNT(format_workloads) ? &format_workloads[number] : NULL;
+}
+
 static const workload *find_workload(const char *name) {
-    const workload *const all[] = {&field_workload, &swarm_workload, &particles_workload,
-                                   &tiles_workload, &ui_workload,    &blur_workload,
-                                   &alu_workload,   &mesh_workload,  &start_workload};
-    for (size_t i = 0; i < COUNT(all); i++)
-        if (strcmp(all[i]->name, name) == 0)
-            return all[i];
-    die(usage);
+    for (size_t i = 0; workload_at(i); i++)
+        if (strcmp(workload_at(i)->name, name) == 0)
+            return workload_at(i);
+    for (size_t i = 0; workload_at(i); i++)
+        fprintf(stderr, "%s\n", workload_at(i)->name);
+    die("the workload must be one of those above");
 }
 
 static options parse_options(int count, char **words) {
@@ -96,6 +110,7 @@ static options parse_options(int count, char **words) {
     if (optind != count - 1)
         die(usage);
     parsed.scene = find_workload(words[optind]);
+    parsed.with.variant = parsed.scene->variant;
     parsed.with.width = (int)(parsed.scene->width * zoom);
     parsed.with.height = (int)(parsed.scene->height * zoom);
     return parsed;
@@ -188,7 +203,7 @@ int main(int count, char **words) {
     const options run = parse_options(count, words);
     const size_t size = (size_t)run.with.width * run.with.height * 4;
     void *pixels = allocate(size, 1);
-    open_context(run.with.width, run.with.height, run.scene == &mesh_workload);
+    open_context(run.with.width, run.with.height, run.scene->has_depth);
     glClearColor(0.02f, 0.04f, 0.07f, 1);
     run.scene->prepare(&run.with);
     if (run.frames > 0) {

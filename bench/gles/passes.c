@@ -47,11 +47,5 @@ static void prepare_alu(const settings *with) {
     glUniform1i(uniform("u_waves"), 4);
 }
 
-static void draw_alu(const settings *with, int frame) {
-    (void)with;
-    glUniform1f(uniform("u_time"), 0.7f + (float)frame / 60);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-}
-
 const workload blur_workload = {"blur", 1280, 720, prepare_blur, draw_blur};
-const workload alu_workload = {"alu", 1280, 720, prepare_alu, draw_alu};
+const workload alu_workload = {"alu", 1280, 720, prepare_alu, draw_screen};

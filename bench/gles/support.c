@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const sprite_style sprite_styles[] = {
     {"vertex-tint", vertex_tint_frag, .instanced = true, .premultiplied_texels = true,
@@ -43,18 +44,25 @@ rotation rotation_of(double turns) {
     return (rotation){(float)sums[0], (float)sums[1]};
 }
 
-static void attach(GLuint program, GLenum stage, const char *source) {
+static void attach(GLuint program, GLenum stage, const char *defines, const char *source) {
     const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, &source, NULL);
+    const GLint version_length = (GLint)strcspn(source, "\n") + 1;
+    glShaderSource(shader, 3, (const char *[]){source, defines, source + version_length},
+                   (const GLint[]){version_length, -1, -1});
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader);
 }
 
 GLuint use_program(const char *vertex_source, const char *fragment_source) {
+    return use_program_with(vertex_source, "", fragment_source);
+}
+
+GLuint use_program_with(const char *vertex_source, const char *defines,
+                        const char *fragment_source) {
     const GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER, vertex_source);
-    attach(program, GL_FRAGMENT_SHADER, fragment_source);
+    attach(program, GL_VERTEX_SHADER, "", vertex_source);
+    attach(program, GL_FRAGMENT_SHADER, defines, fragment_source);
     glLinkProgram(program);
     GLint linked = GL_FALSE;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -94,15 +102,36 @@ void bind_unit_square(void) {
     point_at_floats(0, 2, 0, 0, 0);
 }
 
-GLuint make_texture(int width, int height, GLint filter, const void *texels) {
+void draw_screen(const settings *with, int frame) {
+    (void)with;
+    glUniform1f(uniform("u_time"), 0.7f + (float)(frame % 16) / 60);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static GLuint make_empty_texture(GLint filter) {
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+GLuint make_framebuffer(GLenum attachment, GLenum format, int width, int height, GLint filter) {
+    const GLuint texture = make_empty_texture(filter);
+    glTexStorage2D(GL_TEXTURE_2D, 1, format, width, height);
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
+    return framebuffer;
+}
+
+GLuint make_texture(int width, int height, GLint filter, const void *texels) {
+    const GLuint texture = make_empty_texture(filter);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
     return texture;
 }
 

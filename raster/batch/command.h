@@ -63,6 +63,7 @@ typedef struct raster_draw_state {
     bool tests_early;   ///< The shader cannot change which samples pass.
     bool shades;        ///< The shader's results matter.
     bool counts_samples;
+    bool blends_by_reference;  ///< Fast paths are off, so layers drawn in place are in plain C.
     bool only_blends;          ///< There is one sample, and nothing tests or counts it.
     const raster_marks *marks; ///< NULL unless the draw is probed.
     /// If not 0, nothing is drawn or counted, and covered pixels get this raster_outcome as a mark.

@@ -57,6 +57,8 @@ void raster_layout_init(raster_layout *layout, const raster_target *target) {
             describe_field(layer, info->channels[RASTER_CHANNEL_STENCIL]);
         } else {
             describe_color(layer, info);
+            layer->has_kernel = info->kind != RASTER_KIND_SHARED_EXPONENT && !info->luminance &&
+                                info->size != 3 && info->size != 12;
         }
         layout->samples = (uint32_t)image->samples;
         layout->present |= 1u << i;

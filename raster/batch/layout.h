@@ -34,6 +34,7 @@ enum {
 typedef struct raster_layer {
     raster_image image; ///< Without texels if the target lacks the layer.
     bool cached;
+    bool has_kernel; ///< If not, it can be drawn in SIMD, as every format that GL draws into can.
     bool swaps_red_and_blue;
     uint8_t texel_size;
     uint8_t offset, size; ///< Of the bytes in a texel that hold the word.

@@ -2,6 +2,7 @@
 // of finding the next step is spread over up to RASTER_LANES lanes.
 #include "shader/kernel.h"
 #include "shader/lane_math.h"
+#include "texture/codec_lanes.h"
 
 /// The registers of a step that works lane by lane.
 typedef struct walk {
@@ -69,8 +70,8 @@ ASSAY_INLINE void advance(walk *place, size_t vectors) {
     X(RASTER_OP_UINT_DIVIDE, vu32, lanes_uint_divide(a, b))                                        \
     X(RASTER_OP_FLOAT_TO_INT, vf32, lanes_to_int(a))                                               \
     X(RASTER_OP_FLOAT_TO_UINT, vf32, lanes_to_uint(a))                                             \
-    X(RASTER_OP_FLOAT_TO_HALF, vf32, lanes_to_half(a))                                             \
-    X(RASTER_OP_HALF_TO_FLOAT, vu32, lanes_from_half(a))
+    X(RASTER_OP_FLOAT_TO_HALF, vf32, raster_narrow_half(a))                                        \
+    X(RASTER_OP_HALF_TO_FLOAT, vu32, raster_widen_half(a << HALF_BITS))
 
 #define FOR_EACH_SHORT_STEP(X)                                                                     \
     X(RASTER_OP_ADD, vf32, a + b)                                                                  \

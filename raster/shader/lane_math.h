@@ -5,7 +5,6 @@
 #pragma once
 
 #include "base/lanes.h"
-#include "raster/format.h"
 
 #include <math.h>
 
@@ -139,21 +138,6 @@ ASSAY_INLINE vu32 lanes_int_divide(vi32 a, vi32 b) {
     const vu32 sign_a = (vu32)(a >> 31), sign_b = (vu32)(b >> 31), sign = sign_a ^ sign_b;
     const vu32 whole = lanes_uint_divide(((vu32)a ^ sign_a) - sign_a, ((vu32)b ^ sign_b) - sign_b);
     return ((whole ^ sign) - sign) | (vu32)(b == 0);
-}
-
-ASSAY_INLINE vu32 lanes_to_half(vf32 x) {
-    const vf32 canonical = lanes_canonical(x);
-    vu32 halves = {0};
-    for (int lane = 0; lane < ASSAY_LANES; lane++)
-        halves[lane] = raster_float_to_half(canonical[lane]);
-    return halves;
-}
-
-ASSAY_INLINE vf32 lanes_from_half(vu32 halves) {
-    vf32 x = {0};
-    for (int lane = 0; lane < ASSAY_LANES; lane++)
-        x[lane] = raster_half_to_float((uint16_t)halves[lane]);
-    return x;
 }
 
 /// Lanes p, q, r and s of each quad of `v`.

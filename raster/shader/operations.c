@@ -61,8 +61,8 @@ const raster_operation raster_operations[RASTER_OP_COUNT] = {
     [RASTER_OP_UINT_TO_FLOAT] = {1, 1, FOLDS},
     [RASTER_OP_FLOAT_TO_INT] = {1, 2, FOLDS},
     [RASTER_OP_FLOAT_TO_UINT] = {1, 2, FOLDS},
-    [RASTER_OP_FLOAT_TO_HALF] = {1, 40, FOLDS},
-    [RASTER_OP_HALF_TO_FLOAT] = {1, 40, FOLDS},
+    [RASTER_OP_FLOAT_TO_HALF] = {1, 6, FOLDS},
+    [RASTER_OP_HALF_TO_FLOAT] = {1, 4, FOLDS},
 
     [RASTER_OP_DERIVATIVE_X] = {1, 1, 0},
     [RASTER_OP_DERIVATIVE_Y] = {1, 1, 0},

@@ -127,8 +127,8 @@ ASSAY_INLINE bool starts_in_window(const raster_image *image, plain_lanes lanes)
 static void sample_plain(const raster_sampler *sampler, const raster_lookup *lookup, size_t first) {
     const raster_image *image = sampler->view.images;
     const plain_lanes lanes = chunk_of(lookup, first);
-    const raster_axis x = {image->width, sampler->state.wrap[0], lookup->offset[0]};
-    const raster_axis y = {image->height, sampler->state.wrap[1], lookup->offset[1]};
+    const raster_axis x = {vi32_splat(image->width), sampler->state.wrap[0], lookup->offset[0]};
+    const raster_axis y = {vi32_splat(image->height), sampler->state.wrap[1], lookup->offset[1]};
     const bool linear = sampler->state.mag_filter == RASTER_FILTER_LINEAR;
     if (x.wrap != RASTER_WRAP_CLAMP || y.wrap != RASTER_WRAP_CLAMP || x.offset || y.offset)
         sample_wrapped(*image, lanes, linear, x, y);

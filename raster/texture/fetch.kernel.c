@@ -1,39 +1,50 @@
-// texelFetch, a vector of lanes at a time, with the bits of reference.c.
+// texelFetch, a chunk of lanes at a time, with the bits of reference.c.
 #include "texture/texel_lanes.h"
 
-/// Fetches from one image, and returns the lanes that hit it.
-ASSAY_INLINE vi32 fetch_image(const job *work, size_t first, const raster_image *image,
-                              texels *out) {
-    const int32_t size[3] = {image->width, image->height, image->layers};
-    const size_t pitch[3] = {work->sampler->format->size, image->row_pitch, image->layer_pitch};
-    vi32 inside = vi32_splat(-1);
+/// Finds the texels of a vector, and returns the lanes that have one.
+ASSAY_INLINE vi32 place_vector(const job *work, size_t first, addresses *found) {
+    const raster_sampler *sampler = work->sampler;
+    const raster_lookup *lookup = work->lookup;
+    const vu32 level = lookup->lod ? vu32_load(lookup->lod + first) : vu32_splat(0);
+    vi32 inside = level < (uint32_t)sampler->view.level_count;
+    const lane_images image =
+        images_at(sampler->view.images, ((vi32)level & inside) * faces_of(sampler));
+    const vi32 pitch[3] = {vi32_splat(sampler->format->size), image.row_pitch, image.layer_pitch};
     vu32 offsets = {0};
-    for (int axis = 0; axis < coordinates_of(work->sampler); axis++) {
-        const vu32 at = vu32_load(work->lookup->coordinates[axis] + first) +
-                        (uint32_t)work->lookup->offset[axis];
-        inside &= at < (uint32_t)size[axis];
-        offsets += at * (uint32_t)pitch[axis];
+    RASTER_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis == coordinates_of(sampler))
+            break;
+        const vu32 at =
+            vu32_load(lookup->coordinates[axis] + first) + (uint32_t)lookup->offset[axis];
+        inside &= at < (vu32)image.size[axis];
+        offsets += at * (vu32)pitch[axis];
     }
-    read_texels(work, image, (vi32)offsets & inside, out);
+    *found = displace(&image.starts, (vi32)offsets & inside);
     return inside;
 }
 
-/// Fetches for a vector whose lanes name levels, and returns the lanes that hit a texel.
-static vi32 fetch_levels(const job *work, size_t first, texels *out) {
-    const raster_texture_view *view = &work->sampler->view;
-    const vu32 levels = vu32_load(work->lookup->lod + first);
-    vi32 found = {0};
-    *out = (texels){0};
-    for (uint32_t left = vi32_mask_bits(levels < (uint32_t)view->level_count); left;) {
-        const size_t level = levels[__builtin_ctz(left)];
-        const vi32 here = levels == (uint32_t)level;
-        const raster_image *image = &view->images[level * (size_t)faces_of(work->sampler)];
-        texels value;
-        found |= here & fetch_image(work, first, image, &value);
-        merge(work, here, &value, out);
-        left &= ~vi32_mask_bits(here);
+/// Returns the live lanes, of any vector, that missed the texture.
+static vi32 fetch_chunk(const job *work, size_t first) {
+    const raster_lookup *lookup = work->lookup;
+    const size_t count = vectors_from(lookup, first);
+    addresses places[CHUNK_VECTORS];
+    vi32 found[CHUNK_VECTORS], missed = {0};
+    for (size_t i = 0, lane = first; i < count; i++, lane += ASSAY_LANES) {
+        vi32 live = lanes_before(lookup->count, lane);
+        if (lookup->live)
+            live &= vi32_load(lookup->live + lane) != 0;
+        found[i] = place_vector(work, lane, &places[i]);
+        missed |= live & ~found[i];
     }
-    return found;
+    stored_texels stored;
+    texels value;
+    WITH_WORD_COUNT(read_texels, work->sampler->format, places, count, &stored);
+    FOR_EACH_CHANNEL(work->channel_set) {
+        decode(work, c, &stored, count, value.planes[c]);
+    }
+    store_results(work, first, &value, count, found);
+    return missed;
 }
 
 /// Whether a vector's lanes all name level 0.
@@ -81,18 +92,8 @@ static unsigned fetch(const raster_sampler *sampler, const raster_lookup *lookup
         sampler->view.unwritten ? raster_note_if_live(lookup, RASTER_NOTE_UNWRITTEN) : 0;
     vi32 missed = {0};
     size_t first = is_table(sampler) ? fetch_table(sampler, lookup) : 0;
-    for (; first < lookup->count; first += ASSAY_LANES) {
-        vi32 live = lanes_before(lookup->count, first);
-        if (lookup->live)
-            live &= vi32_load(lookup->live + first) != 0;
-        texels value;
-        const vi32 found = is_base_level(lookup, first)
-                               ? fetch_image(&work, first, sampler->view.images, &value)
-                               : fetch_levels(&work, first, &value);
-        missed |= live & ~found;
-        unpack(&work, &value);
-        store_results(&work, first, &value, found);
-    }
+    for (; first < lookup->count; first += CHUNK_LANES)
+        missed |= fetch_chunk(&work, first);
     return vi32_mask_bits(missed) ? notes | RASTER_NOTE_OUT_OF_RANGE : notes;
 }
 

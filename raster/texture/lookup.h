@@ -36,11 +36,6 @@ static inline bool is_seamless(const raster_sampler *sampler) {
 /// `note` if any lane of the lookup is live.
 unsigned raster_note_if_live(const raster_lookup *lookup, unsigned note);
 
-/// Samples the lanes from `first`, which begins a quad, up to `end`, in plain C. Returns the notes
-/// of a partly written texture.
-unsigned raster_reference_sample_lanes(const raster_sampler *sampler, const raster_lookup *lookup,
-                                       size_t first, size_t end);
-
 /// raster_sample and raster_fetch in plain C: the definition that the kernels must match.
 raster_lookup_function raster_reference_sample, raster_reference_fetch;
 

@@ -382,11 +382,11 @@ static void store_result(const raster_sampler *sampler, const raster_lookup *loo
     }
 }
 
-unsigned raster_reference_sample_lanes(const raster_sampler *sampler, const raster_lookup *lookup,
-                                       size_t first, size_t end) {
-    unsigned notes = 0;
+unsigned raster_reference_sample(const raster_sampler *sampler, const raster_lookup *lookup) {
+    unsigned notes =
+        sampler->view.unwritten ? raster_note_if_live(lookup, RASTER_NOTE_UNWRITTEN) : 0;
     // A result may overwrite a coordinate that the rest of its quad still needs.
-    for (size_t quad = first; quad < end; quad += QUAD) {
+    for (size_t quad = 0; quad < lookup->count; quad += QUAD) {
         texel values[QUAD];
         for (size_t i = 0; i < QUAD; i++)
             values[i] = sample_lane(sampler, lookup, quad + i, &notes);
@@ -394,12 +394,6 @@ unsigned raster_reference_sample_lanes(const raster_sampler *sampler, const rast
             store_result(sampler, lookup, quad + i, &values[i]);
     }
     return notes;
-}
-
-unsigned raster_reference_sample(const raster_sampler *sampler, const raster_lookup *lookup) {
-    const unsigned notes =
-        sampler->view.unwritten ? raster_note_if_live(lookup, RASTER_NOTE_UNWRITTEN) : 0;
-    return notes | raster_reference_sample_lanes(sampler, lookup, 0, lookup->count);
 }
 
 static uint32_t fetched_level(const raster_lookup *lookup, size_t index) {

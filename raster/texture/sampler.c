@@ -73,11 +73,7 @@ static bool has_single_bytes(const raster_sampler *sampler) {
 }
 
 static raster_sample_path fastest_path(const raster_format_info *format) {
-    if (format->kind == RASTER_KIND_SHARED_EXPONENT)
-        return RASTER_PATH_REFERENCE;
-    if (!raster_format_is_bytes(format))
-        return RASTER_PATH_CHANNELS;
-    return format->size == 3 ? RASTER_PATH_REFERENCE : RASTER_PATH_BYTES;
+    return raster_format_is_bytes(format) ? RASTER_PATH_BYTES : RASTER_PATH_CHANNELS;
 }
 
 void raster_sampler_prepare(raster_sampler *sampler, const raster_texture_view *view,

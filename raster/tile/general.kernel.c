@@ -224,11 +224,15 @@ static void write_cached(raster_tile *tile, uint32_t layer, const raster_scalar 
 static void write_in_place(raster_tile *tile, uint32_t layer,
                            const raster_scalar *const colors[4]) {
     const raster_queue *queue = &tile->queue;
+    if (tile->layout->layers[layer].has_kernel && !tile->command->draw.blends_by_reference) {
+        ASSAY_KERNEL(raster_write_in_place)(tile, layer, colors);
+        return;
+    }
     for (const raster_run *run = queue->runs; run < queue->runs + queue->run_count; run++) {
         const uint32_t lane = run->first * RASTER_QUAD_PIXELS;
         const raster_scalar *const from[4] = {colors[0] + lane, colors[1] + lane, colors[2] + lane,
                                               colors[3] + lane};
-        raster_tile_write_in_place(tile, layer, queue->quads + run->first, run->count, from);
+        raster_tile_write_reference(tile, layer, queue->quads + run->first, run->count, from);
     }
 }
 

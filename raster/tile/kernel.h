@@ -16,6 +16,11 @@ void ASSAY_KERNEL(raster_enqueue)(raster_tile *tile, const raster_primitive *pri
 /// Shades the queue, which is not empty, and writes its quads in order.
 void ASSAY_KERNEL(raster_drain)(raster_tile *tile);
 
+/// Blends the queue's colours, a channel an array, into a colour layer that is not cached. It
+/// must be one that `has_kernel`.
+void ASSAY_KERNEL(raster_write_in_place)(raster_tile *tile, uint32_t layer,
+                                         const raster_scalar *const colors[4]);
+
 /// The fused path: shades and writes the tile's first `count` quads.
 void ASSAY_KERNEL(raster_draw_fused)(raster_tile *tile, const raster_primitive *primitive,
                                      uint32_t count);

@@ -85,10 +85,10 @@ void raster_tile_store(raster_tile *tile);
 /// Runs the current command, a clear, over `area`. A layer that it wholly replaces is not loaded.
 void raster_tile_clear(raster_tile *tile, raster_area area);
 
-/// Blends and writes distinct quads to a colour layer that is not cached. `colors` has the four
-/// channels of their pixels, in the quads' order.
-void raster_tile_write_in_place(const raster_tile *tile, uint32_t layer, const raster_quad *quads,
-                                uint32_t count, const raster_scalar *const colors[4]);
+/// Blends and writes distinct quads to a colour layer that is not cached, in plain C. `colors` has
+/// the four channels of their pixels, in the quads' order.
+void raster_tile_write_reference(const raster_tile *tile, uint32_t layer, const raster_quad *quads,
+                                 uint32_t count, const raster_scalar *const colors[4]);
 
 /// Interpolates the queue's centroid inputs again, at the first covered sample of each pixel that
 /// is partly covered.

@@ -33,7 +33,8 @@ ASSAY_INLINE raster_taps find_taps(source from, int axis, vf32 coordinate) {
     coordinate =
         raster_limit_coordinate(from.form, raster_primitive_tint(from.primitive), axis, coordinate);
     const raster_image *image = sampler->view.images;
-    const raster_axis along = {axis == 0 ? image->width : image->height, sampler->state.wrap[axis]};
+    const raster_axis along = {vi32_splat(axis == 0 ? image->width : image->height),
+                               sampler->state.wrap[axis]};
     if (sampler->state.mag_filter == RASTER_FILTER_LINEAR)
         return raster_linear_taps(coordinate, along);
     const vi32 index = raster_nearest_index(coordinate, along);

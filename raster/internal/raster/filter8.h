@@ -6,9 +6,9 @@
 #include "raster/gather.h"
 #include "raster/sample.h"
 
-/// One axis of an image, as a lookup sees it.
+/// One axis of each lane's image, as a lookup sees it.
 typedef struct raster_axis {
-    int32_t size;
+    vi32 size;
     raster_wrap wrap;
     int32_t offset; ///< Texels.
 } raster_axis;
@@ -37,16 +37,16 @@ ASSAY_INLINE vf32 raster_reduce(vf32 coordinate, raster_axis axis) {
 
 /// Adds the axis's offset to the texel index of a reduced coordinate, and wraps it into the image.
 ASSAY_INLINE vi32 raster_wrap_index(vi32 index, raster_axis axis) {
-    const vi32 last = vi32_splat(axis.size - 1);
+    const vi32 last = axis.size - 1;
     index += axis.offset;
     if (axis.wrap == RASTER_WRAP_CLAMP)
         return vi32_min(vi32_max(index, vi32_splat(0)), last);
 
-    const int32_t period = axis.wrap == RASTER_WRAP_MIRROR ? 2 * axis.size : axis.size;
+    const vi32 period = axis.wrap == RASTER_WRAP_MIRROR ? 2 * axis.size : axis.size;
     if (axis.offset == 0) {
         index += ((index < 0) & period) - ((index >= period) & period);
     } else {
-        const vf32 periods = vf32_floor((vf32_from_int(index) + 0.5f) / (float)period);
+        const vf32 periods = vf32_floor((vf32_from_int(index) + 0.5f) / vf32_from_int(period));
         index -= vi32_truncate_in_range(periods) * period;
     }
     return axis.wrap == RASTER_WRAP_MIRROR ? vi32_min(index, period - 1 - index) : index;
@@ -59,14 +59,15 @@ ASSAY_INLINE vi32 raster_floor_scaled(vf32 scaled, raster_axis axis) {
 
 /// The texel that holds a coordinate: `floor(coordinate * size)`, wrapped.
 ASSAY_INLINE vi32 raster_nearest_index(vf32 coordinate, raster_axis axis) {
-    const vf32 scaled = raster_reduce(coordinate, axis) * (float)axis.size;
+    const vf32 scaled = raster_reduce(coordinate, axis) * vf32_from_int(axis.size);
     return raster_wrap_index(raster_floor_scaled(scaled, axis), axis);
 }
 
 /// The distance from the centre of texel 0, in 256ths of a texel. Rounding to nearest keeps a
 /// sprite drawn texel for pixel an exact copy, whichever way its coordinates err.
 ASSAY_INLINE vi32 raster_subtexel_position(vf32 coordinate, raster_axis axis) {
-    const vf32 scaled = raster_reduce(coordinate, axis) * (float)(axis.size * RASTER_SUBTEXELS);
+    const vf32 scaled =
+        raster_reduce(coordinate, axis) * vf32_from_int(axis.size * RASTER_SUBTEXELS);
     return raster_floor_scaled(scaled + 0.5f, axis) - RASTER_SUBTEXELS / 2;
 }
 
@@ -75,7 +76,7 @@ ASSAY_INLINE raster_taps raster_linear_taps(vf32 coordinate, raster_axis axis) {
     vi32 position = raster_subtexel_position(coordinate, axis);
     if (axis.wrap == RASTER_WRAP_CLAMP) {
         // Past an edge both taps are one texel, which is the same as standing on its centre.
-        const vi32 last = vi32_splat(axis.size - 1);
+        const vi32 last = axis.size - 1;
         position = vi32_max(position + axis.offset * RASTER_SUBTEXELS, vi32_splat(0));
         position = vi32_min(position, last << RASTER_SUBTEXEL_BITS);
         const vi32 first = position >> RASTER_SUBTEXEL_BITS;
@@ -133,20 +134,14 @@ ASSAY_INLINE raster_split_bytes raster_lerp_bytes(raster_split_bytes a, raster_s
     return raster_mix_bytes(a, b, raster_byte_weights(weight));
 }
 
-/// Filters along x, in the rows at the byte offsets `rows`. A texel has `1 << size_shift` bytes.
+/// Filters along x, in the rows of words at the byte offsets `rows`.
 ASSAY_INLINE raster_split_bytes raster_filter_row(const uint8_t *texels, vi32 rows, raster_taps x,
-                                                  bool adjacent, int size_shift) {
-    raster_word_pair pair;
-    const vi32 first = rows + (x.first << size_shift);
-    if (!adjacent) {
-        pair.first = raster_gather(texels, first);
-        pair.second = raster_gather(texels, rows + (x.second << size_shift));
-    } else if (size_shift == 2) {
-        pair = raster_gather_pairs(texels, first);
-    } else {
-        pair.first = raster_gather(texels, first);
-        pair.second = pair.first >> (8 << size_shift);
-    }
+                                                  bool adjacent) {
+    const vi32 first = rows + (x.first << 2);
+    const raster_word_pair pair =
+        adjacent ? raster_gather_pairs(texels, first)
+                 : (raster_word_pair){raster_gather(texels, first),
+                                      raster_gather(texels, rows + (x.second << 2))};
     return raster_lerp_bytes(raster_split(pair.first), raster_split(pair.second), x.weight);
 }
 
@@ -196,18 +191,6 @@ ASSAY_INLINE bool raster_taps_are_adjacent(raster_taps taps, raster_wrap wrap) {
     return wrap == RASTER_WRAP_CLAMP || !vi32_mask_bits(taps.second != taps.first + 1);
 }
 
-/// Filters along x, then y, in the layers at the byte offsets `layers`.
-ASSAY_INLINE raster_split_bytes raster_filter_layer(const raster_image *image, vi32 layers,
-                                                    raster_taps x, raster_taps y,
-                                                    raster_wrap wrap_x, int size_shift) {
-    const bool adjacent = raster_taps_are_adjacent(x, wrap_x);
-    const int32_t pitch = (int32_t)image->row_pitch;
-    return raster_lerp_bytes(
-        raster_filter_row(image->texels, layers + y.first * pitch, x, adjacent, size_shift),
-        raster_filter_row(image->texels, layers + y.second * pitch, x, adjacent, size_shift),
-        y.weight);
-}
-
 /// Filters a 2D image of four bytes a texel; raster_join packs the result.
 ASSAY_INLINE raster_split_bytes raster_filter_rgba8(const raster_image *image, raster_axis along_x,
                                                     raster_axis along_y, vf32 u, vf32 v) {
@@ -217,25 +200,29 @@ ASSAY_INLINE raster_split_bytes raster_filter_rgba8(const raster_image *image, r
                                   ASSAY_MIN(y.first[0], y.first[3]), raster_has_weight(x),
                                   raster_has_weight(y)};
     raster_split_bytes filtered;
-    if (raster_taps_are_adjacent(x, along_x.wrap) && raster_taps_are_adjacent(y, along_y.wrap) &&
+    const bool adjacent = raster_taps_are_adjacent(x, along_x.wrap);
+    if (adjacent && raster_taps_are_adjacent(y, along_y.wrap) &&
         raster_filter_window(image, window, x, y, &filtered))
         return filtered;
-    return raster_filter_layer(image, vi32_splat(0), x, y, along_x.wrap, 2);
+    const int32_t pitch = (int32_t)image->row_pitch;
+    return raster_lerp_bytes(raster_filter_row(image->texels, y.first * pitch, x, adjacent),
+                             raster_filter_row(image->texels, y.second * pitch, x, adjacent),
+                             y.weight);
 }
 
 /// The nearest texels of a 2D image of four bytes a texel, packed as in memory.
 ASSAY_INLINE vu32 raster_nearest_rgba8(const raster_image *image, raster_wrap wrap_x,
                                        raster_wrap wrap_y, vf32 u, vf32 v) {
-    const vi32 x = raster_nearest_index(u, (raster_axis){image->width, wrap_x, 0});
-    const vi32 y = raster_nearest_index(v, (raster_axis){image->height, wrap_y, 0});
+    const vi32 x = raster_nearest_index(u, (raster_axis){vi32_splat(image->width), wrap_x, 0});
+    const vi32 y = raster_nearest_index(v, (raster_axis){vi32_splat(image->height), wrap_y, 0});
     return raster_gather(image->texels, y * (int32_t)image->row_pitch + (x << 2));
 }
 
 /// The same, filtered; raster_join packs the result.
 ASSAY_INLINE raster_split_bytes raster_bilinear_rgba8(const raster_image *image, raster_wrap wrap_x,
                                                       raster_wrap wrap_y, vf32 u, vf32 v) {
-    return raster_filter_rgba8(image, (raster_axis){image->width, wrap_x, 0},
-                               (raster_axis){image->height, wrap_y, 0}, u, v);
+    return raster_filter_rgba8(image, (raster_axis){vi32_splat(image->width), wrap_x, 0},
+                               (raster_axis){vi32_splat(image->height), wrap_y, 0}, u, v);
 }
 
 /// What a shader sees of the byte at bit `shift` of each lane.

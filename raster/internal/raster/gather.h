@@ -54,29 +54,31 @@ ASSAY_INLINE vu32 raster_join_blocks(const raster_word_block *blocks) {
 #endif
 }
 
-/// The `size` bytes, 4 to 16, at each of the offsets that fill one block: `at[0]` onward.
-ASSAY_INLINE raster_word_block raster_load_block(const uint8_t *base, const int32_t *at,
-                                                 size_t size) {
+/// The `size` bytes, 4 to 16, at each of the addresses that fill one block: `at[0]` onward.
+ASSAY_INLINE raster_word_block raster_load_block(const uint8_t *const *at, size_t size) {
     typedef uint64_t two_pairs __attribute__((vector_size(16)));
     typedef uint32_t any_word __attribute__((aligned(1), may_alias));
     typedef uint64_t any_pair __attribute__((aligned(1), may_alias));
     typedef raster_word_block any_block __attribute__((aligned(1), may_alias));
     if (size == sizeof(any_block))
-        return *(const any_block *)(base + at[0]);
+        return *(const any_block *)at[0];
     if (size == sizeof(any_pair))
-        return (raster_word_block)(two_pairs){*(const any_pair *)(base + at[0]),
-                                              *(const any_pair *)(base + at[1])};
-    return (raster_word_block){*(const any_word *)(base + at[0]), *(const any_word *)(base + at[1]),
-                               *(const any_word *)(base + at[2]),
-                               *(const any_word *)(base + at[3])};
+        return (raster_word_block)(two_pairs){*(const any_pair *)at[0], *(const any_pair *)at[1]};
+    return (raster_word_block){*(const any_word *)at[0], *(const any_word *)at[1],
+                               *(const any_word *)at[2], *(const any_word *)at[3]};
 }
 
-/// The same for every block of a vector; each starts four offsets after the last.
-ASSAY_INLINE vu32 raster_load_blocks(const void *base, const int32_t *at, size_t size) {
+/// The same at byte offsets, for every block of a vector; each starts four offsets after the last.
+ASSAY_INLINE vu32 raster_load_blocks(const void *base, const int32_t *offsets, size_t size) {
     raster_word_block blocks[ASSAY_LANES / 4];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < ASSAY_LANES / 4; i++)
-        blocks[i] = raster_load_block(base, at + 4 * i, size);
+    RASTER_UNROLL
+    for (size_t block = 0; block < ASSAY_LANES / 4; block++) {
+        const uint8_t *at[4] = {0};
+        RASTER_UNROLL
+        for (size_t i = 0; i < sizeof *blocks / size; i++)
+            at[i] = (const uint8_t *)base + offsets[4 * block + i];
+        blocks[block] = raster_load_block(at, size);
+    }
     return raster_join_blocks(blocks);
 }
 
@@ -126,20 +128,27 @@ ASSAY_INLINE raster_word_pair raster_gather_pairs(const void *base, vi32 offsets
     return raster_load_pairs(base, spilled.at);
 }
 
-/// The 128 bits at each byte offset, one vector a word.
-ASSAY_INLINE void raster_gather_blocks(const void *base, vi32 offsets, vu32 words[4]) {
-    raster_offsets spilled = {offsets};
-    RASTER_SPILL(spilled);
-    const raster_word_pair low = raster_unzip(raster_load_blocks(base, spilled.at, 16),
-                                              raster_load_blocks(base, spilled.at + 1, 16));
-    const raster_word_pair high = raster_unzip(raster_load_blocks(base, spilled.at + 2, 16),
-                                               raster_load_blocks(base, spilled.at + 3, 16));
+/// Turns vectors that hold the four words of lanes 0 to 3 of each block into one vector a word.
+ASSAY_INLINE void raster_transpose(const vu32 lanes[4], vu32 words[4]) {
+    const raster_word_pair low = raster_unzip(lanes[0], lanes[1]);
+    const raster_word_pair high = raster_unzip(lanes[2], lanes[3]);
     const raster_word_pair even = raster_unzip(low.first, high.first);
     const raster_word_pair odd = raster_unzip(low.second, high.second);
     words[0] = even.first;
     words[1] = odd.first;
     words[2] = even.second;
     words[3] = odd.second;
+}
+
+/// The 128 bits at each byte offset, one vector a word.
+ASSAY_INLINE void raster_gather_blocks(const void *base, vi32 offsets, vu32 words[4]) {
+    raster_offsets spilled = {offsets};
+    RASTER_SPILL(spilled);
+    vu32 lanes[4];
+    RASTER_UNROLL
+    for (int i = 0; i < 4; i++)
+        lanes[i] = raster_load_blocks(base, spilled.at + i, sizeof(raster_word_block));
+    raster_transpose(lanes, words);
 }
 
 /// Word `index` of each lane, from two vectors side by side. Indices are below `2 * ASSAY_LANES`.

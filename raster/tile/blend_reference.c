@@ -1,16 +1,19 @@
-/// Writes to the colour formats that are drawn in place, blending them in float32.
+/// Writes to the colour formats that are drawn in place, blending them in float32. This file
+/// defines the bits; in_place.kernel.c reproduces them.
 #include "tile/tile.h"
 
 enum {
-    ALPHA = 3
+    ALPHA = 3,
+    STRIP_QUADS = 16,
+    STRIP_LANES = STRIP_QUADS * RASTER_QUAD_PIXELS,
 };
 
 /// The covered pixels of one sample of some quads, side by side.
 typedef struct strip {
     size_t count;
-    uint8_t *addresses[RASTER_LANES];
-    uint8_t texels[RASTER_LANES * RASTER_MAX_TEXEL_SIZE];
-    raster_scalar source[4][RASTER_LANES], target[4][RASTER_LANES], result[4][RASTER_LANES];
+    uint8_t *addresses[STRIP_LANES];
+    uint8_t texels[STRIP_LANES * RASTER_MAX_TEXEL_SIZE];
+    raster_scalar source[4][STRIP_LANES], target[4][STRIP_LANES], result[4][STRIP_LANES];
 } strip;
 
 /// NaN gives 0.
@@ -46,7 +49,7 @@ static void find_factors(const strip *pixels, const float constant[4], raster_bl
 
 static void blend_channel(strip *pixels, const float constant[4], raster_blend_equation equation,
                           int channel) {
-    float source_factors[RASTER_LANES], target_factors[RASTER_LANES];
+    float source_factors[STRIP_LANES], target_factors[STRIP_LANES];
     find_factors(pixels, constant, equation.source, channel, source_factors);
     find_factors(pixels, constant, equation.target, channel, target_factors);
     for (size_t i = 0; i < pixels->count; i++) {
@@ -99,11 +102,11 @@ static void write_texels(const strip *pixels, const raster_layer *layer, uint32_
 }
 
 static void collect(strip *pixels, const raster_tile *tile, const raster_layer *layer,
-                    uint32_t sample, const raster_quad *quads, uint32_t count,
+                    uint32_t sample, const raster_quad *quads, uint32_t first, uint32_t end,
                     const raster_scalar *const colors[4]) {
     uint8_t *plane = layer->image.texels + sample * layer->image.sample_pitch;
     size_t found = 0;
-    for (uint32_t lane = 0; lane < count * RASTER_QUAD_PIXELS; lane++) {
+    for (uint32_t lane = first * RASTER_QUAD_PIXELS; lane < end * RASTER_QUAD_PIXELS; lane++) {
         const raster_quad quad = quads[lane / RASTER_QUAD_PIXELS];
         const uint32_t pixel = lane % RASTER_QUAD_PIXELS;
         if (!(quad & raster_coverage_bit(sample, pixel)))
@@ -118,8 +121,8 @@ static void collect(strip *pixels, const raster_tile *tile, const raster_layer *
     pixels->count = found;
 }
 
-void raster_tile_write_in_place(const raster_tile *tile, uint32_t layer, const raster_quad *quads,
-                                uint32_t count, const raster_scalar *const colors[4]) {
+void raster_tile_write_reference(const raster_tile *tile, uint32_t layer, const raster_quad *quads,
+                                 uint32_t count, const raster_scalar *const colors[4]) {
     const raster_draw_state *draw = &tile->command->draw;
     const raster_layer *to = &tile->layout->layers[layer];
     const bool blends =
@@ -130,10 +133,13 @@ void raster_tile_write_in_place(const raster_tile *tile, uint32_t layer, const r
         written[channel] = blends ? pixels.result[channel] : pixels.source[channel];
 
     for (uint32_t sample = 0; sample < tile->layout->samples; sample++) {
-        collect(&pixels, tile, to, sample, quads, count, colors);
-        if (blends)
-            blend(&pixels, to, &draw->blend);
-        raster_format_encode(to->image.format, written, pixels.count, pixels.texels);
-        write_texels(&pixels, to, draw->channels);
+        for (uint32_t first = 0; first < count; first += STRIP_QUADS) {
+            collect(&pixels, tile, to, sample, quads, first, ASSAY_MIN(first + STRIP_QUADS, count),
+                    colors);
+            if (blends)
+                blend(&pixels, to, &draw->blend);
+            raster_format_encode(to->image.format, written, pixels.count, pixels.texels);
+            write_texels(&pixels, to, draw->channels);
+        }
     }
 }

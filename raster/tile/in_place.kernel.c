@@ -1,0 +1,323 @@
+/// Blends into the colour formats that are drawn in place, with the bits of blend_reference.c.
+///
+/// The texels of a few quads are copied side by side, decoded, blended and encoded a channel at a
+/// time, and copied back where they are covered.
+#include "texture/codec_lanes.h"
+#include "tile/kernel.h"
+
+enum {
+    ALPHA = 3,
+    CHUNK_QUADS = 16,
+    CHUNK_LANES = CHUNK_QUADS * RASTER_QUAD_PIXELS,
+    CHUNK_VECTORS = CHUNK_LANES / ASSAY_LANES,
+    WHOLE_QUAD = 0xf,
+};
+
+/// Quads of the queue that cover no sample twice, and the whole vectors that hold them.
+typedef struct span {
+    const raster_quad *quads; ///< Of lane 0.
+    size_t first, end;        ///< Among those.
+    size_t vector_count;
+    const raster_scalar *colors[4];
+} span;
+
+/// The texels of a span, as planes of words.
+typedef struct texel_words {
+    vu32 planes[RASTER_TEXEL_WORDS][CHUNK_VECTORS];
+} texel_words;
+
+/// A sample's plane of the image, from the corner of the tile.
+typedef struct plane {
+    uint8_t *texels;
+    size_t row_pitch;
+    uint32_t width, height; ///< Of the tile.
+    uint32_t coverage_shift;
+} plane;
+
+// Moving texels. `size` is a constant in the calls that matter.
+
+/// Copies the covered pixels of a span between the image and `packed`. Reading more than those
+/// does no harm, as long as it stays in the tile.
+ASSAY_INLINE void move_texels(size_t size, plane image, const span *part, bool writes,
+                              uint8_t *packed) {
+    for (size_t i = part->first; i < part->end; i++) {
+        const uint32_t index = part->quads[i] & RASTER_QUAD_INDEX_MASK;
+        const uint32_t x = index % RASTER_QUAD_ROW_WORDS / 2, y = index / RASTER_QUAD_ROW_WORDS * 2;
+        const uint32_t covered = part->quads[i] >> image.coverage_shift & WHOLE_QUAD;
+        uint8_t *there = image.texels + y * image.row_pitch + x * size;
+        uint8_t *here = packed + i * RASTER_QUAD_PIXELS * size;
+        if (covered == WHOLE_QUAD || (!writes && x + 1 < image.width && y + 1 < image.height)) {
+            RASTER_UNROLL
+            for (int row = 0; row < 2; row++, there += image.row_pitch, here += 2 * size)
+                memcpy(writes ? there : here, writes ? here : there, 2 * size);
+            continue;
+        }
+        for (uint32_t left = covered; left != 0; left &= left - 1) {
+            const size_t pixel = (size_t)__builtin_ctz(left);
+            uint8_t *texel = there + pixel / 2 * image.row_pitch + pixel % 2 * size;
+            memcpy(writes ? texel : here + pixel * size, writes ? here + pixel * size : texel,
+                   size);
+        }
+    }
+}
+
+/// Copies between packed texels and planes of words.
+ASSAY_INLINE void move_words(size_t size, uint8_t *restrict packed, size_t lane_count, bool packs,
+                             texel_words *restrict words) {
+    uint32_t(*planes)[CHUNK_LANES] = (uint32_t(*)[CHUNK_LANES])words->planes;
+    for (size_t lane = 0; lane < lane_count; lane++) {
+        RASTER_UNROLL
+        for (size_t byte = 0; byte < size; byte += sizeof(uint32_t)) {
+            uint8_t *bytes = packed + lane * size + byte;
+            uint32_t *word = &planes[byte / sizeof(uint32_t)][lane];
+            if (size - byte == sizeof(uint8_t) && packs)
+                *bytes = (uint8_t)*word;
+            else if (size - byte == sizeof(uint8_t))
+                *word = *bytes;
+            else if (size - byte == sizeof(uint16_t) && packs)
+                *(uint16_t *)bytes = (uint16_t)*word;
+            else if (size - byte == sizeof(uint16_t))
+                *word = *(const uint16_t *)bytes;
+            else
+                memcpy(packs ? (void *)bytes : word, packs ? (void *)word : bytes, sizeof *word);
+        }
+    }
+}
+
+ASSAY_INLINE void move_sized(size_t size, plane image, const span *part, bool writes,
+                             uint8_t *packed, texel_words *words) {
+    const size_t lane_count = part->vector_count * ASSAY_LANES;
+    if (size == sizeof(uint32_t)) {
+        move_texels(size, image, part, writes, (uint8_t *)words->planes[0]);
+    } else if (writes) {
+        move_words(size, packed, lane_count, true, words);
+        move_texels(size, image, part, true, packed);
+    } else {
+        move_texels(size, image, part, false, packed);
+        move_words(size, packed, lane_count, false, words);
+    }
+}
+
+/// Lanes that are not moved keep what they had, which nothing reads.
+ASSAY_INLINE void move(size_t size, plane image, const span *part, bool writes,
+                       texel_words *words) {
+    _Alignas(vu32) uint8_t packed[CHUNK_LANES * RASTER_MAX_TEXEL_SIZE];
+    __asm__("" : "=m"(packed));
+    switch (size) {
+    case 1: move_sized(1, image, part, writes, packed, words); break;
+    case 2: move_sized(2, image, part, writes, packed, words); break;
+    case 4: move_sized(4, image, part, writes, packed, words); break;
+    case 6: move_sized(6, image, part, writes, packed, words); break;
+    case 8: move_sized(8, image, part, writes, packed, words); break;
+    default: move_sized(RASTER_MAX_TEXEL_SIZE, image, part, writes, packed, words); break;
+    }
+}
+
+// Blending
+
+/// The colours that a factor can come from.
+typedef struct operands {
+    vf32 source[4][CHUNK_VECTORS], target[4][CHUNK_VECTORS];
+    vf32 saturated[CHUNK_VECTORS]; ///< Only if a factor needs it.
+    vf32 constant[4];
+    vf32 zero;
+} operands;
+
+/// A factor, as `bias + (value with its sign flipped by flip)`. That is exactly the value for a
+/// bias of -0, and exactly one minus it for a bias of 1.
+typedef struct factor {
+    const vf32 *values;
+    size_t stride;
+    vf32 bias;
+    vu32 flip;
+} factor;
+
+ASSAY_INLINE factor find_factor(const operands *from, raster_blend_factor which, size_t channel) {
+    if (which == RASTER_FACTOR_SOURCE_ALPHA_SATURATE && channel == ALPHA)
+        which = RASTER_FACTOR_ONE;
+    factor found = {&from->zero, 1, vf32_splat(which & 1 ? 1.0f : -0.0f),
+                    vu32_splat((uint32_t)which << 31)};
+    switch (which & ~1u) {
+    case RASTER_FACTOR_SOURCE_COLOR: found.values = from->source[channel]; break;
+    case RASTER_FACTOR_SOURCE_ALPHA: found.values = from->source[ALPHA]; break;
+    case RASTER_FACTOR_TARGET_COLOR: found.values = from->target[channel]; break;
+    case RASTER_FACTOR_TARGET_ALPHA: found.values = from->target[ALPHA]; break;
+    case RASTER_FACTOR_SOURCE_ALPHA_SATURATE: found.values = from->saturated; break;
+    case RASTER_FACTOR_CONSTANT_COLOR:
+        found.values = &from->constant[channel], found.stride = 0;
+        break;
+    case RASTER_FACTOR_CONSTANT_ALPHA:
+        found.values = &from->constant[ALPHA], found.stride = 0;
+        break;
+    default: found.stride = 0; break;
+    }
+    return found;
+}
+
+ASSAY_INLINE vf32 factor_at(const factor *weight, size_t vector) {
+    return weight->bias + (vf32)((vu32)weight->values[vector * weight->stride] ^ weight->flip);
+}
+
+static void blend_channel(const operands *from, raster_blend_equation equation, size_t channel,
+                          size_t count, vf32 *restrict result) {
+    const vf32 *source = from->source[channel], *target = from->target[channel];
+    const factor source_factor = find_factor(from, equation.source, channel);
+    const factor target_factor = find_factor(from, equation.target, channel);
+    for (size_t i = 0; i < count; i++) {
+        const vf32 ours = source[i] * factor_at(&source_factor, i);
+        const vf32 theirs = target[i] * factor_at(&target_factor, i);
+        switch (equation.op) {
+        case RASTER_BLEND_ADD: result[i] = ours + theirs; break;
+        case RASTER_BLEND_SUBTRACT: result[i] = ours - theirs; break;
+        case RASTER_BLEND_REVERSE_SUBTRACT: result[i] = theirs - ours; break;
+        case RASTER_BLEND_MIN: result[i] = vf32_min(source[i], target[i]); break;
+        case RASTER_BLEND_MAX: result[i] = vf32_max(source[i], target[i]); break;
+        }
+    }
+}
+
+static void read_sources(const raster_format_info *format, const raster_blend_state *state,
+                         const span *part, operands *restrict into) {
+    const bool clamps = format->kind != RASTER_KIND_FLOAT;
+    into->zero = vf32_splat(0);
+    for (size_t channel = 0; channel < 4; channel++) {
+        const vf32 constant = vf32_splat(state->constant[channel]);
+        into->constant[channel] = clamps ? vf32_clamp(constant, 0, 1) : constant;
+        for (size_t i = 0; i < part->vector_count; i++) {
+            const vf32 value = vf32_load(part->colors[channel] + i * ASSAY_LANES);
+            into->source[channel][i] = clamps ? vf32_clamp(value, 0, 1) : value;
+        }
+    }
+}
+
+static void read_targets(const raster_format_info *format, const raster_blend_state *state,
+                         const texel_words *old, size_t count, operands *restrict into) {
+    for (size_t channel = 0; channel < 4; channel++) {
+        if (format->channels[channel].bits != 0)
+            ASSAY_KERNEL(raster_decode_lanes)
+        (format, channel, old->planes[raster_word_of(format, channel)], count,
+         into->target[channel]);
+    }
+    for (size_t i = 0; format->channels[ALPHA].bits == 0 && i < count; i++)
+        into->target[ALPHA][i] = vf32_splat(1);
+    const bool saturates = state->color.source == RASTER_FACTOR_SOURCE_ALPHA_SATURATE ||
+                           state->color.target == RASTER_FACTOR_SOURCE_ALPHA_SATURATE;
+    for (size_t i = 0; saturates && i < count; i++)
+        into->saturated[i] = vf32_min(into->source[ALPHA][i], 1 - into->target[ALPHA][i]);
+}
+
+// Writing
+
+/// What is the same for every span of a queue.
+typedef struct writer {
+    const raster_tile *tile;
+    const raster_image *image;
+    const raster_format_info *format;
+    const raster_blend_state *blend; ///< NULL if nothing is blended.
+    uint32_t channels;               ///< Those that are stored and written.
+    bool keeps_channels;             ///< Others are stored too.
+    uint32_t kept_bits[RASTER_TEXEL_WORDS];
+} writer;
+
+static plane plane_of(const writer *how, uint32_t sample) {
+    const raster_area area = how->tile->area;
+    const raster_image *image = how->image;
+    return (plane){image->texels + sample * image->sample_pitch +
+                       (size_t)area.y0 * image->row_pitch + (size_t)area.x0 * how->format->size,
+                   image->row_pitch, (uint32_t)(area.x1 - area.x0), (uint32_t)(area.y1 - area.y0),
+                   RASTER_COVERAGE_SHIFT + RASTER_QUAD_PIXELS * sample};
+}
+
+/// Turns the old texels into the new. `colors` holds the sources, if they are blended.
+static void find_texels(const writer *how, const span *part, operands *colors, texel_words *words) {
+    const raster_format_info *format = how->format;
+    const size_t count = part->vector_count;
+    if (how->blend)
+        read_targets(format, how->blend, words, count, colors);
+    for (size_t word = 0; word * sizeof(uint32_t) < format->size; word++)
+        for (size_t i = 0; i < count; i++)
+            words->planes[word][i] &= how->kept_bits[word];
+    for (uint32_t left = how->channels; left != 0; left &= left - 1) {
+        const size_t channel = (size_t)__builtin_ctz(left);
+        vf32 blended[CHUNK_VECTORS];
+        if (how->blend)
+            blend_channel(colors, channel == ALPHA ? how->blend->alpha : how->blend->color, channel,
+                          count, blended);
+        ASSAY_KERNEL(raster_encode_lanes)
+        (format, channel, how->blend ? (const raster_scalar *)blended : part->colors[channel],
+         count, words->planes[raster_word_of(format, channel)]);
+    }
+}
+
+static void write_span(const writer *how, const span *part, texel_words *words) {
+    const bool reads = how->blend || how->keeps_channels;
+    operands colors;
+    if (how->blend)
+        read_sources(how->format, how->blend, part, &colors);
+    for (uint32_t sample = 0; sample < how->tile->layout->samples; sample++) {
+        if (reads)
+            move(how->format->size, plane_of(how, sample), part, false, words);
+        if (reads || sample == 0)
+            find_texels(how, part, &colors, words);
+        move(how->format->size, plane_of(how, sample), part, true, words);
+    }
+}
+
+/// The first of a chunk's quads from `known` on that covers a sample of an earlier one from `first`
+/// on, or `end`.
+static size_t find_overlap(const raster_quad *chunk, size_t first, size_t known, size_t end) {
+    for (size_t i = known; i < end; i++) {
+        uint32_t overlaps = 0;
+        RASTER_UNROLL
+        for (size_t at = 0; at < CHUNK_QUADS; at += ASSAY_LANES) {
+            const vu32 others = vu32_load(chunk + at);
+            overlaps |= vi32_mask_bits((((others ^ chunk[i]) & RASTER_QUAD_INDEX_MASK) == 0) &
+                                       ((others & chunk[i]) >> RASTER_COVERAGE_SHIFT != 0))
+                        << at;
+        }
+        if (overlaps & ((1u << i) - (1u << first)))
+            return i;
+    }
+    return end;
+}
+
+static writer writer_for(const raster_tile *tile, uint32_t layer) {
+    const raster_draw_state *draw = &tile->command->draw;
+    const raster_image *image = &tile->layout->layers[layer].image;
+    writer how = {tile, image, raster_format_describe(image->format)};
+    if (draw->blend.enabled && !raster_format_is_integer(how.format))
+        how.blend = &draw->blend;
+    for (size_t channel = 0; channel < 4; channel++) {
+        const raster_channel place = how.format->channels[channel];
+        if (place.bits != 0 && draw->channels >> channel & 1) {
+            how.channels |= 1u << channel;
+        } else if (place.bits != 0) {
+            how.keeps_channels = true;
+            how.kept_bits[place.shift / 32] |= channel_max(place.bits) << place.shift % 32;
+        }
+    }
+    return how;
+}
+
+void ASSAY_KERNEL(raster_write_in_place)(raster_tile *tile, uint32_t layer,
+                                         const raster_scalar *const colors[4]) {
+    const raster_queue *queue = &tile->queue;
+    const raster_run *run = queue->runs;
+    const writer how = writer_for(tile, layer);
+    texel_words words = {0};
+    for (size_t first = 0, end; first < queue->quad_count; first = end) {
+        const size_t chunk = first - first % CHUNK_QUADS,
+                     start = first - first % RASTER_VECTOR_QUADS;
+        end = ASSAY_MIN(chunk + CHUNK_QUADS, queue->quad_count);
+        while (run->first + run->count <= first)
+            run++;
+        if (how.blend || how.keeps_channels) // the quads of one run are distinct
+            end = chunk + find_overlap(queue->quads + chunk, first - chunk,
+                                       run->first + run->count - chunk, end - chunk);
+        span part = {queue->quads + start, first - start, end - start,
+                     (end - start + RASTER_VECTOR_QUADS - 1) / RASTER_VECTOR_QUADS};
+        for (size_t channel = 0; channel < 4; channel++)
+            part.colors[channel] = colors[channel] + start * RASTER_QUAD_PIXELS;
+        write_span(&how, &part, &words);
+    }
+}
