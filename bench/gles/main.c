@@ -4,6 +4,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <getopt.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -166,18 +167,21 @@ static double median(double *times, int count) {
     return times[count / 2];
 }
 
-/// The medians of at least three frames.
+/// Of at least three frames: the median by the clock, and the least processor time, since that is
+/// asked for where other programs disturb this one.
 static frame_time time_frames(const options *run, void *pixels) {
-    static double elapsed[MAX_FRAMES], processor[MAX_FRAMES];
+    static double elapsed[MAX_FRAMES];
+    double least = INFINITY;
     int count = 0;
     for (const double end = now_ms() + run->seconds * 1e3;
          count < 3 || (count < MAX_FRAMES && now_ms() < end); count++) {
         const frame_time start = {now_ms(), read_ms(CLOCK_PROCESS_CPUTIME_ID)};
         draw_frame(run, count + 1, pixels);
         elapsed[count] = now_ms() - start.elapsed;
-        processor[count] = read_ms(CLOCK_PROCESS_CPUTIME_ID) - start.processor;
+        const double processor = read_ms(CLOCK_PROCESS_CPUTIME_ID) - start.processor;
+        least = processor < least ? processor : least;
     }
-    return (frame_time){median(elapsed, count), median(processor, count)};
+    return (frame_time){median(elapsed, count), least};
 }
 
 static void write_file(const char *path, const void *bytes, size_t size) {

@@ -50,6 +50,7 @@ static inline uint8_t *raster_mark_at(const raster_marks *marks, int32_t x, int3
 typedef struct raster_draw_state {
     const raster_pipeline *pipeline;
     raster_bindings bindings;
+    raster_generation generation;
     raster_depth_state depth;     ///< Enabled only if the target has depth.
     raster_stencil_state stencil; ///< Likewise.
     raster_blend_state blend;

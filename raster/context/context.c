@@ -75,6 +75,9 @@ assay_status raster_context_create(const raster_context_desc *desc, raster_conte
     made->error = desc->error;
     made->isa = isa;
     made->general_only = desc->general_only;
+    made->generation = desc->general_only        ? RASTER_GENERATE_NEVER
+                       : desc->generates_at_once ? RASTER_GENERATE_AT_ONCE
+                                                 : RASTER_GENERATE_WHEN_HOT;
     made->geometry_kernels = ASSAY_KERNELS_FOR(raster_geometry_kernels, isa);
     made->tile_kernels = ASSAY_KERNELS_FOR(raster_tile_kernels, isa);
     made->thread_count = thread_count;

@@ -29,6 +29,7 @@ struct raster_context {
     assay_error *error;
     assay_isa isa;
     bool general_only;
+    raster_generation generation;
     const raster_geometry_kernels *geometry_kernels;
     const raster_tile_kernels *tile_kernels;
     raster_workers workers;

@@ -19,6 +19,7 @@ void raster_submission_begin(raster_context *context, raster_submission *submiss
     raster_command_init_draw(submission->command, &batch->layout, draw, context->probing);
     geometry->report = &submission->command->report;
     submission->command->draw.blends_by_reference = context->general_only;
+    submission->command->draw.generation = geometry->generation = context->generation;
     if (!context->general_only && !context->probing)
         raster_geometry_allow_fast_paths(geometry, &submission->command->draw);
 

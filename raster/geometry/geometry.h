@@ -50,6 +50,7 @@ typedef struct raster_geometry {
     raster_batch *batch;
     raster_report *report;
     uint16_t command;
+    raster_generation generation;
     const uint32_t *prepared, *slice_prepared;
     const raster_sampler *const *samplers;
 
@@ -91,7 +92,7 @@ typedef struct raster_geometry_kernels {
 } raster_geometry_kernels;
 ASSAY_DECLARE_KERNELS(const raster_geometry_kernels, raster_geometry_kernels);
 
-/// Works out all but `command`, `report`, the prepared words and `samplers`.
+/// Works out all but `command`, `report`, `generation`, the prepared words and `samplers`.
 void raster_geometry_init(raster_geometry *geometry, raster_batch *batch,
                           const raster_draw_desc *draw, const raster_source *source);
 

@@ -7,6 +7,7 @@ static bool shade(const raster_geometry *geometry, raster_geometry_worker *worke
     ASSAY_KERNEL(raster_fetch_vertices)(geometry, worker);
     const raster_shader_batch batch = {
         .isa = ASSAY_KERNEL_ISA,
+        .generation = geometry->generation,
         .lane_count = worker->plan.lane_count,
         .scratch = worker->scratch + RASTER_REGISTER_SHADER,
         .prepared = geometry->prepared,
@@ -80,6 +81,7 @@ static void run_slice(const raster_geometry *geometry, raster_scalar *registers,
                lane_count * sizeof *scratch);
     const raster_shader_batch batch = {
         .isa = ASSAY_KERNEL_ISA,
+        .generation = geometry->generation,
         .lane_count = lane_count,
         .scratch = scratch,
         .prepared = geometry->slice_prepared,

@@ -13,10 +13,11 @@ enum {
 
 /// What a loop keeps in a narrow register while it runs.
 typedef struct __attribute__((may_alias)) loop_state {
-    uint32_t rounds_before; ///< The machine's `open_rounds` when it began.
-    uint32_t lanes_before;  ///< The machine's `lane_count` when it began.
-    uint32_t busy_groups;   ///< A bit for each place whose group has a running lane.
-    uint32_t wasted_cost;   ///< Of the rounds that had finished groups in the middle.
+    uint32_t rounds_before;  ///< The machine's `open_rounds` when it began.
+    uint32_t lanes_before;   ///< The machine's `lane_count` when it began.
+    uint32_t busy_groups;    ///< A bit for each place whose group has a running lane.
+    uint32_t parting_groups; ///< Likewise, for a lane that left in the latest round.
+    uint32_t wasted_cost;    ///< Of the rounds that had finished groups in the middle.
     uint32_t swap_count;
     uint8_t swaps[MAX_GROUPS][2];
 } loop_state;
@@ -142,38 +143,41 @@ const raster_step *ASSAY_KERNEL(raster_run_regroup)(raster_machine *machine,
     return step + 1;
 }
 
-ASSAY_INLINE bool is_any_leaving(const raster_machine *machine, const raster_step *step) {
+/// A bit for each place whose group has a running lane that is not to go on.
+ASSAY_INLINE uint32_t find_parting_groups(const raster_machine *machine, const raster_step *step,
+                                          const loop_state *state) {
     const vu32 *continuing = vectors_of(machine, step->operands[0]);
     if (!step->strides[0])
-        return continuing[0][0] == 0;
+        return continuing[0][0] == 0 ? state->busy_groups : 0;
     const vu32 *running = vectors_of(machine, step->operands[1]);
-    const size_t count = vector_count(machine, true);
-    vu32 leaving = {0};
-    for (size_t first = 0; first < count; first += GROUP_VECTORS) {
+    uint32_t parting = 0;
+    for (size_t group = machine->lane_count / RASTER_LANE_GROUP; group-- > 0;) {
+        vu32 leaving = {0};
         RASTER_UNROLL
-        for (size_t i = first; i < first + GROUP_VECTORS; i++)
-            leaving |= running[i] & ~continuing[i];
+        for (size_t i = 0; i < GROUP_VECTORS; i++)
+            leaving |= running[group * GROUP_VECTORS + i] & ~continuing[group * GROUP_VECTORS + i];
+        parting = 2 * parting + is_any(leaving);
     }
-    return is_any(leaving);
+    return parting;
 }
 
 /// A lane has had the rounds of the loops that it has left, and those of the loops still open.
-ASSAY_INLINE void part_lanes(raster_machine *machine, const raster_step *step, bool may_be_over) {
-    loop_state *state = state_in(machine, step->operands[2]);
-    cursor continuing = operand(machine, step, 0);
+ASSAY_INLINE void part_lanes(raster_machine *machine, const raster_step *step, loop_state *state,
+                             bool may_be_over) {
+    const cursor continuing = operand(machine, step, 0);
     vu32 *running = vectors_of(machine, step->operands[1]);
     vu32 *spent = vectors_of(machine, step->operands[3]);
     vu32 *leaving = vectors_of(machine, step->result), stopped = {0};
     const uint32_t rounds = machine->open_rounds, own_rounds = rounds - state->rounds_before;
-    const uint32_t groups = machine->lane_count / RASTER_LANE_GROUP;
-    uint32_t busy_groups = 0;
-    for (size_t group = 0; group < groups; group++) {
+    uint32_t busy_groups = state->busy_groups;
+    for (uint32_t left = state->parting_groups; left != 0; left &= left - 1) {
+        const size_t group = (size_t)__builtin_ctz(left);
         vu32 staying = {0};
         RASTER_UNROLL
         for (size_t in_group = 0; in_group < GROUP_VECTORS; in_group++) {
             const size_t i = group * GROUP_VECTORS + in_group;
             const vu32 ran = running[i];
-            vu32 stays = ran & take(&continuing);
+            vu32 stays = ran & continuing.at[i * continuing.stride];
             if (may_be_over) {
                 const vu32 is_over = (vu32)(spent[i] + rounds >= RASTER_STEP_LIMIT);
                 stopped |= stays & is_over & live_lanes(machine, i);
@@ -184,7 +188,7 @@ ASSAY_INLINE void part_lanes(raster_machine *machine, const raster_step *step, b
             running[i] = stays;
             staying |= stays;
         }
-        busy_groups |= (uint32_t)is_any(staying) << group;
+        busy_groups ^= (uint32_t)!is_any(staying) << group;
     }
     state->busy_groups = busy_groups;
     machine->is_stopped |= is_any(stopped);
@@ -193,12 +197,35 @@ ASSAY_INLINE void part_lanes(raster_machine *machine, const raster_step *step, b
 /// Only when the batch as a whole has passed the step limit can any one lane have done so.
 const raster_step *ASSAY_KERNEL(raster_run_leave)(raster_machine *machine,
                                                   const raster_step *step) {
+    loop_state *state = state_in(machine, step->operands[2]);
     machine->open_rounds++;
-    if (++machine->all_rounds >= RASTER_STEP_LIMIT)
-        part_lanes(machine, step, true);
-    else if (is_any_leaving(machine, step))
-        part_lanes(machine, step, false);
-    else
+    if (++machine->all_rounds >= RASTER_STEP_LIMIT) {
+        state->parting_groups = state->busy_groups;
+        part_lanes(machine, step, state, true);
+        return step + 1;
+    }
+    state->parting_groups = find_parting_groups(machine, step, state);
+    if (state->parting_groups == 0)
         return step + step->target;
+    part_lanes(machine, step, state, false);
     return step + 1;
+}
+
+const raster_step *ASSAY_KERNEL(raster_run_capture)(raster_machine *machine,
+                                                    const raster_step *step) {
+    const uint32_t parting = state_in(machine, step->operands[3])->parting_groups;
+    const vi32 *leaving = (const vi32 *)vectors_of(machine, step->operands[0]);
+    const cursor values = operand(machine, step, 1);
+    vu32 *result = vectors_of(machine, step->result);
+    for (uint32_t left = parting; left != 0; left &= left - 1) {
+        const size_t first = (size_t)__builtin_ctz(left) * GROUP_VECTORS;
+        RASTER_UNROLL
+        for (size_t i = first; i < first + GROUP_VECTORS; i++)
+            result[i] = vu32_select(leaving[i], values.at[i * values.stride], result[i]);
+    }
+    return step + 1;
+}
+
+const raster_step *ASSAY_KERNEL(raster_run_exit)(raster_machine *machine, const raster_step *step) {
+    return step + (state_in(machine, step->operands[0])->busy_groups ? 1 : step->target);
 }

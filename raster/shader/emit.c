@@ -20,6 +20,7 @@ typedef struct skip {
 typedef struct scope {
     raster_register running; ///< The lanes that are in it.
     bool is_loop;
+    bool uses_quads; ///< Only through its quad can a lane that is not in it still matter.
     uint32_t skip_count;
     skip skips[RASTER_GUARD_CAPACITY]; ///< Outermost first.
 } scope;
@@ -91,6 +92,18 @@ static raster_step plain_step(const emitter *out, raster_value value) {
     return step;
 }
 
+/// The lanes whose results matter, or none if all do.
+static raster_register heeded_lanes(const scope *around) {
+    return around->is_loop && !around->uses_quads ? around->running : 0;
+}
+
+static void add_operation(emitter *out, raster_value value, const scope *around) {
+    raster_step step = plain_step(out, value);
+    if ((step.op == RASTER_OP_LOAD || step.op == RASTER_OP_TABLE) && is_wide(out, value))
+        step.operands[3] = heeded_lanes(around);
+    add_step(out, step);
+}
+
 static void add_lookup(emitter *out, raster_value value, const scope *around) {
     const raster_instruction *instruction = &out->code[value];
     raster_lookup_step lookup = {
@@ -126,7 +139,8 @@ static void add_access(emitter *out, raster_value value, const scope *around) {
         .is_wide = true,
         .result = writes ? 0 : value,
         .operands = {operands[RASTER_MEMORY_INDEX], operands[RASTER_MEMORY_VALUE],
-                     operands[RASTER_MEMORY_MASK], writes && around->is_loop ? around->running : 0},
+                     operands[RASTER_MEMORY_MASK],
+                     writes && around->is_loop ? around->running : heeded_lanes(around)},
         .immediate = out->number_of[operands[RASTER_MEMORY_OBJECT]],
     };
     split_address(out, &step);
@@ -215,12 +229,10 @@ static void guard_instruction(emitter *out, scope *around, raster_value value) {
             continue;
         const raster_register end = add_variable(out, false);
         around->skips[around->skip_count++] = (skip){literal, end};
-        // Only through its quad can a lane that has left the loop still matter.
-        const bool heeds_all =
-            !around->is_loop || out->shader->info.uses_quads || !is_wide(out, literal / 2);
+        const raster_register heeded = is_wide(out, literal / 2) ? heeded_lanes(around) : 0;
         add_step(out, (raster_step){.op = literal % 2 ? RASTER_STEP_SKIP_IF_ALL
                                                       : RASTER_STEP_SKIP_IF_NONE,
-                                    .operands = {literal / 2, heeds_all ? 0 : around->running},
+                                    .operands = {literal / 2, heeded},
                                     .target = end});
     }
 }
@@ -263,8 +275,9 @@ static raster_value add_loop(emitter *out, raster_value loop, const scope *aroun
     if (!ASSAY_PUSH(&out->shader->loops, (raster_loop_step){0}))
         out->schedule->is_out_of_memory = true;
     raster_value repeat = loop;
-    while (!belongs_to(out, repeat, RASTER_OP_REPEAT, loop))
-        repeat++;
+    scope body = {.running = running, .is_loop = true};
+    for (; !belongs_to(out, repeat, RASTER_OP_REPEAT, loop); repeat++)
+        body.uses_quads |= raster_op_uses_quads(out->code[repeat].op);
 
     for (raster_value value = loop; value < repeat; value++)
         if (belongs_to(out, value, RASTER_OP_RESULT, loop))
@@ -279,7 +292,7 @@ static raster_value add_loop(emitter *out, raster_value loop, const scope *aroun
 
     add_step(out, round);
     add_label(out, top);
-    add_instructions(out, loop + 1, &(scope){.running = running, .is_loop = true});
+    add_instructions(out, loop + 1, &body);
     add_step(out, (raster_step){.op = RASTER_STEP_LEAVE,
                                 .result = leaving,
                                 .operands = {out->code[repeat].operands[1], running, state,
@@ -287,12 +300,11 @@ static raster_value add_loop(emitter *out, raster_value loop, const scope *aroun
                                 .target = again});
     for (raster_value value = loop; value < repeat; value++)
         if (belongs_to(out, value, RASTER_OP_RESULT, loop))
-            add_step(out,
-                     (raster_step){.op = RASTER_OP_SELECT,
-                                   .result = value,
-                                   .operands = {leaving, out->code[value].operands[1], value}});
-    add_step(out,
-             (raster_step){.op = RASTER_STEP_SKIP_IF_NONE, .operands = {running}, .target = done});
+            add_step(out, (raster_step){
+                              .op = RASTER_STEP_CAPTURE,
+                              .result = value,
+                              .operands = {leaving, out->code[value].operands[1], value, state}});
+    add_step(out, (raster_step){.op = RASTER_STEP_EXIT, .operands = {state}, .target = done});
     add_label(out, again);
     add_next_round(out, loop, repeat);
     add_step(out, round);
@@ -323,7 +335,7 @@ static void add_instructions(emitter *out, raster_value start, scope *around) {
         else if (raster_op_has(instruction->op, RASTER_ORDERED))
             add_access(out, value, around);
         else if (!raster_op_has(instruction->op, RASTER_STRUCTURAL))
-            add_step(out, plain_step(out, value));
+            add_operation(out, value, around);
     }
     close_skips(out, around, &(raster_guard){0});
 }

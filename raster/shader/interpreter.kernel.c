@@ -1,5 +1,6 @@
 // The wide interpreter. Each step is a short loop over the vectors of its registers, so the cost
 // of finding the next step is spread over up to RASTER_LANES lanes.
+#include "generate/generate.h"
 #include "shader/kernel.h"
 #include "shader/lane_math.h"
 #include "texture/codec_lanes.h"
@@ -150,6 +151,15 @@ static const raster_step *run_lookup(raster_machine *machine, const raster_step 
     return step + 1;
 }
 
+static const raster_step *run_generated(raster_machine *machine, const raster_step *step) {
+    const raster_generated *generated = machine->generated;
+    _Alignas(RASTER_SCRATCH_ALIGNMENT) uint8_t spills[RASTER_SPILL_SIZE];
+    raster_run_function *function = (raster_run_function *)(generated->memory + step->immediate);
+    function(machine->scratch, machine->batch->prepared,
+             vector_count(machine, step->is_wide) * sizeof(vu32), generated->constants, spills);
+    return step + 1;
+}
+
 static const raster_step *run_end(raster_machine *machine, const raster_step *step) {
     (void)machine, (void)step;
     return NULL;
@@ -166,6 +176,7 @@ static void run(raster_machine *machine, const raster_step *step) {
         [RASTER_STEP_IMPORT] = run_invariants,
         [RASTER_STEP_EXPORT] = run_exports,
         [RASTER_STEP_LOOKUP] = run_lookup,
+        [RASTER_STEP_GENERATED] = run_generated,
         RASTER_FOR_EACH_OUTSIDE_STEP(OUTSIDE_HANDLER) FOR_EACH_LONG_STEP(HANDLER)
             FOR_EACH_SHORT_STEP(HANDLER) RASTER_FOR_EACH_PAIR(PAIR_HANDLER)};
 

@@ -20,6 +20,8 @@ typedef const raster_step *raster_handler(raster_machine *machine, const raster_
     X(RASTER_STEP_ENTER, raster_run_enter)                                                         \
     X(RASTER_STEP_ROUND, raster_run_round)                                                         \
     X(RASTER_STEP_LEAVE, raster_run_leave)                                                         \
+    X(RASTER_STEP_CAPTURE, raster_run_capture)                                                     \
+    X(RASTER_STEP_EXIT, raster_run_exit)                                                           \
     X(RASTER_STEP_REGROUP, raster_run_regroup)
 #define RASTER_DECLARE_HANDLER(op, name) raster_handler ASSAY_KERNEL(name);
 RASTER_FOR_EACH_OUTSIDE_STEP(RASTER_DECLARE_HANDLER)

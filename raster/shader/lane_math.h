@@ -1,20 +1,11 @@
 // The operations of the IR that take more than an operator, for the lanes of one vector.
 //
 // All are built from additions, multiplications and bit operations in a fixed order, which makes
-// them part of the pixel contract. The polynomials are minimax fits for relative error.
+// them part of the pixel contract. generate/lower.c has them a second time.
 #pragma once
 
 #include "base/lanes.h"
-
-#include <math.h>
-
-enum {
-    MANTISSA_BITS = 23,
-    QUIET_NAN_BITS = 0x7fc00000,
-};
-
-/// Adding this rounds a float of magnitude under 2^22 to an integer, found in the low bits.
-#define ROUNDER 12582912.0f
+#include "shader/polynomials.h"
 
 ASSAY_INLINE vf32 with_sign_flipped(vf32 value, vu32 sign) {
     return (vf32)((vu32)value ^ (sign & 0x80000000u));
@@ -40,15 +31,12 @@ ASSAY_INLINE vf32 lanes_canonical(vf32 x) {
     return vf32_select(x == x, x, (vf32)vi32_splat(QUIET_NAN_BITS)); // NOLINT(misc-redundant-*)
 }
 
-/// The sine of x - turns * pi, which is to lie within a quarter turn of 0. Pi is split in three so
-/// that the first products are exact. Past 2^22 half turns the result is only known to be in range.
+/// The sine of x - turns * pi, which is to lie within a quarter turn of 0. Past 2^22 half
+/// turns the result is only known to be in range.
 ASSAY_INLINE vf32 reduced_sine(vf32 x, vf32 turns) {
-    static const float terms[] = {-1.666665955e-01f, 8.333066252e-03f, -1.980960328e-04f,
-                                  2.605781390e-06f};
-    const vf32 r = ((x - turns * 3.140625f) - turns * 9.67502593994140625e-4f) -
-                   turns * 1.509957990978376432e-7f;
+    const vf32 r = ((x - turns * pi_parts[0]) - turns * pi_parts[1]) - turns * pi_parts[2];
     const vf32 square = r * r;
-    const vf32 sine = r + r * square * polynomial(square, terms, ASSAY_COUNT(terms));
+    const vf32 sine = r + r * square * polynomial(square, sine_terms, ASSAY_COUNT(sine_terms));
     return vf32_max(vf32_splat(-1.0f), vf32_min(vf32_splat(1.0f), sine));
 }
 
@@ -65,14 +53,8 @@ ASSAY_INLINE vf32 lanes_cos(vf32 x) {
 
 /// Exact for integers. Gives 0 in place of a denormal, which would be slow in all that follows.
 ASSAY_INLINE vf32 lanes_exp2(vf32 x) {
-    static const float terms[] = {1.0f,
-                                  6.931469776e-01f,
-                                  2.402224207e-01f,
-                                  5.550733768e-02f,
-                                  9.671513152e-03f,
-                                  1.326471979e-03f};
     const vf32 rounded = x + ROUNDER;
-    const vf32 mantissa = polynomial(x - (rounded - ROUNDER), terms, ASSAY_COUNT(terms));
+    const vf32 mantissa = polynomial(x - (rounded - ROUNDER), exp2_terms, ASSAY_COUNT(exp2_terms));
     const vf32 power = (vf32)((vu32)mantissa + ((vu32)rounded << MANTISSA_BITS));
     const vf32 beyond = (vf32)((vi32)(x + INFINITY) & ~(x < 0.0f));
     return vf32_select((x >= -126.0f) & (x < 128.0f), power, beyond);
@@ -80,29 +62,23 @@ ASSAY_INLINE vf32 lanes_exp2(vf32 x) {
 
 /// Exact for powers of two. Takes a denormal for zero.
 ASSAY_INLINE vf32 lanes_log2(vf32 x) {
-    static const float terms[] = {1.442695004e+00f,  -7.213473470e-01f, 4.809106433e-01f,
-                                  -3.607036692e-01f, 2.879162243e-01f,  -2.389451123e-01f,
-                                  2.157161418e-01f,  -2.072679454e-01f, 1.258333353e-01f};
-    const float least_normal = 0x1p-126f;
     const vi32 exponent = (vi32)((vu32)x - assay_float_bits((float)M_SQRT1_2)) >> MANTISSA_BITS;
     const vf32 t = (vf32)((vu32)x - ((vu32)exponent << MANTISSA_BITS)) - 1.0f;
-    const vf32 logarithm = t * polynomial(t, terms, ASSAY_COUNT(terms)) + vf32_from_int(exponent);
-    const vf32 if_not_negative = vf32_select(x < least_normal, vf32_splat(-INFINITY), x);
+    const vf32 logarithm =
+        t * polynomial(t, log2_terms, ASSAY_COUNT(log2_terms)) + vf32_from_int(exponent);
+    const vf32 if_not_negative = vf32_select(x < LEAST_NORMAL, vf32_splat(-INFINITY), x);
     const vf32 beyond = vf32_select(x < 0.0f, vf32_splat(NAN), if_not_negative);
-    return vf32_select((x >= least_normal) & (x < INFINITY), logarithm, beyond);
+    return vf32_select((x >= LEAST_NORMAL) & (x < INFINITY), logarithm, beyond);
 }
 
 /// 0 at the origin.
 ASSAY_INLINE vf32 lanes_atan2(vf32 y, vf32 x) {
-    static const float terms[] = {-3.333239157e-01f, 1.997421347e-01f,  -1.404132327e-01f,
-                                  9.968458762e-02f,  -6.020290381e-02f, 2.473388974e-02f,
-                                  -4.822482618e-03f};
     const vf32 across = vf32_abs(x), up = vf32_abs(y);
     const vi32 is_steep = up > across;
     const vf32 slope = vf32_select(is_steep, across, up) / vf32_select(is_steep, up, across);
     const vf32 t = (vf32)((vi32)slope & (up != 0.0f));
     const vf32 square = t * t;
-    vf32 angle = t + t * square * polynomial(square, terms, ASSAY_COUNT(terms));
+    vf32 angle = t + t * square * polynomial(square, atan_terms, ASSAY_COUNT(atan_terms));
     angle = vf32_select(is_steep, (float)M_PI_2 - angle, angle);
     angle = vf32_select(x < 0.0f, (float)M_PI - angle, angle);
     return with_sign_flipped(angle, (vu32)y);

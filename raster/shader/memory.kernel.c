@@ -4,8 +4,23 @@
 // other is tested a vector at a time, since a gather costs several times as much as that test.
 #include "shader/kernel.h"
 
-ASSAY_INLINE bool is_equal_in_all_lanes(vu32 lanes) {
-    return !is_any((vu32)(lanes != lanes[0]));
+/// The indices of a vector, of which only some lanes count.
+typedef struct indices {
+    uint32_t first; ///< That of the first lane that counts.
+    bool are_equal;
+} indices;
+
+ASSAY_INLINE indices compare_indices(const vu32 *lanes, uint32_t heeded) {
+    const uint32_t first =
+        ((const uint32_t *)lanes)[__builtin_ctz(heeded | 1u << (ASSAY_LANES - 1))];
+    return (indices){first, (heeded & ~vi32_mask_bits(*lanes == first)) == 0};
+}
+
+/// A walk over the lanes that count for a step that reads.
+ASSAY_INLINE cursor heeded_lanes(const raster_machine *machine, const raster_step *step,
+                                 vu32 *all) {
+    *all = vu32_splat(RASTER_TRUE);
+    return step->operands[3] ? operand(machine, step, 3) : (cursor){all, 0};
 }
 
 /// The address of a step whose first operand is narrow or absent.
@@ -20,7 +35,19 @@ ASSAY_INLINE uint32_t word_at(const uint8_t *bytes, uint32_t address, uint32_t l
     return word;
 }
 
+/// How many steps from this one on, up to four, read words that follow each other.
+ASSAY_INLINE uint32_t count_neighbours(const raster_step *step, uint32_t word_size) {
+    uint32_t count = 1;
+    while (count < 4 && step[count].op == step->op && step[count].target == step->target &&
+           memcmp(step[count].operands, step->operands, sizeof step->operands) == 0 &&
+           step[count].immediate == step->immediate + count * word_size &&
+           step[count - 1].result != step->operands[0])
+        count++;
+    return count;
+}
+
 /// Reads words from `block`, at addresses that count in `unit` bytes. Those outside it are zero.
+/// The steps for the components of a vector run as one.
 ASSAY_INLINE const raster_step *read_block(raster_machine *machine, const raster_step *step,
                                            raster_block block, uint32_t unit) {
     if (block.size < sizeof(uint32_t))
@@ -29,20 +56,35 @@ ASSAY_INLINE const raster_step *read_block(raster_machine *machine, const raster
     if (!step->is_wide)
         return fill(machine, step, word_at(block.data, narrow_address(machine, step), last, unit));
 
-    const vu32 *addresses = vectors_of(machine, step->operands[0]);
-    vu32 *result = vectors_of(machine, step->result);
+    const uint32_t word_size = sizeof(uint32_t) / unit, width = count_neighbours(step, word_size);
     const uint32_t displacement = step->immediate;
-    const size_t count = vector_count(machine, true);
-    for (size_t i = 0; i < count; i++) {
-        const vu32 address = addresses[i] + displacement;
-        if (is_equal_in_all_lanes(address)) {
-            result[i] = vu32_splat(word_at(block.data, address[0], last, unit));
+    const vu32 *addresses = vectors_of(machine, step->operands[0]);
+    vu32 all, *results[4];
+    cursor heeded = heeded_lanes(machine, step, &all);
+    for (uint32_t word = 0; word < width; word++)
+        results[word] = vectors_of(machine, step[word].result);
+    for (size_t i = 0, count = vector_count(machine, true); i < count; i++) {
+        const vu32 counts = take(&heeded), address = (addresses[i] + displacement) & counts;
+        const indices found = compare_indices(&addresses[i], vi32_mask_bits((vi32)counts));
+        if (found.are_equal) {
+            for (uint32_t word = 0; word < width; word++)
+                results[word][i] = vu32_splat(
+                    word_at(block.data, found.first + displacement + word * word_size, last, unit));
+        } else if (width > 1 &&
+                   !is_any((vu32)((address > last) | (address + 3 * word_size > last)))) {
+            vu32 words[4];
+            raster_gather_blocks(block.data, (vi32)(address * unit), words);
+            for (uint32_t word = 0; word < width; word++)
+                results[word][i] = words[word];
         } else {
-            const vu32 is_inside = (vu32)(address <= last);
-            result[i] = raster_gather(block.data, (vi32)(address * unit & is_inside)) & is_inside;
+            for (uint32_t word = 0; word < width; word++) {
+                const vu32 at = address + word * word_size, is_inside = (vu32)(at <= last);
+                results[word][i] =
+                    raster_gather(block.data, (vi32)(at * unit & is_inside)) & is_inside;
+            }
         }
     }
-    return step + 1;
+    return step + width;
 }
 
 const raster_step *ASSAY_KERNEL(raster_run_load)(raster_machine *machine, const raster_step *step) {
@@ -82,6 +124,7 @@ ASSAY_INLINE size_t column_of(const raster_machine *machine, size_t vector) {
 
 /// The byte offset of each lane's word from the start of its column.
 ASSAY_INLINE vi32 offsets_of(const array *words, vu32 index) {
+    index += words->displacement;
     const vu32 row = vu32_select(index < words->last, index, vu32_splat(words->last));
     return (vi32)(row * (uint32_t)(words->row_vectors * sizeof(vu32))) +
            vi32_iota() * (int32_t)sizeof(uint32_t);
@@ -102,13 +145,15 @@ const raster_step *ASSAY_KERNEL(raster_run_scratch_load)(raster_machine *machine
         }
         return step + 1;
     }
-    const vu32 *indices = vectors_of(machine, step->operands[0]);
+    const vu32 *index = vectors_of(machine, step->operands[0]);
+    vu32 all;
+    cursor heeded = heeded_lanes(machine, step, &all);
     for (size_t i = 0; i < count; i++) {
-        const vu32 index = indices[i] + words.displacement;
+        const indices found = compare_indices(&index[i], vi32_mask_bits((vi32)take(&heeded)));
         const size_t column = column_of(machine, i);
-        result[i] = is_equal_in_all_lanes(index)
-                        ? row_at(&words, index[0])[column]
-                        : raster_gather(words.rows + column, offsets_of(&words, index));
+        result[i] = found.are_equal
+                        ? row_at(&words, found.first + words.displacement)[column]
+                        : raster_gather(words.rows + column, offsets_of(&words, index[i]));
     }
     return step + 1;
 }
@@ -152,16 +197,17 @@ const raster_step *ASSAY_KERNEL(raster_run_scratch_store)(raster_machine *machin
         }
         return step + 1;
     }
-    const vu32 *indices = vectors_of(machine, step->operands[0]);
+    const vu32 *index = vectors_of(machine, step->operands[0]);
     for (size_t i = 0; i < count; i++) {
-        const vu32 index = indices[i] + words.displacement, value = take(&values);
+        const vu32 value = take(&values);
         const vi32 mask = take_mask(&written);
+        const indices found = compare_indices(&index[i], vi32_mask_bits(mask));
         const size_t column = column_of(machine, i);
-        if (is_equal_in_all_lanes(index)) {
-            vu32 *word = row_at(&words, index[0]) + column;
+        if (found.are_equal) {
+            vu32 *word = row_at(&words, found.first + words.displacement) + column;
             *word = vu32_select(mask, value, *word);
         } else {
-            scatter(words.rows + column, offsets_of(&words, index), value, vi32_mask_bits(mask));
+            scatter(words.rows + column, offsets_of(&words, index[i]), value, vi32_mask_bits(mask));
         }
     }
     return step + 1;

@@ -32,6 +32,11 @@ static inline bool raster_op_has(raster_op op, raster_op_flag flag) {
     return (raster_operations[op].flags & flag) != 0;
 }
 
+/// Whether `op` reads the other lanes of a quad.
+static inline bool raster_op_uses_quads(raster_op op) {
+    return op == RASTER_OP_SAMPLE || op == RASTER_OP_DERIVATIVE_X || op == RASTER_OP_DERIVATIVE_Y;
+}
+
 /// Whether `code[value]` is a clear whose mask is always true.
 static inline bool raster_clears_every_lane(const raster_instruction *code, raster_value value) {
     const raster_instruction *mask = &code[code[value].operands[RASTER_MEMORY_MASK]];

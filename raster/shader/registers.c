@@ -5,6 +5,8 @@
 enum {
     /// The most scalars that arrays take, unless one group of lanes alone needs more.
     ARRAY_BUDGET = 1 << 18,
+    /// Generated code reaches the same lanes of many registers, which must not share a cache set.
+    WIDE_SIZE = RASTER_LANES + RASTER_LANE_GROUP,
 };
 
 /// The steps between which a variable is needed; for a label, `first` is where it is.
@@ -46,10 +48,6 @@ raster_mentions raster_step_mentions(raster_shader *shader, raster_step *step) {
     return mentions;
 }
 
-static bool is_jump(const raster_step *step) {
-    return step->op >= RASTER_STEP_SKIP_IF_NONE && step->op <= RASTER_STEP_LEAVE;
-}
-
 /// Removes the labels, and turns the target of each jump into a distance.
 static void resolve_labels(const allocation *pass, raster_steps *steps) {
     uint32_t count = 0;
@@ -62,7 +60,7 @@ static void resolve_labels(const allocation *pass, raster_steps *steps) {
     steps->count = count;
     for (uint32_t index = 0; index < count; index++) {
         raster_step *step = &steps->items[index];
-        if (is_jump(step))
+        if (raster_step_jumps(step))
             step->target = (int32_t)pass->intervals[step->target].first - (int32_t)index;
     }
 }
@@ -73,7 +71,7 @@ static void extend(interval *span, uint32_t index) {
     span->last = index;
 }
 
-static uint32_t cost_of(const raster_step *step) {
+uint32_t raster_step_cost(const raster_step *step) {
     if (!step->is_wide)
         return 0;
     if (step->op == RASTER_STEP_LOOKUP)
@@ -88,7 +86,7 @@ static void extend_over_loop(allocation *pass, raster_steps *steps, uint32_t top
     loop->first_carried = (uint32_t)shader->carried.count;
     for (uint32_t index = top; index < jump; index++) {
         const raster_mentions mentions = raster_step_mentions(shader, &steps->items[index]);
-        loop->round_cost += cost_of(&steps->items[index]);
+        loop->round_cost += raster_step_cost(&steps->items[index]);
         for (uint32_t i = 0; i < mentions.count; i++) {
             const raster_register variable = *mentions.items[i];
             if (pass->intervals[variable].first >= top || pass->intervals[variable].last == jump)
@@ -126,7 +124,7 @@ static raster_register place_of(allocation *pass, raster_register variable) {
         span->place = *spare_slot(pass, is_wide, --pass->spare_counts[is_wide]);
     } else {
         span->place = pass->size;
-        pass->size += is_wide ? RASTER_LANES : RASTER_NARROW_SIZE;
+        pass->size += is_wide ? WIDE_SIZE : RASTER_NARROW_SIZE;
     }
     return span->place;
 }
@@ -144,9 +142,10 @@ static void release_ending(allocation *pass, uint32_t index) {
 static void place_step(allocation *pass, raster_step *step, uint32_t index) {
     for (int i = 0; i < RASTER_STEP_OPERANDS; i++)
         step->strides[i] = pass->variables[step->operands[i]].is_wide;
+    step->last_use = pass->intervals[step->result].last;
 
     // A step that works lane by lane may write over an operand that it is the last to read.
-    const bool works_in_place = step->op != RASTER_STEP_LOOKUP && !is_jump(step);
+    const bool works_in_place = step->op != RASTER_STEP_LOOKUP && !raster_step_jumps(step);
     const raster_mentions mentions = raster_step_mentions(pass->shader, step);
     for (uint32_t i = 0; i < mentions.count; i++) {
         if (i == mentions.read_count && works_in_place)

@@ -40,18 +40,11 @@ bool raster_guard_has(const raster_guard *guard, raster_literal literal);
 /// Writes the prologue, the body, the ports and `prepared_size`.
 void raster_emit_steps(raster_schedule *schedule);
 
+/// Moves the narrow steps of the body ahead of the wide ones around them, which then form runs.
+void raster_hoist_narrow_steps(raster_schedule *schedule);
+
 /// Joins steps of the body whose results have one use.
 void raster_fuse_steps(raster_schedule *schedule);
 
 /// Turns variables into registers and labels into distances, and sets `scratch_size`.
 void raster_allocate_registers(raster_schedule *schedule);
-
-/// The registers that one step names.
-typedef struct raster_mentions {
-    uint32_t count;
-    uint32_t read_count; ///< Those that it reads come first.
-    raster_register *items[RASTER_MAX_OPERANDS + 5];
-} raster_mentions;
-
-/// Lists the registers of a step.
-raster_mentions raster_step_mentions(raster_shader *shader, raster_step *step);

@@ -1,4 +1,5 @@
-// Makes a shader from its IR, tells the pipeline about it, and starts the interpreter on it.
+// Makes a shader from its IR, and tells the pipeline about it.
+#include "generate/generate.h"
 #include "shader/optimize.h"
 #include "shader/schedule.h"
 
@@ -64,8 +65,7 @@ static void note_instruction(raster_shader_info *info, const raster_instruction 
     if (op == RASTER_OP_LOAD)
         note_load(info, instruction);
     info->has_loops |= op == RASTER_OP_LOOP;
-    info->uses_quads |=
-        op == RASTER_OP_SAMPLE || op == RASTER_OP_DERIVATIVE_X || op == RASTER_OP_DERIVATIVE_Y;
+    info->uses_quads |= raster_op_uses_quads(op);
 }
 
 static bool describe(raster_shader *shader) {
@@ -89,7 +89,8 @@ static bool describe(raster_shader *shader) {
 
 static bool schedule_steps(raster_shader *shader) {
     static void (*const passes[])(raster_schedule *) = {
-        raster_analyze, raster_emit_steps, raster_fuse_steps, raster_allocate_registers};
+        raster_analyze, raster_emit_steps, raster_hoist_narrow_steps, raster_fuse_steps,
+        raster_allocate_registers};
 
     raster_schedule schedule = {.shader = shader};
     raster_variable *values = ASSAY_EXTEND(&schedule.variables, shader->ir.count);
@@ -117,6 +118,8 @@ assay_status raster_shader_create(const raster_ir *source, bool keep_loops, rast
 void raster_shader_destroy(raster_shader *shader) {
     if (!shader)
         return;
+    for (int isa = 0; isa < ASSAY_ISA_COUNT; isa++)
+        raster_generated_destroy(shader->heat.generated[isa]);
     raster_ir_free(&shader->ir);
     ASSAY_ARRAY_FREE(&shader->prologue);
     ASSAY_ARRAY_FREE(&shader->body);
@@ -137,81 +140,4 @@ assay_status raster_shader_slice(const raster_shader *shader, const raster_value
     for (uint32_t slot = 0; slot < RASTER_OUTPUT_COUNT; slot++)
         source.outputs[slot] = slot < count ? values[slot] : RASTER_NO_VALUE;
     return raster_shader_create(&source, false, slice, error);
-}
-
-static void run_narrow(raster_machine *machine, const raster_step *steps) {
-    ASSAY_KERNELS_FOR(raster_interpreter, ASSAY_ISA_PORTABLE)->run(machine, steps);
-}
-
-uint32_t raster_compute(raster_op op, const uint32_t operands[3]) {
-    enum {
-        A = RASTER_NARROW_SIZE,
-        B = 2 * RASTER_NARROW_SIZE,
-        C = 3 * RASTER_NARROW_SIZE,
-    };
-    _Alignas(RASTER_SCRATCH_ALIGNMENT) raster_scalar scratch[4 * RASTER_NARROW_SIZE] = {
-        [A].u = operands[0], [B].u = operands[1], [C].u = operands[2]};
-    const raster_step steps[] = {{.op = (uint8_t)op, .result = A, .operands = {A, B, C}},
-                                 {.op = RASTER_STEP_END}};
-    run_narrow(&(raster_machine){.scratch = scratch}, steps);
-    return scratch[A].u;
-}
-
-void raster_shader_prepare(const raster_shader *shader, const raster_block *blocks,
-                           raster_scalar *scratch, uint32_t *prepared) {
-    const raster_shader_batch batch = {.blocks = blocks};
-    raster_machine machine = {
-        .shader = shader, .batch = &batch, .scratch = scratch, .exported = prepared};
-    run_narrow(&machine, shader->prologue.items);
-}
-
-/// Runs the lanes of a batch from `first` on, which lie at the start of the registers.
-static bool run_part(const raster_shader *shader, const raster_shader_batch *batch,
-                     uint32_t first) {
-    raster_shader_batch part = *batch;
-    part.lane_count = ASSAY_MIN(batch->lane_count - first, shader->lanes_at_once);
-    part.live = batch->live ? batch->live + first : NULL;
-    raster_machine machine = {
-        .shader = shader,
-        .batch = &part,
-        .scratch = batch->scratch,
-        .lane_count = (uint32_t)assay_align_up(part.lane_count, RASTER_LANE_GROUP),
-    };
-    for (size_t group = 0; group < ASSAY_COUNT(machine.groups); group++)
-        machine.groups[group] = (uint8_t)group;
-    ASSAY_KERNELS_FOR(raster_interpreter, batch->isa)->run(&machine, shader->body.items);
-    return !machine.is_stopped;
-}
-
-/// Lists the registers of the inputs and outputs, each once.
-static uint32_t list_ports(const raster_shader_info *info, raster_register *registers) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < info->input_count + info->output_count; i++) {
-        registers[count] =
-            (i < info->input_count ? info->inputs[i] : info->outputs[i - info->input_count]).offset;
-        uint32_t same = 0;
-        while (registers[same] != registers[count])
-            same++;
-        count += same == count;
-    }
-    return count;
-}
-
-/// Runs every part of a batch but the first, each for a time in the place of the first.
-static bool run_later_parts(const raster_shader *shader, const raster_shader_batch *batch) {
-    raster_register ports[RASTER_INPUT_COUNT + RASTER_OUTPUT_COUNT];
-    const uint32_t port_count = list_ports(&shader->info, ports), lanes = shader->lanes_at_once;
-    bool has_ended = true;
-    for (uint32_t first = lanes; first < batch->lane_count; first += lanes) {
-        raster_swap_lanes(batch->scratch, ports, port_count, 0, first, lanes);
-        has_ended &= run_part(shader, batch, first);
-        raster_swap_lanes(batch->scratch, ports, port_count, 0, first, lanes);
-    }
-    return has_ended;
-}
-
-bool raster_shader_run(const raster_shader *shader, const raster_shader_batch *batch) {
-    const bool have_ended =
-        batch->lane_count <= shader->lanes_at_once || run_later_parts(shader, batch);
-    return run_part(shader, batch, 0) && have_ended;
 }

@@ -9,6 +9,8 @@
 #include "raster/shader.h"
 #include "shader/operations.h"
 
+#include <stdatomic.h>
+
 /// The pairs of operations that run as one step, `second(first(a, b), c)`: each saves a store and
 /// a load. The second may also be SUBTRACT_FROM, which has its operands the other way round.
 #define RASTER_FOR_EACH_SECOND(X, first)                                                           \
@@ -25,19 +27,24 @@
 /// What a step does with its operands a, b, c, d. Every raster_op that works lane by lane is a
 /// step too. LOAD and TABLE add the immediate to a, and LOAD takes its block from `target`. The
 /// steps on a scratch array likewise take its number from `target` and add the immediate to the
-/// index a; they write b in the lanes where c is true, and d too if it is present.
+/// index a; they write b in the lanes where c is true. If a step on memory has a d, only the lanes
+/// where that is true count.
 typedef enum raster_step_op {
     RASTER_STEP_END = RASTER_OP_COUNT,
-    RASTER_STEP_LABEL,  ///< Where jumps land, or a step that is gone. None is left in the end.
-    RASTER_STEP_COPY,   ///< a
-    RASTER_STEP_IMPORT, ///< The prepared word that the immediate names.
-    RASTER_STEP_EXPORT, ///< Sets that word to a.
-    RASTER_STEP_LOOKUP, ///< The raster_lookup_step that the immediate names.
+    RASTER_STEP_LABEL,     ///< Where jumps land, or a step that is gone. None is left in the end.
+    RASTER_STEP_COPY,      ///< a
+    RASTER_STEP_IMPORT,    ///< The prepared word that the immediate names.
+    RASTER_STEP_EXPORT,    ///< Sets that word to a.
+    RASTER_STEP_LOOKUP,    ///< The raster_lookup_step that the immediate names.
+    RASTER_STEP_GENERATED, ///< Calls the generated code at the offset that the immediate holds.
 
     RASTER_STEP_RUNNING, ///< True in the lanes of the batch that have to run loops.
     /// Follows a loop, and takes back the groups that it dropped. a is its state, and the immediate
     /// names its raster_loop_step.
     RASTER_STEP_REGROUP,
+    /// Follows a LEAVE, whose result is a: b in the lanes that have left, and c, which is also the
+    /// result, in the others. d is the loop's state.
+    RASTER_STEP_CAPTURE,
 
     // The steps that jump.
     RASTER_STEP_SKIP_IF_NONE, ///< Jumps if a is zero in every lane, or in those where b is true.
@@ -48,6 +55,7 @@ typedef enum raster_step_op {
     /// Jumps to the start of a round, and drops groups in which no lane is running. a and the
     /// immediate are as for REGROUP.
     RASTER_STEP_ROUND,
+    RASTER_STEP_EXIT, ///< Jumps if no lane is left in the loop whose state is a.
     /// Ends a round. Takes the lanes where a is false out of the running ones b and gives them as
     /// the result, or jumps if there are none. c is as above; d counts each lane's rounds in loops
     /// that it has left.
@@ -82,9 +90,18 @@ typedef struct raster_step {
     raster_register result;
     raster_register operands[RASTER_STEP_OPERANDS];
     uint32_t immediate;
+    uint32_t last_use; ///< Once registers are allocated: the last step that needs the result.
     int32_t
         target; ///< Of a jump: the variable in the result of a label, and in the end a distance.
 } raster_step;
+
+/// Whether a step has a `target` to jump to.
+static inline bool raster_step_jumps(const raster_step *step) {
+    return step->op >= RASTER_STEP_SKIP_IF_NONE && step->op <= RASTER_STEP_LEAVE;
+}
+
+/// What a step costs, roughly, in additions.
+uint32_t raster_step_cost(const raster_step *step);
 
 /// The operands and results of a lookup. All are as wide as the step, but for the first two.
 typedef struct raster_lookup_step {
@@ -112,6 +129,17 @@ typedef struct raster_array {
 /// A sequence of steps that ends in RASTER_STEP_END.
 typedef ASSAY_ARRAY(raster_step) raster_steps;
 
+/// A body whose arithmetic is machine code; see "generate/generate.h".
+typedef struct raster_generated raster_generated;
+
+/// All of a shader that changes as it runs. The thread that finds it hot generates its code, while
+/// the others go on interpreting.
+typedef struct raster_heat {
+    atomic_uint lanes; ///< Those interpreted so far, once for each round of a loop.
+    atomic_bool is_claimed[ASSAY_ISA_COUNT];
+    _Atomic(raster_generated *) generated[ASSAY_ISA_COUNT];
+} raster_heat;
+
 struct raster_shader {
     raster_ir ir;
     raster_shader_info info;
@@ -124,12 +152,24 @@ struct raster_shader {
     uint32_t row_count;     ///< Of all arrays.
     raster_register rows;   ///< Where they start, after the registers.
     uint32_t lanes_at_once; ///< A batch with more is run in parts, to keep large arrays small.
+    raster_heat heat;
 };
+
+/// The registers that one step names.
+typedef struct raster_mentions {
+    uint32_t count;
+    uint32_t read_count; ///< Those that it reads come first.
+    raster_register *items[RASTER_MAX_OPERANDS + 5];
+} raster_mentions;
+
+/// Lists the registers of a step.
+raster_mentions raster_step_mentions(raster_shader *shader, raster_step *step);
 
 /// The state of one run.
 typedef struct raster_machine {
     const raster_shader *shader;
     const raster_shader_batch *batch;
+    const raster_generated *generated; ///< NULL if all is interpreted.
     raster_scalar *scratch;
     uint32_t lane_count; ///< Whole groups, without those that loops have dropped.
     /// Which group of the batch lies at each place in the registers. Arrays never move.

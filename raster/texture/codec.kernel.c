@@ -48,7 +48,7 @@ void ASSAY_KERNEL(raster_decode_lanes)(const raster_format_info *format, size_t 
     else if (kind == RASTER_KIND_UNORM)
         DECODE(vf32_from_int(raw) / (float)max)
     else if (kind == RASTER_KIND_SNORM)
-        DECODE(vf32_clamp(vf32_from_int(high >> (32 - bits)) / (float)(max / 2), -1, 1))
+        DECODE(vf32_clamp(vf32_from_int(high >> (32 - bits)) / (float)(max >> 1), -1, 1))
     else if (kind == RASTER_KIND_SRGB)
         DECODE(widen_srgb((const uint8_t *)&words[i] + shift / 8))
     else if (kind == RASTER_KIND_SHARED_EXPONENT)

@@ -135,6 +135,7 @@ static bool shade(raster_tile *tile) {
     pad_lanes(tile, pipeline->fragment_info);
     const raster_shader_batch batch = {
         .isa = ASSAY_KERNEL_ISA,
+        .generation = command->draw.generation,
         .lane_count = tile->queue.quad_count * RASTER_QUAD_PIXELS,
         .scratch = tile->scratch,
         .prepared = command->draw.bindings.prepared,

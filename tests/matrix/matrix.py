@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """The determinism matrix: every build, on every setting, must give the stored pixels.
 
-A build runs raster_hash once. Then, on each setting, it checks the golden scenes and hashes the
-first frame of each benchmark workload.
+A build runs raster_hash and the tests of generated code once. Then, on each setting, it checks the
+golden scenes and hashes the first frame of each benchmark workload.
 """
 
 import argparse
@@ -35,6 +35,7 @@ COMPILERS = {
 BUILDS = [f"{compiler}-{level}" for compiler in COMPILERS for level in ("O0", "O3")]
 # With the main build, which is gcc -O3, these have both compilers at both levels, and NEON.
 USUAL_BUILDS = ["gcc-O0", "clang-O0", "clang-O3", "arm64-O3"]
+SHADER_TESTS = ["raster_shader_equivalence_test", "raster_shader_generated_test"]
 THREAD_COUNTS = [2, 5, 8, 1, 3, 6, 4, 7]
 
 # The workloads shrink, so that an emulator gets through them: in size, and some in primitives.
@@ -78,6 +79,11 @@ class Build(NamedTuple):
         run([*self.emulator, self.folder / "tests/raster/rig/raster_hash"])
         return "pinned hash"
 
+    def check_shaders(self):
+        for test in SHADER_TESTS:
+            run([*self.emulator, self.folder / "tests/raster/shader" / test])
+        return "interpreted and generated"
+
     def check_goldens(self, setting):
         report = self.folder / "matrix-report" / "-".join(map(str, setting))
         output = run([*self.emulator, self.product / "bin/assay", "check", "golden/scenes",
@@ -120,13 +126,15 @@ def make_build(name, matrix_folder):
         run([HERE / "sysroot.sh", sysroot])
         options.append(f"-DCMAKE_SYSROOT={sysroot}")
     run(["cmake", "-S", HERE / "programs", "-B", folder, "-G", "Ninja", *options])
-    run(["cmake", "--build", folder, "--target", "assay", "bench_gles", "raster_hash"])
+    run(["cmake", "--build", folder, "--target", "assay", "bench_gles", "raster_hash",
+         *SHADER_TESTS])
     return Build(name, folder, folder / "assay", isas, emulator)
 
 
 def checks_of(build, thread_counts):
     """Each instruction set, then the best again without fast paths. Thread counts take turns."""
     yield "raster_hash", build.check_rasterizer
+    yield "random shaders", build.check_shaders
     for isa, fast_paths in [(isa, True) for isa in build.isas] + [(build.isas[-1], False)]:
         setting = Setting(isa, next(thread_counts), fast_paths)
         label = f"{isa}, {setting.threads} threads, fast paths {'on' if fast_paths else 'off'}"

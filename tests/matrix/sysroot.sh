@@ -8,7 +8,7 @@ set -euo pipefail
 PACKAGES=(
     libc6-dev libstdc++-12-dev libegl-dev libgles-dev libdeflate-dev libdw-dev libexpat1-dev
     libfribidi-dev libharfbuzz-dev libicu-dev libjansson-dev libspng-dev libstb-dev libxxhash-dev
-    libzstd-dev)
+    libzstd-dev libcmocka-dev)
 
 root=$(realpath -m "${1:?usage: sysroot.sh FOLDER}")
 [[ ! -f $root/packages || $(<"$root/packages") != "${PACKAGES[*]}" ]] || exit 0

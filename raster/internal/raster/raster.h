@@ -27,10 +27,11 @@ typedef struct raster_context raster_context;
 
 /// How to make a context. None of it changes a pixel or a logical counter.
 typedef struct raster_context_desc {
-    assay_isa isa;         ///< Must be one that this machine runs.
-    uint32_t thread_count; ///< The caller's included; 0 is one a processor. Started on demand.
-    bool general_only;     ///< Take no fused path.
-    assay_error *error;    ///< May be NULL.
+    assay_isa isa;          ///< Must be one that this machine runs.
+    uint32_t thread_count;  ///< The caller's included; 0 is one a processor. Started on demand.
+    bool general_only;      ///< Take no fused path, and generate no code.
+    bool generates_at_once; ///< Do not wait for a shader to be hot.
+    assay_error *error;     ///< May be NULL.
 } raster_context_desc;
 
 /// Running totals since the context was made.

@@ -61,9 +61,18 @@ typedef struct raster_shader_info {
     bool has_loops;
 } raster_shader_info;
 
+/// When the arithmetic of a shader is turned into machine code, which gives the same bits. Where
+/// the instruction set has no generator or executable memory is forbidden, it never is.
+typedef enum raster_generation {
+    RASTER_GENERATE_WHEN_HOT, ///< Once the interpreter has spent about what generating costs.
+    RASTER_GENERATE_AT_ONCE,
+    RASTER_GENERATE_NEVER,
+} raster_generation;
+
 /// One run of a shader.
 typedef struct raster_shader_batch {
     assay_isa isa;
+    raster_generation generation;
     /// From 1 to RASTER_LANES. Fragment lanes 4q to 4q + 3 are the pixels (x, y), (x + 1, y),
     /// (x, y + 1) and (x + 1, y + 1) of a quad.
     uint32_t lane_count;
@@ -94,6 +103,9 @@ assay_status raster_shader_slice(const raster_shader *shader, const raster_value
 /// plain data. `scratch` is as for a run.
 void raster_shader_prepare(const raster_shader *shader, const raster_block *blocks,
                            raster_scalar *scratch, uint32_t *prepared);
+
+/// Whether runs on `isa` have machine code by now.
+bool raster_shader_is_generated(const raster_shader *shader, assay_isa isa);
 
 /// Runs a batch. Returns false if a live lane was stopped at RASTER_STEP_LIMIT. Two outputs may
 /// share a register, with each other or with an input.

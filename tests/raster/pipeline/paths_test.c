@@ -45,6 +45,25 @@ static void a_lookup_at_clamped_coordinates_is_fused_too(void **unused) {
             assert_fused_equals_general(isa, RIG_FRAMED, 100 * (uint64_t)isa + round);
 }
 
+static void every_format_is_blended_as_the_reference_does(void **unused) {
+    (void)unused;
+    for (raster_format format = RASTER_FORMAT_R8; format < RASTER_FORMAT_D16; format++) {
+        rig_desc desc = {{.thread_count = 1, .general_only = true},
+                         .width = 35,
+                         .height = 33,
+                         .samples = format % 3 == 0 ? 4 : 1,
+                         .colors = {format}};
+        raster_statistics statistics;
+        const uint64_t expected = hash_sprites(desc, RIG_TINTED, format, &statistics);
+        for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++) {
+            desc.context = (raster_context_desc){isa, 1};
+            if (assay_isa_available(isa) &&
+                hash_sprites(desc, RIG_TINTED, format, &statistics) != expected)
+                fail_msg("%s on %s", raster_format_describe(format)->name, assay_isa_name(isa));
+        }
+    }
+}
+
 /// Every byte times every tint that is, or is nearly, a whole number of 255ths.
 static void a_tint_in_bytes_rounds_as_it_does_in_floats(void **unused) {
     (void)unused;
@@ -229,6 +248,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fused_form_equals_the_general_path),
         cmocka_unit_test(a_lookup_at_clamped_coordinates_is_fused_too),
+        cmocka_unit_test(every_format_is_blended_as_the_reference_does),
         cmocka_unit_test(a_tint_in_bytes_rounds_as_it_does_in_floats),
         cmocka_unit_test(a_primitive_that_no_form_fits_goes_the_general_way_in_its_turn),
         cmocka_unit_test(the_callers_floating_point_mode_changes_nothing_and_is_kept),

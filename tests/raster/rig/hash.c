@@ -30,7 +30,8 @@ int main(void) {
     for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++) {
         static const uint32_t thread_counts[] = {1, 2, 5, 8, 3, 1};
         for (int general_only = 0; general_only < 2 && assay_isa_available(isa); general_only++)
-            passed &= check((raster_context_desc){isa, thread_counts[threads++], general_only});
+            passed &= check((raster_context_desc){isa, thread_counts[threads++], general_only,
+                                                  .generates_at_once = true});
     }
     return passed ? 0 : 1;
 }

@@ -1,19 +1,7 @@
 // Each operation of the IR: its accuracy, its edge cases, and its bits on every instruction set.
 #include "harness.h"
 
-#include "assay/random.h"
-#include "raster/builder.h"
-#include "shader/operations.h"
-
 #include <math.h>
-
-static raster_shader *single_operation(raster_op op) {
-    raster_builder *builder = raster_builder_create(RASTER_STAGE_FRAGMENT);
-    raster_instruction instruction = {.op = (uint8_t)op};
-    for (uint32_t i = 0; i < raster_operations[op].operand_count; i++)
-        instruction.operands[i] = input(builder, i);
-    return finish(builder, raster_emit(builder, instruction));
-}
 
 /// The largest error over a range: absolute, or in units of the last place of the exact result.
 static double worst_error(raster_op op, double (*exact)(double), float low, float high,
@@ -115,23 +103,13 @@ static void what_glsl_leaves_undefined_has_one_value(void **state) {
     check(RASTER_OP_FLOAT_BITS, U(0xffc12345), F(0), U(0x7fc00000));
 }
 
-static uint32_t awkward_bits(assay_random *random) {
-    static const float special[] = {0, -0.0f, 1, -1, 0.5f, 1e-40f, 3e38f, INFINITY, -INFINITY, NAN};
-    switch (assay_random_below(random, 4)) {
-    case 0: return assay_float_bits(special[assay_random_below(random, ASSAY_COUNT(special))]);
-    case 1: return assay_float_bits(assay_random_range(random, -130, 130));
-    case 2: return assay_random_below(random, 80) - 40;
-    default: return (uint32_t)assay_random_next(random);
-    }
-}
-
 static uint64_t hash_of_operations(assay_isa isa) {
     assay_random random = {1};
     uint64_t hash = 0;
     for (raster_op op = RASTER_OP_ADD; op <= RASTER_OP_DERIVATIVE_Y; op++) {
         raster_shader *shader = single_operation(op);
         for (int round = 0; round < 16; round++) {
-            batch lanes = {.isa = isa};
+            batch lanes = {.isa = isa, .generation = RASTER_GENERATE_NEVER};
             for (int i = 0; i < 3 * RASTER_LANES; i++)
                 lanes.inputs[i % 3][i / 3].u = awkward_bits(&random);
             run_batch(shader, &lanes);

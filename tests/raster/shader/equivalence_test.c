@@ -1,4 +1,4 @@
-// Optimizing, skipping, fusing and reusing registers change no bit: random programs give what a
+// Optimizing, skipping, fusing and generating code change no bit: random programs give what a
 // plain evaluator gives, which takes each instruction as written, one lane at a time.
 #include "harness.h"
 
@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum {
-    PROGRAMS = 600,
+    PROGRAMS = 500,
     CAPACITY = 2048,
     LANES = 85,
     MAX_NESTING = 3,
@@ -48,12 +48,21 @@ static const form forms[] = {
     {RASTER_OP_MULTIPLY, FLOAT, {FLOAT, FLOAT}},
     {RASTER_OP_MULTIPLY, FLOAT, {FLOAT, FLOAT}},
     {RASTER_OP_DIVIDE, FLOAT, {FLOAT, FLOAT}},
+    {RASTER_OP_MULTIPLY, FLOAT, {FLOAT, FLOAT}},
     {RASTER_OP_MIN, FLOAT, {FLOAT, FLOAT}},
+    {RASTER_OP_MIN, FLOAT, {FLOAT, FLOAT}},
+    {RASTER_OP_MAX, FLOAT, {FLOAT, FLOAT}},
     {RASTER_OP_MAX, FLOAT, {FLOAT, FLOAT}},
     {RASTER_OP_NEGATE, FLOAT, {FLOAT}},
     {RASTER_OP_ABS, FLOAT, {FLOAT}},
     {RASTER_OP_FLOOR, FLOAT, {FLOAT}},
     {RASTER_OP_SIN, FLOAT, {FLOAT}},
+    {RASTER_OP_COS, FLOAT, {FLOAT}},
+    {RASTER_OP_SQRT, FLOAT, {FLOAT}},
+    {RASTER_OP_EXP2, FLOAT, {FLOAT}},
+    {RASTER_OP_LOG2, FLOAT, {FLOAT}},
+    {RASTER_OP_ATAN2, FLOAT, {FLOAT, FLOAT}},
+    {RASTER_OP_UINT_TO_FLOAT, FLOAT, {INTEGER}},
     {RASTER_OP_INT_TO_FLOAT, FLOAT, {INTEGER}},
     {RASTER_OP_SELECT, FLOAT, {TRUTH, FLOAT, FLOAT}},
     {RASTER_OP_SELECT, FLOAT, {TRUTH, FLOAT, FLOAT}},
@@ -63,6 +72,8 @@ static const form forms[] = {
     {RASTER_OP_INT_DIVIDE, INTEGER, {INTEGER, INTEGER}},
     {RASTER_OP_UINT_DIVIDE, INTEGER, {INTEGER, INTEGER}},
     {RASTER_OP_SHIFT_LEFT, INTEGER, {INTEGER, INTEGER}},
+    {RASTER_OP_INT_SHIFT_RIGHT, INTEGER, {INTEGER, INTEGER}},
+    {RASTER_OP_UINT_MIN, INTEGER, {INTEGER, INTEGER}},
     {RASTER_OP_AND, INTEGER, {INTEGER, INTEGER}},
     {RASTER_OP_OR, INTEGER, {INTEGER, TRUTH}},
     {RASTER_OP_FLOAT_TO_INT, INTEGER, {FLOAT}},
@@ -183,6 +194,10 @@ static void add_stretch(program *drawn, uint32_t length, int nesting) {
         if (chosen->op == RASTER_OP_FLOOR && below(drawn, 2))
             offer(drawn, FLOAT,
                   add(drawn, RASTER_OP_SUBTRACT, 0, drawn->code[value].operands[0], value));
+        else if (chosen->op == RASTER_OP_MULTIPLY && below(drawn, 4) == 0)
+            offer(drawn, FLOAT,
+                  add(drawn, RASTER_OP_ADD, 0, value,
+                      add(drawn, RASTER_OP_MULTIPLY, 0, pick(drawn, FLOAT), pick(drawn, FLOAT))));
         else
             offer(drawn, chosen->result, value);
     }
@@ -298,15 +313,16 @@ static void compare(const program *drawn, const raster_shader *shader,
         for (int slot = 0; slot < PORTS; slot++)
             expected[slot][lane].u = state.values[outputs[slot]];
     }
-    FOR_EACH_ISA(isa) {
+    FOR_EACH_ISA(isa) FOR_EACH_GENERATION(generation) {
         lanes->isa = isa;
+        lanes->generation = generation;
         assert_true(run_batch(shader, lanes));
         for (int i = 0; i < PORTS * LANES; i++) {
             const int slot = i / LANES, lane = i % LANES;
             const raster_scalar want = expected[slot][lane], got = lanes->outputs[slot][lane];
             if (want.u != got.u && !(slot % KINDS == FLOAT && isnan(want.f) && isnan(got.f)))
-                fail_msg("seed %lu on %s: output %d of lane %d is %#x, not %#x", seed,
-                         assay_isa_name(isa), slot, lane, got.u, want.u);
+                fail_msg("seed %lu on %s, generation %d: output %d of lane %d is %#x, not %#x",
+                         seed, assay_isa_name(isa), generation, slot, lane, got.u, want.u);
         }
     }
 }
@@ -314,7 +330,7 @@ static void compare(const program *drawn, const raster_shader *shader,
 static void random_programs_give_the_bits_of_a_plain_evaluator(void **state) {
     (void)state;
     static program drawn;
-    uint32_t step_counts[RASTER_STEP_COUNT] = {0}, run_in_parts = 0;
+    uint32_t step_counts[RASTER_STEP_COUNT] = {0}, run_in_parts = 0, generated = 0;
     for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
         draw_program(&drawn, seed);
         raster_value outputs[PORTS];
@@ -336,8 +352,10 @@ static void random_programs_give_the_bits_of_a_plain_evaluator(void **state) {
             }
             compare(&drawn, shader, outputs, &lanes, seed);
         }
+        generated += raster_shader_is_generated(shader, best_isa());
         raster_shader_destroy(shader);
     }
+    assert_true(best_isa() == ASSAY_ISA_PORTABLE || generated > PROGRAMS * 9 / 10);
 
     static const int must_occur[] = {
         RASTER_STEP_SKIP_IF_NONE,    RASTER_STEP_SKIP_IF_ALL,       RASTER_STEP_LEAVE,

@@ -1,6 +1,7 @@
 // Runs hand-built shaders over arrays of lanes.
 #pragma once
 
+#include "assay/random.h"
 #include "raster/builder.h"
 #include "support/test.h"
 
@@ -11,7 +12,8 @@ enum {
 
 /// One batch: fill in what the shader reads, and find its outputs here.
 typedef struct batch {
-    assay_isa isa;       ///< 0 is the portable one.
+    assay_isa isa; ///< 0 is the portable one.
+    raster_generation generation;
     uint32_t lane_count; ///< 0 is all.
     raster_scalar inputs[PORTS][RASTER_LANES];
     raster_scalar outputs[PORTS][RASTER_LANES];
@@ -25,6 +27,20 @@ typedef struct batch {
 #define FOR_EACH_ISA(isa)                                                                          \
     for (assay_isa isa = ASSAY_ISA_PORTABLE; (isa) < ASSAY_ISA_COUNT; (isa)++)                     \
         if (assay_isa_available(isa))
+
+/// Loops `generation` over the interpreter and generated code.
+#define FOR_EACH_GENERATION(generation)                                                            \
+    for (raster_generation generation = RASTER_GENERATE_AT_ONCE;                                   \
+         (generation) <= RASTER_GENERATE_NEVER; (generation)++)
+
+/// The widest instruction set that this machine has.
+assay_isa best_isa(void);
+
+/// A shader of one operation on its inputs.
+raster_shader *single_operation(raster_op op);
+
+/// Random bits that are often a special float, or a small number.
+uint32_t awkward_bits(assay_random *random);
 
 /// The value of an input slot.
 raster_value input(raster_builder *builder, uint32_t slot);

@@ -223,7 +223,8 @@ static void make_random_texture(assay_random *random, texture *made) {
     raster_format format = (raster_format)(1 + below(random, RASTER_FORMAT_S8 - 1));
     if (below(random, 3) == 0 || format == RASTER_FORMAT_D32)
         format = below(random, 4) ? RASTER_FORMAT_RGBA8 : rarer[below(random, 2)];
-    const raster_texture_shape shape = (raster_texture_shape)ASSAY_MAX(below(random, 6) - 2, 0);
+    const raster_texture_shape shape =
+        (raster_texture_shape)(below(random, 3) ? below(random, 4) : 0);
     raster_box size = {.width = 1 + below(random, 24), .height = 1 + below(random, 24)};
     if (shape == RASTER_TEXTURE_CUBE)
         size.height = size.width;
