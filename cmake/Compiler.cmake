@@ -58,7 +58,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
 else()
     message(FATAL_ERROR "Assay runs on x86-64 and arm64, not on ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
-set(ASSAY_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+set(ASSAY_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mf16c -mpopcnt)
 set(ASSAY_FLAGS_avx512 ${ASSAY_FLAGS_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 
 # With checks inlined at every access, the kernels alone take minutes to compile. AddressSanitizer

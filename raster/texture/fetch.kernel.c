@@ -2,25 +2,28 @@
 #include "texture/texel_lanes.h"
 
 /// Finds the texels of a vector, and returns the lanes that have one.
-ASSAY_INLINE vi32 place_vector(const job *work, size_t first, addresses *found) {
+ASSAY_INLINE vi32 place_vector(const job *work, size_t first, vi32 *numbers, vi32 *offsets) {
     const raster_sampler *sampler = work->sampler;
     const raster_lookup *lookup = work->lookup;
     const vu32 level = lookup->lod ? vu32_load(lookup->lod + first) : vu32_splat(0);
     vi32 inside = level < (uint32_t)sampler->view.level_count;
-    const lane_images image =
-        images_at(sampler->view.images, ((vi32)level & inside) * faces_of(sampler));
-    const vi32 pitch[3] = {vi32_splat(sampler->format->size), image.row_pitch, image.layer_pitch};
-    vu32 offsets = {0};
+    const raster_image *base = sampler->view.images;
+    const vi32 levels = (vi32)level & inside;
+    const vi32 sides[3] = {side_at(base->width, levels), side_at(base->height, levels),
+                           sampler->view.shape == RASTER_TEXTURE_3D ? side_at(base->layers, levels)
+                                                                    : vi32_splat(base->layers)};
+    vu32 index = {0};
     RASTER_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 2; axis >= 0; axis--) {
         if (axis == coordinates_of(sampler))
-            break;
+            continue;
         const vu32 at =
             vu32_load(lookup->coordinates[axis] + first) + (uint32_t)lookup->offset[axis];
-        inside &= at < (vu32)image.size[axis];
-        offsets += at * (vu32)pitch[axis];
+        inside &= at < (vu32)sides[axis];
+        index = index * (vu32)sides[axis] + at;
     }
-    *found = displace(&image.starts, (vi32)offsets & inside);
+    *numbers = levels * faces_of(sampler);
+    *offsets = ((vi32)index & inside) * sampler->format->size;
     return inside;
 }
 
@@ -28,22 +31,26 @@ ASSAY_INLINE vi32 place_vector(const job *work, size_t first, addresses *found) 
 static vi32 fetch_chunk(const job *work, size_t first) {
     const raster_lookup *lookup = work->lookup;
     const size_t count = vectors_from(lookup, first);
-    addresses places[CHUNK_VECTORS];
-    vi32 found[CHUNK_VECTORS], missed = {0};
+    vi32 numbers[CHUNK_VECTORS], offsets[CHUNK_VECTORS], found[CHUNK_VECTORS], missed = {0};
     for (size_t i = 0, lane = first; i < count; i++, lane += ASSAY_LANES) {
         vi32 live = lanes_before(lookup->count, lane);
         if (lookup->live)
             live &= vi32_load(lookup->live + lane) != 0;
-        found[i] = place_vector(work, lane, &places[i]);
+        found[i] = place_vector(work, lane, &numbers[i], &offsets[i]);
         missed |= live & ~found[i];
     }
     stored_texels stored;
-    texels value;
-    WITH_WORD_COUNT(read_texels, work->sampler->format, places, count, &stored);
-    FOR_EACH_CHANNEL(work->channel_set) {
-        decode(work, c, &stored, count, value.planes[c]);
+    texel_room room;
+    const texels value = texels_for(work, first, &room);
+    ASSAY_KERNEL(raster_read_texels)(work->sampler, numbers, offsets, count, &stored);
+    decode(work, work->channel_set, &stored, count, &value);
+    complete_results(work, first, &value, count);
+    for (int c = 0; c < 4; c++) {
+        for (size_t i = 0; lookup->results[c] && i < count; i++) {
+            raster_scalar *lanes = lookup->results[c] + first + i * ASSAY_LANES;
+            vi32_store(lanes, vi32_load(lanes) & found[i]);
+        }
     }
-    store_results(work, first, &value, count, found);
     return missed;
 }
 

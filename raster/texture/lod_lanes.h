@@ -34,11 +34,22 @@ ASSAY_INLINE vi32 quantize_lod(const raster_sampler_state *state, vf32 lod) {
            (clamped > state->magnify_up_to);
 }
 
-/// Keeps a quantized level of detail to the levels that the sampler has and can mix.
-ASSAY_INLINE vi32 limit_lod(const raster_sampler *sampler, vi32 lod) {
+/// The levels that a sampler has and can mix.
+typedef struct level_limits {
+    int32_t last, rounding, kept_bits;
+} level_limits;
+
+/// Those of a sampler.
+ASSAY_INLINE level_limits limits_of(const raster_sampler *sampler) {
     const raster_mip_filter filter = sampler->state.mip_filter;
-    const int32_t last = filter == RASTER_MIP_NONE ? 0 : sampler->view.level_count - 1;
-    lod = vi32_min(lod, vi32_splat(last * RASTER_SUBTEXELS));
-    return filter == RASTER_MIP_NEAREST ? (lod + (RASTER_SUBTEXELS / 2 - 1)) & -RASTER_SUBTEXELS
-                                        : lod;
+    const int32_t last =
+        filter == RASTER_MIP_NONE ? 0 : (sampler->view.level_count - 1) * RASTER_SUBTEXELS;
+    return filter == RASTER_MIP_NEAREST
+               ? (level_limits){last, RASTER_SUBTEXELS / 2 - 1, -RASTER_SUBTEXELS}
+               : (level_limits){last, 0, -1};
+}
+
+/// Keeps a quantized level of detail to them.
+ASSAY_INLINE vi32 limit_lod(level_limits limits, vi32 lod) {
+    return (vi32_min(lod, vi32_splat(limits.last)) + limits.rounding) & limits.kept_bits;
 }

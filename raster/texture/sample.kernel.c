@@ -1,8 +1,7 @@
 // Sampling, a chunk of lanes at a time, with the bits of reference.c. This file finds each lane's
-// face and levels; filter.kernel.c filters them.
+// face and levels; see filter_lanes.h for the rest.
 #include "texture/cube_lanes.h"
 #include "texture/filter_lanes.h"
-#include "texture/lod_lanes.h"
 
 /// The gradients of a vector's coordinates along x, then y.
 typedef struct gradients {
@@ -15,16 +14,22 @@ typedef struct coverage {
     /// If the filter is anisotropic, how many probes each lane takes, and along which line.
     vi32 probe_counts[CHUNK_VECTORS];
     vf32 lines[2][CHUNK_VECTORS];
+    /// On a cube, each lane's face, and where on that it looks.
+    vi32 faces[CHUNK_VECTORS];
+    vf32 projected[2][CHUNK_VECTORS];
 } coverage;
 
 // Levels
 
 /// Makes every needed channel a plane of its own, as a shader sees it.
-static void unpack(const job *work, texels *value, size_t count) {
+static void unpack(const job *work, const texels *value, size_t count) {
+    const raster_format_info *format = work->sampler->format;
     for (size_t c = 4; work->is_bytes && c-- > 0;) {
-        if (work->channel_set >> c & 1)
-            ASSAY_KERNEL(raster_decode_lanes)
-        (work->sampler->format, c, (const vu32 *)value->planes[0], count, value->planes[c]);
+        const loose_lanes *packed = value->planes[0];
+        const vu32 shift = vu32_splat(format->channels[c].shift);
+        loose_lanes *unpacked = value->planes[c];
+        for (size_t i = 0; work->channel_set >> c & 1 && i < count; i++)
+            unpacked[i] = raster_byte_to_unit((vu32)packed[i] >> shift, 0);
     }
 }
 
@@ -42,40 +47,49 @@ ASSAY_INLINE void choose_filters(const raster_sampler_state *state, const vi32 *
     level->is_linear = vi32_mask_bits(~all) ? is_linear : NULL;
 }
 
-static void filter_levels(const job *work, const probes *lanes, const vi32 *lods, texels *out) {
+static void filter_levels(const job *work, const probes *lanes, const vi32 *lods,
+                          const texels *out) {
     const raster_sampler *sampler = work->sampler;
     const size_t count = lanes->count;
-    const int32_t faces = faces_of(sampler);
-    vi32 images[CHUNK_VECTORS], is_linear[CHUNK_VECTORS], weights[CHUNK_VECTORS], any_weight = {0};
-    level_choice level = {images, sampler->state.mag_filter == RASTER_FILTER_LINEAR};
+    const level_limits limits = limits_of(sampler);
+    const vi32 *faces = lanes->faces;
+    vi32 levels[2][CHUNK_VECTORS], numbers[2][CHUNK_VECTORS];
+    vi32 is_linear[CHUNK_VECTORS], weights[CHUNK_VECTORS], any_lod = {0};
+    level_choice level = {.is_any_linear = sampler->state.mag_filter == RASTER_FILTER_LINEAR};
     if (sampler->state.min_filter != sampler->state.mag_filter)
         choose_filters(&sampler->state, lods, count, is_linear, &level);
     for (size_t i = 0; i < count; i++) {
-        const vi32 lod = limit_lod(sampler, lods[i]);
-        images[i] = lod >> RASTER_SUBTEXEL_BITS;
-        if (faces > 1)
-            images[i] = images[i] * RASTER_CUBE_FACES + lanes->faces[i];
+        const vi32 lod = limit_lod(limits, lods[i]);
         weights[i] = lod & (RASTER_SUBTEXELS - 1);
-        any_weight |= weights[i];
-    }
-    ASSAY_KERNEL(raster_filter_level)(work, lanes, &level, out);
-
-    if (vi32_mask_bits(any_weight != 0)) {
-        for (size_t i = 0; i < count; i++) {
-            images[i] += (weights[i] != 0) & faces;
-            if (!work->is_bytes)
-                weights[i] = (vi32)(vf32_from_int(weights[i]) / RASTER_SUBTEXELS);
+        any_lod |= lod;
+        RASTER_UNROLL
+        for (int32_t coarser = 0; coarser < 2; coarser++) {
+            levels[coarser][i] = (lod + coarser * (RASTER_SUBTEXELS - 1)) >> RASTER_SUBTEXEL_BITS;
+            if (faces)
+                numbers[coarser][i] = levels[coarser][i] * RASTER_CUBE_FACES + faces[i];
         }
-        texels coarse;
-        ASSAY_KERNEL(raster_filter_level)(work, lanes, &level, &coarse);
-        ASSAY_KERNEL(raster_mix_texels)(work, out, &coarse, weights, count);
     }
+
+    // The coarser level comes first, since `out` may lie where the probes do.
+    const bool mixes = vi32_mask_bits((any_lod & (RASTER_SUBTEXELS - 1)) != 0);
+    texel_room room;
+    const texels coarse = texels_in(&room);
+    for (int coarser = mixes; coarser >= 0; coarser--) {
+        level.levels = vi32_mask_bits(any_lod != 0) ? levels[coarser] : NULL;
+        level.numbers = faces ? numbers[coarser] : level.levels;
+        ASSAY_KERNEL(raster_filter_level)(work, lanes, &level, coarser ? &coarse : out);
+    }
+    for (size_t i = 0; mixes && !work->is_bytes && i < count; i++)
+        weights[i] = (vi32)(vf32_from_int(weights[i]) / RASTER_SUBTEXELS);
+    if (mixes)
+        ASSAY_KERNEL(raster_mix_texels)(work, out, &coarse, weights, count);
     unpack(work, out, count);
 }
 
 /// The vectors of a chunk that take one more probe.
 typedef struct further_probes {
-    probes lanes;
+    size_t count;
+    vf32 at[3][CHUNK_VECTORS], reference[CHUNK_VECTORS];
     vi32 lods[CHUNK_VECTORS];
     size_t vectors[CHUNK_VECTORS]; ///< Their places in the chunk.
 } further_probes;
@@ -88,37 +102,39 @@ static bool find_probes(const job *work, const probes *lanes, const coverage *co
         if (!vi32_mask_bits(covered->probe_counts[i] > number))
             continue;
         const vf32 along = ((float)number + 0.5f) / vf32_from_int(covered->probe_counts[i]) - 0.5f;
-        found->lanes.at[0][count] = lanes->at[0][i] + covered->lines[0][i] * along;
-        found->lanes.at[1][count] = lanes->at[1][i] + covered->lines[1][i] * along;
-        found->lanes.at[2][count] = lanes->at[2][i];
+        found->at[0][count] = lanes->at[0][i] + covered->lines[0][i] * along;
+        found->at[1][count] = lanes->at[1][i] + covered->lines[1][i] * along;
+        found->at[2][count] = lanes->at[2][i];
         if (work->compares)
-            found->lanes.reference[count] = lanes->reference[i];
+            found->reference[count] = lanes->reference[i];
         found->lods[count] = covered->lods[i];
         found->vectors[count++] = i;
     }
-    found->lanes.count = count;
+    found->count = count;
     return count > 0;
 }
 
 /// The mean of each lane's probes, spread evenly along its line.
 static void filter_along(const job *work, const probes *lanes, const coverage *covered,
-                         texels *sum) {
-    *sum = (texels){0};
+                         const texels *out) {
+    texel_room sum = {0}, room;
+    const texels value = texels_in(&room);
     further_probes next;
     for (int32_t number = 0; find_probes(work, lanes, covered, number, &next); number++) {
-        texels value;
-        filter_levels(work, &next.lanes, next.lods, &value);
+        const probes moved = {
+            {next.at[0], next.at[1], next.at[2]}, next.reference, NULL, next.count};
+        filter_levels(work, &moved, next.lods, &value);
         FOR_EACH_CHANNEL(work->channel_set) {
-            for (size_t i = 0; i < next.lanes.count; i++) {
-                vf32 *total = &sum->planes[c][next.vectors[i]];
+            for (size_t i = 0; i < next.count; i++) {
+                vf32 *total = &sum.planes[c][next.vectors[i]];
                 *total = vf32_select(covered->probe_counts[next.vectors[i]] > number,
-                                     *total + value.planes[c][i], *total);
+                                     *total + room.planes[c][i], *total);
             }
         }
     }
     FOR_EACH_CHANNEL(work->channel_set) {
         for (size_t i = 0; i < lanes->count; i++)
-            sum->planes[c][i] /= vf32_from_int(covered->probe_counts[i]);
+            out->planes[c][i] = sum.planes[c][i] / vf32_from_int(covered->probe_counts[i]);
     }
 }
 
@@ -185,53 +201,89 @@ static bool has_footprint(const job *work) {
 }
 
 /// Projects the probes of a cube, and finds what all cover.
-static void find_coverage(const job *work, size_t first, probes *restrict lanes,
-                          coverage *restrict covered) {
+ASSAY_INLINE void cover_lanes(raster_sampler sampler, raster_lookup lookup, size_t first,
+                              probes lanes, int axis_count, coverage *restrict covered) {
+    for (size_t i = 0; i < lanes.count; i++, first += ASSAY_LANES) {
+        vf32 at[3] = {lanes.at[0][i], lanes.at[1][i], lanes.at[2][i]};
+        gradients slopes = read_gradients(&lookup, first, at, axis_count);
+        if (sampler.view.shape == RASTER_TEXTURE_CUBE) {
+            covered->faces[i] = project_onto_cube(at, axis_count > 0, &slopes);
+            covered->projected[0][i] = at[0];
+            covered->projected[1][i] = at[1];
+        }
+        vf32 lod = lookup.lod ? vf32_load(lookup.lod + first) : vf32_splat(0);
+        if (axis_count > 0)
+            lod += 0.5f * log2_of(measure(&sampler, &slopes, lanes_before(lookup.count, first), i,
+                                          covered));
+        covered->lods[i] = quantize_lod(&sampler.state, lod);
+    }
+}
+
+/// The same for the usual lookup, in which a quad has one level of detail. So the quads of four
+/// vectors can be the lanes of one.
+static void cover_quads(const raster_sampler *sampler, const probes *lanes, vi32 *restrict lods) {
+    const raster_texture_view flat = {.shape = RASTER_TEXTURE_2D, .images = sampler->view.images};
+    for (size_t i = 0, last = lanes->count - 1; i <= last; i += 4) {
+        gradients slopes = {0};
+        RASTER_UNROLL
+        for (int axis = 0; axis < 2; axis++) {
+            vu32 quads[4], corners[4];
+            RASTER_UNROLL
+            for (size_t k = 0; k < 4; k++)
+                quads[k] = (vu32)lanes->at[axis][ASSAY_MIN(i + k, last)];
+            raster_transpose(quads, corners);
+            slopes.along[0][axis] = (vf32)corners[1] - (vf32)corners[0];
+            slopes.along[1][axis] = (vf32)corners[2] - (vf32)corners[0];
+        }
+        const vf32 length = vf32_max(squared_texels(&flat, slopes.along[0]),
+                                     squared_texels(&flat, slopes.along[1]));
+        const vi32 lod = quantize_lod(&sampler->state, 0.5f * log2_of(length));
+        lods[i] = QUAD_LANE(lod, 0);
+        lods[i + 1] = QUAD_LANE(lod, 1);
+        lods[i + 2] = QUAD_LANE(lod, 2);
+        lods[i + 3] = QUAD_LANE(lod, 3);
+    }
+}
+
+static void find_coverage(const job *work, size_t first, probes *lanes, coverage *covered) {
     const raster_sampler *sampler = work->sampler;
     const raster_lookup *lookup = work->lookup;
-    const int axis_count = has_footprint(work) ? gradients_of(sampler) : 0;
-    for (size_t i = 0, count = lanes->count; i < count; i++, first += ASSAY_LANES) {
-        vf32 at[3] = {lanes->at[0][i], lanes->at[1][i], lanes->at[2][i]};
-        gradients slopes = read_gradients(lookup, first, at, axis_count);
-        if (sampler->view.shape == RASTER_TEXTURE_CUBE) {
-            lanes->faces[i] = project_onto_cube(at, axis_count > 0, &slopes);
-            lanes->at[0][i] = at[0];
-            lanes->at[1][i] = at[1];
-        }
-        vf32 lod = lookup->lod ? vf32_load(lookup->lod + first) : vf32_splat(0);
-        if (axis_count > 0)
-            lod += 0.5f * log2_of(measure(sampler, &slopes, lanes_before(lookup->count, first), i,
-                                          covered));
-        covered->lods[i] = quantize_lod(&sampler->state, lod);
+    if (!has_footprint(work))
+        cover_lanes(*sampler, *lookup, first, *lanes, 0, covered);
+    else if (gradients_of(sampler) == 3)
+        cover_lanes(*sampler, *lookup, first, *lanes, 3, covered);
+    else if (lookup->lod_source != RASTER_LOD_IMPLICIT || lookup->lod ||
+             sampler->state.max_anisotropy > 1)
+        cover_lanes(*sampler, *lookup, first, *lanes, 2, covered);
+    else
+        cover_quads(sampler, lanes, covered->lods);
+    if (sampler->view.shape == RASTER_TEXTURE_CUBE) {
+        lanes->at[0] = covered->projected[0];
+        lanes->at[1] = covered->projected[1];
+        lanes->faces = covered->faces;
     }
 }
 
 // Lookups
 
-static void read_probes(const job *work, size_t first, probes *restrict lanes) {
+static probes probes_of(const job *work, size_t first) {
     const raster_lookup *lookup = work->lookup;
-    const size_t count = lanes->count = vectors_from(lookup, first);
-    const raster_scalar *s = lookup->coordinates[0], *t = lookup->coordinates[1];
-    const raster_scalar *r = coordinates_of(work->sampler) == 3 ? lookup->coordinates[2] : t;
-    for (size_t i = 0, lane = first; i < count; i++, lane += ASSAY_LANES) {
-        lanes->at[0][i] = vf32_load(s + lane);
-        lanes->at[1][i] = vf32_load(t + lane);
-        lanes->at[2][i] = vf32_load(r + lane);
-    }
-    const bool is_normalized = work->sampler->format->kind == RASTER_KIND_UNORM;
-    for (size_t i = 0; work->compares && i < count; i++) {
-        const vf32 given = vf32_load(lookup->reference + first + i * ASSAY_LANES);
-        lanes->reference[i] = is_normalized ? vf32_clamp(given, 0, 1) : given;
-    }
+    const raster_scalar *const *at = lookup->coordinates;
+    return (probes){{(const loose_lanes *)(at[0] + first), (const loose_lanes *)(at[1] + first),
+                     (const loose_lanes *)(at[coordinates_of(work->sampler) - 1] + first)},
+                    work->compares ? (const loose_lanes *)(lookup->reference + first) : NULL,
+                    NULL,
+                    vectors_from(lookup, first)};
 }
 
 static void sample_chunk(const job *work, size_t first) {
     const raster_sampler *sampler = work->sampler;
-    probes lanes;
-    texels value;
-    read_probes(work, first, &lanes);
+    probes lanes = probes_of(work, first);
+    texel_room room;
+    const texels value = texels_for(work, first, &room);
     if (!sampler->needs_lod && sampler->view.shape != RASTER_TEXTURE_CUBE) {
-        const level_choice only = {NULL, sampler->state.mag_filter == RASTER_FILTER_LINEAR};
+        const level_choice only = {.is_any_linear =
+                                       sampler->state.mag_filter == RASTER_FILTER_LINEAR};
         ASSAY_KERNEL(raster_filter_level)(work, &lanes, &only, &value);
         unpack(work, &value, lanes.count);
     } else {
@@ -242,14 +294,16 @@ static void sample_chunk(const job *work, size_t first) {
         else
             filter_levels(work, &lanes, covered.lods, &value);
     }
-    store_results(work, first, &value, lanes.count, NULL);
+    complete_results(work, first, &value, lanes.count);
 }
 
 static unsigned sample(const raster_sampler *sampler, const raster_lookup *lookup) {
     const unsigned notes =
         sampler->view.unwritten ? raster_note_if_live(lookup, RASTER_NOTE_UNWRITTEN) : 0;
-    if (ASSAY_KERNEL(raster_sample_common)(sampler, lookup))
+    if (sampler->plain_rgba8) {
+        ASSAY_KERNEL(raster_sample_plain)(sampler, lookup);
         return notes;
+    }
     const job work = job_for(sampler, lookup);
     for (size_t first = 0; first < lookup->count; first += CHUNK_LANES)
         sample_chunk(&work, first);

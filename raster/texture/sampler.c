@@ -59,19 +59,6 @@ static void settle_state(raster_sampler *sampler) {
     state->compare = state->compare && sampler->format->depth;
 }
 
-static bool filters_mipmaps_linearly(const raster_sampler_state *state) {
-    return state->mag_filter == RASTER_FILTER_LINEAR && state->min_filter == RASTER_FILTER_LINEAR &&
-           state->mip_filter != RASTER_MIP_NONE && state->max_anisotropy == 1;
-}
-
-static bool has_single_bytes(const raster_sampler *sampler) {
-    const raster_sampler_state *state = &sampler->state;
-    return sampler->format->size == 1 && raster_format_is_bytes(sampler->format) &&
-           sampler->view.shape == RASTER_TEXTURE_2D && !sampler->needs_lod &&
-           state->mag_filter == RASTER_FILTER_LINEAR && state->wrap[0] == RASTER_WRAP_CLAMP &&
-           state->wrap[1] == RASTER_WRAP_CLAMP;
-}
-
 static raster_sample_path fastest_path(const raster_format_info *format) {
     return raster_format_is_bytes(format) ? RASTER_PATH_BYTES : RASTER_PATH_CHANNELS;
 }
@@ -99,8 +86,6 @@ void raster_sampler_prepare(raster_sampler *sampler, const raster_texture_view *
     const bool is_rgba8 = view->shape == RASTER_TEXTURE_2D && !is_swizzled &&
                           (format == RASTER_FORMAT_RGBA8 || format == RASTER_FORMAT_RGBX8);
     sampler->plain_rgba8 = is_rgba8 && !sampler->needs_lod;
-    sampler->mipmapped_rgba8 = is_rgba8 && filters_mipmaps_linearly(&sampler->state);
-    sampler->single_bytes = has_single_bytes(sampler);
 
     for (int32_t level = 0; level < view->level_count; level++)
         sampler->is_partly_written |= view->unwritten_faces[level] != 0;

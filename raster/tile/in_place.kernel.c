@@ -7,7 +7,7 @@
 
 enum {
     ALPHA = 3,
-    CHUNK_QUADS = 16,
+    CHUNK_QUADS = 32,
     CHUNK_LANES = CHUNK_QUADS * RASTER_QUAD_PIXELS,
     CHUNK_VECTORS = CHUNK_LANES / ASSAY_LANES,
     WHOLE_QUAD = 0xf,
@@ -18,7 +18,7 @@ typedef struct span {
     const raster_quad *quads; ///< Of lane 0.
     size_t first, end;        ///< Among those.
     size_t vector_count;
-    const raster_scalar *colors[4];
+    const loose_lanes *colors[4];
 } span;
 
 /// The texels of a span, as planes of words.
@@ -52,11 +52,13 @@ ASSAY_INLINE void move_texels(size_t size, plane image, const span *part, bool w
                 memcpy(writes ? there : here, writes ? here : there, 2 * size);
             continue;
         }
-        for (uint32_t left = covered; left != 0; left &= left - 1) {
-            const size_t pixel = (size_t)__builtin_ctz(left);
-            uint8_t *texel = there + pixel / 2 * image.row_pitch + pixel % 2 * size;
-            memcpy(writes ? texel : here + pixel * size, writes ? here + pixel * size : texel,
-                   size);
+        // Without a branch for each pixel: one that is not covered goes to the same place instead.
+        RASTER_UNROLL
+        for (size_t pixel = 0; pixel < RASTER_QUAD_PIXELS; pixel++, here += size) {
+            uint8_t *texel = covered >> pixel & 1
+                                 ? there + pixel / 2 * image.row_pitch + pixel % 2 * size
+                                 : here;
+            memmove(writes ? texel : here, writes ? here : texel, size);
         }
     }
 }
@@ -117,7 +119,8 @@ ASSAY_INLINE void move(size_t size, plane image, const span *part, bool writes,
 
 /// The colours that a factor can come from.
 typedef struct operands {
-    vf32 source[4][CHUNK_VECTORS], target[4][CHUNK_VECTORS];
+    const loose_lanes *source[4]; ///< The shader's, or `clamped`.
+    vf32 clamped[4][CHUNK_VECTORS], target[4][CHUNK_VECTORS];
     vf32 saturated[CHUNK_VECTORS]; ///< Only if a factor needs it.
     vf32 constant[4];
     vf32 zero;
@@ -126,7 +129,7 @@ typedef struct operands {
 /// A factor, as `bias + (value with its sign flipped by flip)`. That is exactly the value for a
 /// bias of -0, and exactly one minus it for a bias of 1.
 typedef struct factor {
-    const vf32 *values;
+    const loose_lanes *values;
     size_t stride;
     vf32 bias;
     vu32 flip;
@@ -158,9 +161,10 @@ ASSAY_INLINE vf32 factor_at(const factor *weight, size_t vector) {
     return weight->bias + (vf32)((vu32)weight->values[vector * weight->stride] ^ weight->flip);
 }
 
-static void blend_channel(const operands *from, raster_blend_equation equation, size_t channel,
-                          size_t count, vf32 *restrict result) {
-    const vf32 *source = from->source[channel], *target = from->target[channel];
+ASSAY_INLINE void blend_channel(const operands *from, raster_blend_equation equation,
+                                size_t channel, size_t count, vf32 *restrict result) {
+    const loose_lanes *source = from->source[channel];
+    const vf32 *target = from->target[channel];
     const factor source_factor = find_factor(from, equation.source, channel);
     const factor target_factor = find_factor(from, equation.target, channel);
     for (size_t i = 0; i < count; i++) {
@@ -176,6 +180,24 @@ static void blend_channel(const operands *from, raster_blend_equation equation, 
     }
 }
 
+/// Most blends are `source + target * (1 - source alpha)`, with the source weighted or not.
+static void blend(const operands *from, raster_blend_equation equation, size_t channel,
+                  size_t count, vf32 *restrict result) {
+    const loose_lanes *source = from->source[channel], *alpha = from->source[ALPHA];
+    const vf32 *target = from->target[channel];
+    const bool is_over =
+        equation.op == RASTER_BLEND_ADD && equation.target == RASTER_FACTOR_ONE_MINUS_SOURCE_ALPHA;
+    if (is_over && equation.source == RASTER_FACTOR_SOURCE_ALPHA) {
+        for (size_t i = 0; i < count; i++)
+            result[i] = source[i] * alpha[i] + target[i] * (1 - alpha[i]);
+    } else if (is_over && equation.source == RASTER_FACTOR_ONE) {
+        for (size_t i = 0; i < count; i++)
+            result[i] = source[i] + target[i] * (1 - alpha[i]);
+    } else {
+        blend_channel(from, equation, channel, count, result);
+    }
+}
+
 static void read_sources(const raster_format_info *format, const raster_blend_state *state,
                          const span *part, operands *restrict into) {
     const bool clamps = format->kind != RASTER_KIND_FLOAT;
@@ -183,21 +205,20 @@ static void read_sources(const raster_format_info *format, const raster_blend_st
     for (size_t channel = 0; channel < 4; channel++) {
         const vf32 constant = vf32_splat(state->constant[channel]);
         into->constant[channel] = clamps ? vf32_clamp(constant, 0, 1) : constant;
-        for (size_t i = 0; i < part->vector_count; i++) {
-            const vf32 value = vf32_load(part->colors[channel] + i * ASSAY_LANES);
-            into->source[channel][i] = clamps ? vf32_clamp(value, 0, 1) : value;
-        }
+        const loose_lanes *given = part->colors[channel];
+        into->source[channel] = clamps ? into->clamped[channel] : given;
+        for (size_t i = 0, count = part->vector_count; clamps && i < count; i++)
+            into->clamped[channel][i] = vf32_clamp(given[i], 0, 1);
     }
 }
 
-static void read_targets(const raster_format_info *format, const raster_blend_state *state,
-                         const texel_words *old, size_t count, operands *restrict into) {
-    for (size_t channel = 0; channel < 4; channel++) {
-        if (format->channels[channel].bits != 0)
-            ASSAY_KERNEL(raster_decode_lanes)
-        (format, channel, old->planes[raster_word_of(format, channel)], count,
-         into->target[channel]);
-    }
+static void read_targets(const raster_format_info *format, unsigned stored,
+                         const raster_blend_state *state, const texel_words *old, size_t count,
+                         operands *restrict into) {
+    loose_lanes *const targets[4] = {into->target[0], into->target[1], into->target[2],
+                                     into->target[3]};
+    ASSAY_KERNEL(raster_decode_lanes)
+    (format, stored, old->planes[0], CHUNK_VECTORS, count, targets);
     for (size_t i = 0; format->channels[ALPHA].bits == 0 && i < count; i++)
         into->target[ALPHA][i] = vf32_splat(1);
     const bool saturates = state->color.source == RASTER_FACTOR_SOURCE_ALPHA_SATURATE ||
@@ -214,8 +235,8 @@ typedef struct writer {
     const raster_image *image;
     const raster_format_info *format;
     const raster_blend_state *blend; ///< NULL if nothing is blended.
-    uint32_t channels;               ///< Those that are stored and written.
-    bool keeps_channels;             ///< Others are stored too.
+    unsigned stored;                 ///< The channels that the format has.
+    unsigned channels;               ///< Those of them that are written.
     uint32_t kept_bits[RASTER_TEXEL_WORDS];
 } writer;
 
@@ -233,24 +254,22 @@ static void find_texels(const writer *how, const span *part, operands *colors, t
     const raster_format_info *format = how->format;
     const size_t count = part->vector_count;
     if (how->blend)
-        read_targets(format, how->blend, words, count, colors);
+        read_targets(format, how->stored, how->blend, words, count, colors);
     for (size_t word = 0; word * sizeof(uint32_t) < format->size; word++)
         for (size_t i = 0; i < count; i++)
             words->planes[word][i] &= how->kept_bits[word];
-    for (uint32_t left = how->channels; left != 0; left &= left - 1) {
-        const size_t channel = (size_t)__builtin_ctz(left);
-        vf32 blended[CHUNK_VECTORS];
-        if (how->blend)
-            blend_channel(colors, channel == ALPHA ? how->blend->alpha : how->blend->color, channel,
-                          count, blended);
-        ASSAY_KERNEL(raster_encode_lanes)
-        (format, channel, how->blend ? (const raster_scalar *)blended : part->colors[channel],
-         count, words->planes[raster_word_of(format, channel)]);
+    vf32 blended[4][CHUNK_VECTORS];
+    const loose_lanes *const results[4] = {blended[0], blended[1], blended[2], blended[3]};
+    FOR_EACH_CHANNEL(how->blend ? how->channels : 0) {
+        blend(colors, c == ALPHA ? how->blend->alpha : how->blend->color, c, count, blended[c]);
     }
+    ASSAY_KERNEL(raster_encode_lanes)
+    (format, how->channels, how->blend ? results : part->colors, count, words->planes[0],
+     CHUNK_VECTORS);
 }
 
 static void write_span(const writer *how, const span *part, texel_words *words) {
-    const bool reads = how->blend || how->keeps_channels;
+    const bool reads = how->blend || how->channels != how->stored;
     operands colors;
     if (how->blend)
         read_sources(how->format, how->blend, part, &colors);
@@ -289,10 +308,10 @@ static writer writer_for(const raster_tile *tile, uint32_t layer) {
         how.blend = &draw->blend;
     for (size_t channel = 0; channel < 4; channel++) {
         const raster_channel place = how.format->channels[channel];
+        how.stored |= (unsigned)(place.bits != 0) << channel;
         if (place.bits != 0 && draw->channels >> channel & 1) {
             how.channels |= 1u << channel;
         } else if (place.bits != 0) {
-            how.keeps_channels = true;
             how.kept_bits[place.shift / 32] |= channel_max(place.bits) << place.shift % 32;
         }
     }
@@ -311,13 +330,14 @@ void ASSAY_KERNEL(raster_write_in_place)(raster_tile *tile, uint32_t layer,
         end = ASSAY_MIN(chunk + CHUNK_QUADS, queue->quad_count);
         while (run->first + run->count <= first)
             run++;
-        if (how.blend || how.keeps_channels) // the quads of one run are distinct
+        if (how.blend || how.channels != how.stored) // the quads of one run are distinct
             end = chunk + find_overlap(queue->quads + chunk, first - chunk,
                                        run->first + run->count - chunk, end - chunk);
         span part = {queue->quads + start, first - start, end - start,
                      (end - start + RASTER_VECTOR_QUADS - 1) / RASTER_VECTOR_QUADS};
         for (size_t channel = 0; channel < 4; channel++)
-            part.colors[channel] = colors[channel] + start * RASTER_QUAD_PIXELS;
+            part.colors[channel] =
+                (const loose_lanes *)(colors[channel] + start * RASTER_QUAD_PIXELS);
         write_span(&how, &part, &words);
     }
 }

@@ -8,7 +8,7 @@ bool assay_isa_available(assay_isa isa) {
     switch (isa) {
     case ASSAY_ISA_PORTABLE: return true;
 #if defined(__x86_64__)
-    case ASSAY_ISA_AVX2:
+    case ASSAY_ISA_AVX2: // F16C is older, and not every compiler can ask for it.
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
     case ASSAY_ISA_AVX512:

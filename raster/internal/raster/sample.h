@@ -45,6 +45,8 @@ typedef enum raster_swizzle {
 } raster_swizzle;
 
 /// The images that a sampler reads. They and their array must outlive the draws that use them.
+/// They lie as raster_image_create lays them out, and each level is half as large as the one
+/// before.
 typedef struct raster_texture_view {
     raster_texture_shape shape;
     const raster_image
@@ -157,8 +159,6 @@ struct raster_sampler {
     bool needs_lod;         ///< False when the level of detail cannot change a result.
     bool is_partly_written; ///< It has `unwritten_faces`, which only the reference path notes.
     bool plain_rgba8; ///< 2D, RGBA8 or RGBX8, unswizzled, `mag_filter` on level 0: see filter8.h.
-    bool mipmapped_rgba8; ///< The same, but with mipmaps, linear within a level, and isotropic.
-    bool single_bytes;    ///< 2D, one normalized byte a texel, linear on level 0, and clamped.
     raster_sample_path path;
     const raster_format_info *format;
     raster_lookup_function *sample;

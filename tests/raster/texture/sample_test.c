@@ -375,7 +375,7 @@ static void fill_upright(assay_random *random, const raster_image *image, lanes 
     }
 }
 
-/// Returns whether the sampler was one that has a loop of its own.
+/// Returns whether the sampler was one that has loops of its own.
 static bool compare_upright_lookup(const texture *from, uint64_t seed) {
     assay_random random = {seed};
     const assay_isa isa = (assay_isa)(1 + seed % (ASSAY_ISA_COUNT - 1));
@@ -396,7 +396,7 @@ static bool compare_upright_lookup(const texture *from, uint64_t seed) {
     }
     assert_int_equal(sampler.path, RASTER_PATH_BYTES);
     assert_same_results(&sampler, seed, &results[0], &results[1]);
-    return sampler.plain_rgba8 || sampler.mipmapped_rgba8 || sampler.single_bytes;
+    return sampler.plain_rgba8;
 }
 
 static void common_lookups_give_the_bits_of_the_reference(void **unused) {
@@ -405,10 +405,10 @@ static void common_lookups_give_the_bits_of_the_reference(void **unused) {
         raster_format format;
         int32_t levels;
         int rounds, least_common;
-    } cases[] = {{RASTER_FORMAT_RGBA8, 4, 6000, 6000},
-                 {RASTER_FORMAT_R8, 1, 600, 200},
-                 {RASTER_FORMAT_A8, 1, 600, 200},
-                 {RASTER_FORMAT_L8, 1, 600, 200}};
+    } cases[] = {{RASTER_FORMAT_RGBA8, 4, 6000, 1500},
+                 {RASTER_FORMAT_R8, 1, 600, 0},
+                 {RASTER_FORMAT_A8, 1, 600, 0},
+                 {RASTER_FORMAT_L8, 1, 600, 0}};
     assay_random random = {7};
     for (size_t i = 0; i < ASSAY_COUNT(cases); i++) {
         texture made;
