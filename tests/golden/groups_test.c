@@ -59,7 +59,7 @@ static void a_cause_is_listed_once_for_all_frames_and_stays_text(void **state) {
     assert_string_equal(image, "frame 0");
     assert_string_equal(group, "texture atlas.png");
     json_decref(results);
-    assert_contains(test_read(test_path("junit.xml")), "message=\"&quot;&lt;b&gt;&quot; moved");
+    assert_contains(test_read(test_path("junit.xml")), "message=\"&#34;&#60;b&#62;&#34; moved");
 }
 
 int main(void) {
