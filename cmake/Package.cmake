@@ -48,7 +48,8 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_STRIP_FILES ON)
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl-dev, libgles-dev") # the SDK's headers include theirs
+    # The SDK's headers include those of EGL and GLES, and the text of maps is set in DejaVu.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl-dev, libgles-dev, fonts-dejavu-core, fonts-dejavu-extra")
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS OFF)
     include(CPack)

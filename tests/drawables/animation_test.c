@@ -90,6 +90,52 @@ static void animations_are_listed_or_found_by_numbers_in_names(void **state) {
     stage_close(&board);
 }
 
+static const char *write_pack(const char *name, const char *frame, int x, const char *image,
+                              const char *related, const char *rest) {
+    return test_write(
+        name, json_of(test_format("{'frames': {'%s': {'frame': {'x': %d, 'y': 0, 'w': 1, 'h': 1}}},"
+                                  " 'meta': {'image': '%s', 'related_multi_packs': [%s]}%s}",
+                                  frame, x, image, related, rest)));
+}
+
+static void write_texel(const char *name, assay_color color) {
+    assay_error error;
+    assert_ok(
+        assay_image_save(test_write(name, ""), &(assay_image){1, 1, (uint8_t *)&color}, &error),
+        &error);
+}
+
+static void the_packs_of_a_multi_pack_make_one_sheet_from_any_of_them(void **state) {
+    (void)state;
+    board_open("", "");
+    const char *first = write_pack("p0.json", "a", 1, ASSETS "/coin.png", "'more/p1.json'",
+                                   ", 'animations': {'all': ['c', 'a', 'b']}");
+    const char *second =
+        write_pack("more/p1.json", "b", 2, ASSETS "/hero.png", "'../p0.json', 'p2.json'", "");
+    write_pack("more/p2.json", "c", 3, ASSETS "/coin.png", "'p1.json', 'gone.json'", "");
+    assert_plays(first, "123123123123", .time = 0);
+    assert_plays(first, "312312312312", .animation = "all");
+    assert_plays(second, "312312312312", .animation = "all");
+    stage_close(&board);
+}
+
+static void a_texture_stands_in_for_the_first_image_alone_even_if_that_is_gone(void **state) {
+    (void)state;
+    const char *path = write_pack("s0.json", "a", 3, "/nowhere/lost.png", "'s1.json'", "");
+    write_pack("s1.json", "b", 0, "C:\\\\Art\\\\blue.png", "", "");
+    write_texel("blue.png", (assay_color){0, 0, 255, 255});
+    const char *node = test_format("'type': 'animated_sprite', 'sheet': '%s'", path);
+    board_open("", test_format("{%s, 'texture': 'map'}, {%s, 'texture': 'map', 'animation': 'b',"
+                               " 'position': [1, 0]}",
+                               node, node));
+    assert_int_equal(stage_pixel(&board, 0, 0) >> 16, 3 * 32 << 8);
+    assert_int_equal(stage_pixel(&board, 1, 0), 0x0000ffff);
+    stage_close(&board);
+    board_refuses(test_format("{%s}", node), "s0.json:1:", "lost.png: No such file");
+    board_refuses(test_format("{%s, 'texture': '%s'}", node, test_path("blue.png")),
+                  "frame 0, \"a\"", "1x1 at (3, 0) leaves");
+}
+
 static void a_trimmed_and_rotated_frame_stands_upright_in_its_place(void **state) {
     (void)state;
     const char *path = write_sheet(
@@ -221,6 +267,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tags_play_in_their_directions_and_repeat_as_often_as_they_say),
         cmocka_unit_test(animations_are_listed_or_found_by_numbers_in_names),
+        cmocka_unit_test(the_packs_of_a_multi_pack_make_one_sheet_from_any_of_them),
+        cmocka_unit_test(a_texture_stands_in_for_the_first_image_alone_even_if_that_is_gone),
         cmocka_unit_test(a_trimmed_and_rotated_frame_stands_upright_in_its_place),
         cmocka_unit_test(a_timeline_pauses_seeks_and_restarts_and_only_a_new_step_collects),
         cmocka_unit_test(a_damaged_sheet_names_the_file_and_the_cause),

@@ -96,6 +96,10 @@ const node_kind node_kinds[] = {
      .has_history = true},
     {"tilemap", "'type': 'tilemap', 'file': '$source/tests/tiers/map.tmj'",
      "('layers': (null|['ground']|['clouds'])|'layer_parallax': $flag|$dyed)", .has_history = true},
+    {"oblique-map",
+     "'type': 'tilemap', 'file': '$source/tests/tiers/oblique.tmx', 'shapes': $flag,"
+     " 'fonts': [{'family': 'Round', 'file': '$assets/round.ttf'}]",
+     "('layers': (null|['things'])|'shapes': $flag|$dyed)", .has_history = true},
     {"model",
      "'type': 'model', 'file': '$source/golden/scenes/models/sprout.gltf', 'space': '2d',"
      " 'size': <5 9>, 'rest': $flag",

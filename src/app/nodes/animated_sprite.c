@@ -22,7 +22,7 @@ static const assay_field fields[] = {
     {ASSAY_FIELD(assay_animated_sprite, use_pivots, BOOL),
      .help = "The sheet's pivot for each frame stands in for `anchor`."},
     {ASSAY_FIELD(assay_animated_sprite, texture, TEXTURE),
-     .help = "Stands in for the sheet's image, to give it other colours or another filter."},
+     .help = "Stands in for the sheet's first image, to give it other colours or another filter."},
     {0},
 };
 
@@ -43,6 +43,7 @@ static assay_status fail_unknown(const assay_node_context *context,
 static assay_status apply(const assay_node_context *context, void *properties) {
     assay_animated_sprite *sprite = properties;
     assay_playhead *head = context->state;
+    ASSAY_TRY(assay_animated_sprite_check(sprite, context->resources));
     if (!assay_animated_sprite_frame(sprite, 0))
         return fail_unknown(context, sprite);
     if (head->started && assay_node_gives(context, "animation") &&

@@ -4,6 +4,7 @@
 #include "assay/animated_sprite.h"
 #include "base/file.h"
 #include "base/map.h"
+#include "loader.h"
 
 #include <stdlib.h>
 
@@ -11,6 +12,7 @@ enum {
     MAX_REPEAT = 65535,
     /// The digits of a frame's number that count.
     MAX_DIGITS = 9,
+    MAX_PACKS = 4096,
 };
 
 /// Keys that are not ours to know are passed over.
@@ -69,8 +71,18 @@ static const assay_schema tag_schema =
                    {ASSAY_FIELD(tag_keys, to, UINT), .required = true},
                    {ASSAY_FIELD(tag_keys, direction, CHOICE), .choices = directions});
 
+/// One of the files of a multi-pack.
+typedef struct pack {
+    const assay_asset_source *file;
+    assay_document *document; ///< NULL for the sheet's own
+    assay_value root;
+} pack;
+
 typedef struct reader {
+    const assay_asset_source *source;
     assay_error *error;
+    ASSAY_ARRAY(pack) packs;
+    const char *missing_image;
     assay_arena arena;
     ASSAY_ARRAY(assay_sheet_frame) frames;
     ASSAY_ARRAY(assay_sheet_animation) animations;
@@ -89,15 +101,49 @@ static assay_status require_member(assay_value object, const char *key, assay_va
                             "the key \"%s\" of a sprite sheet is missing", key);
 }
 
-/// Frames are the members of an object, or the items of a list.
-static assay_status read_page(reader *r, assay_value page, assay_value about) {
-    assay_value frames, image;
-    assay_texture texture;
+/// An absolute path is that on its author's machine. If it leads nowhere here, the file of that
+/// name beside the sheet is taken.
+static assay_status load_image(const reader *r, const char *sheet, assay_value about,
+                               assay_texture *texture) {
+    assay_value image;
+    const char *path;
+    ASSAY_TRY(require_member(about, "image", &image));
+    ASSAY_TRY(ASSAY_READ(image, STRING, &path));
+    const assay_status status = ASSAY_READ(image, TEXTURE, texture);
+    const bool is_absolute = *path == '/' || *path == '\\' || (*path && path[1] == ':');
+    if (status != ASSAY_ERROR_NOT_FOUND || !is_absolute)
+        return status;
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    const assay_error first = *r->error;
+    void *loaded;
+    const assay_asset_request beside = {name, sheet, assay_texture_asset.id};
+    const assay_status retried = assay_asset_load(r->source->application, &beside, &loaded);
+    if (retried == ASSAY_OK)
+        *texture = *(const assay_texture *)loaded;
+    if (retried != ASSAY_ERROR_NOT_FOUND)
+        return assay_value_blame(image, retried);
+    *r->error = first;
+    return status;
+}
+
+/// Frames are the members of an object, or the items of a list. A sprite's `texture` may stand in
+/// for the first page's image, so the lack of that is only noted.
+static assay_status read_page(reader *r, const pack *from, assay_value page, assay_value about) {
+    assay_value frames;
+    assay_texture texture = {0};
     ASSAY_TRY(require_member(page, "frames", &frames));
     if (assay_value_kind_of(frames) != ASSAY_VALUE_LIST)
         ASSAY_TRY(assay_value_require(frames, ASSAY_VALUE_OBJECT));
-    ASSAY_TRY(require_member(about, "image", &image));
-    ASSAY_TRY(ASSAY_READ(image, TEXTURE, &texture));
+    const assay_status status = load_image(r, from->file->path, about, &texture);
+    if (status != ASSAY_OK) {
+        if (status == ASSAY_ERROR_MEMORY || r->frames.count || !assay_value_count(frames))
+            return status;
+        r->missing_image = assay_arena_string(&r->arena, r->error->message);
+        if (!r->missing_image)
+            return assay_fail_memory(r->error);
+    }
     ASSAY_FOR_EACH_VALUE(each, frames) {
         frame_keys keys;
         ASSAY_TRY(assay_value_read_object(each, &frame_schema, &keys));
@@ -249,41 +295,108 @@ static assay_status group_by_name(reader *r) {
     return ASSAY_OK;
 }
 
-static assay_status read_sheet(reader *r, assay_value root) {
-    const assay_value meta = assay_value_member(root, "meta");
-    const assay_value pages = assay_value_member(root, "textures");
-    if (assay_value_kind_of(pages) == ASSAY_VALUE_LIST) {
-        ASSAY_FOR_EACH_VALUE(page, pages) {
-            ASSAY_TRY(read_page(r, page, page));
+// Packs
+
+/// Adds the file that `name` gives, unless it is among the packs. One that is gone takes only its
+/// own frames with it.
+static assay_status add_pack(reader *r, const char *beside, assay_value name) {
+    assay_application *application = r->source->application;
+    assay_asset_request request = {NULL, beside, ASSAY_FILE_ASSET};
+    void *file;
+    ASSAY_TRY(ASSAY_READ(name, STRING, &request.path));
+    const assay_status status =
+        assay_value_blame(name, assay_asset_load(application, &request, &file));
+    if (status == ASSAY_ERROR_NOT_FOUND) {
+        assay_application_log(application, "%s", r->error->message);
+        return ASSAY_OK;
+    }
+    ASSAY_TRY(status);
+    for (size_t i = 0; i < r->packs.count; i++)
+        if (r->packs.items[i].file == file)
+            return ASSAY_OK;
+    if (r->packs.count == MAX_PACKS)
+        return assay_value_fail(name, ASSAY_ERROR_LIMIT, "a sheet has at most %d packs", MAX_PACKS);
+    if (!ASSAY_PUSH(&r->packs, (pack){file}))
+        return assay_fail_memory(r->error);
+    pack *added = &r->packs.items[r->packs.count - 1];
+    ASSAY_TRY(assay_document_parse(application, added->file->path, added->file->bytes,
+                                   added->file->size, &added->document));
+    added->root = assay_document_root(added->document);
+    return ASSAY_OK;
+}
+
+static assay_value related_packs(assay_value root) {
+    return assay_value_member(assay_value_member(root, "meta"), "related_multi_packs");
+}
+
+/// TexturePacker spreads a large sheet over files that name each other.
+static assay_status find_packs(reader *r) {
+    // Loaded as the others are, the sheet's own file is known when they name it.
+    void *own = (void *)r->source;
+    const assay_asset_request itself = {r->source->path, .type = ASSAY_FILE_ASSET};
+    if (assay_value_count(related_packs(r->source->json)) > 0)
+        ASSAY_TRY(assay_asset_load(r->source->application, &itself, &own));
+    if (!ASSAY_PUSH(&r->packs, (pack){own, NULL, r->source->json}))
+        return assay_fail_memory(r->error);
+    for (size_t i = 0; i < r->packs.count; i++) {
+        const pack from = r->packs.items[i];
+        ASSAY_FOR_EACH_VALUE(name, related_packs(from.root)) {
+            if (!name.key && assay_value_kind_of(name) == ASSAY_VALUE_STRING)
+                ASSAY_TRY(add_pack(r, from.file->path, name));
         }
-    } else {
-        ASSAY_TRY(read_page(r, root, assay_value_exists(meta) ? meta : root));
     }
-    const assay_value tags = assay_value_member(meta, "frameTags");
-    const assay_value lists = assay_value_member(root, "animations");
-    if (assay_value_exists(tags))
-        ASSAY_TRY(assay_value_require(tags, ASSAY_VALUE_LIST));
-    ASSAY_FOR_EACH_VALUE(tag, tags) {
-        ASSAY_TRY(read_tag(r, tag));
+    return ASSAY_OK;
+}
+
+static assay_status read_pages(reader *r, const pack *from) {
+    const assay_value meta = assay_value_member(from->root, "meta");
+    const assay_value pages = assay_value_member(from->root, "textures");
+    if (assay_value_kind_of(pages) != ASSAY_VALUE_LIST)
+        return read_page(r, from, from->root, assay_value_exists(meta) ? meta : from->root);
+    ASSAY_FOR_EACH_VALUE(page, pages) {
+        ASSAY_TRY(read_page(r, from, page, page));
     }
+    return ASSAY_OK;
+}
+
+static assay_status read_name_lists(reader *r, assay_value lists) {
     if (assay_value_exists(lists))
         ASSAY_TRY(assay_value_require(lists, ASSAY_VALUE_OBJECT));
     ASSAY_FOR_EACH_VALUE(list, lists) {
         ASSAY_TRY(read_name_list(r, list));
     }
+    return ASSAY_OK;
+}
+
+static assay_status read_sheet(reader *r) {
+    ASSAY_TRY(find_packs(r));
+    for (size_t i = 0; i < r->packs.count; i++)
+        ASSAY_TRY(read_pages(r, &r->packs.items[i]));
+    const assay_value tags =
+        assay_value_member(assay_value_member(r->source->json, "meta"), "frameTags");
+    if (assay_value_exists(tags))
+        ASSAY_TRY(assay_value_require(tags, ASSAY_VALUE_LIST));
+    ASSAY_FOR_EACH_VALUE(tag, tags) {
+        ASSAY_TRY(read_tag(r, tag));
+    }
+    for (size_t i = 0; i < r->packs.count; i++)
+        ASSAY_TRY(read_name_lists(r, assay_value_member(r->packs.items[i].root, "animations")));
     return r->animations.count ? ASSAY_OK : group_by_name(r);
 }
 
 static assay_status load_sheet(const assay_asset_source *source, void **resource) {
-    reader r = {source->error};
-    assay_status status = read_sheet(&r, source->json);
+    reader r = {source, source->error};
+    assay_status status = read_sheet(&r);
     const assay_sheet_desc desc = {assay_path_name(source->path), r.frames.items,
-                                   (uint32_t)r.frames.count, r.animations.items,
-                                   (uint32_t)r.animations.count};
+                                   (uint32_t)r.frames.count,      r.animations.items,
+                                   (uint32_t)r.animations.count,  r.missing_image};
     assay_sheet *sheet = NULL;
     if (status == ASSAY_OK)
         status = assay_sheet_create(source->resources, &desc, &sheet);
     *resource = sheet;
+    for (size_t i = 0; i < r.packs.count; i++)
+        assay_document_destroy(r.packs.items[i].document);
+    ASSAY_ARRAY_FREE(&r.packs);
     ASSAY_ARRAY_FREE(&r.frames);
     ASSAY_ARRAY_FREE(&r.animations);
     assay_map_free(&r.frames_by_name);

@@ -32,6 +32,20 @@ assay_status assay_sample_material(const assay_sample_kit *kit, assay_material *
     return assay_material_create(kit->resources, &swapped, material);
 }
 
+/// A frame of a texture that has mipmaps takes a program of its own.
+static assay_status add_mipmapped_frame(const assay_sample_kit *kit) {
+    enum {
+        SIDE = 16
+    };
+    assay_color texels[SIDE * SIDE];
+    for (int at = 0; at < SIDE * SIDE; at++)
+        texels[at] = (assay_color){(uint8_t)(at * SIDE), (uint8_t)at, 200, UINT8_MAX};
+    const assay_texture_desc desc = {"mipmapped", SIDE, SIDE, .pixels = texels, .mipmaps = true};
+    assay_sprite sprite = {{&assay_sprite_class}, .frame = {3, 2, 11, 13}};
+    ASSAY_TRY(assay_texture_create(kit->resources, &desc, &sprite.texture));
+    return kit->add(kit, &sprite.drawable);
+}
+
 static assay_status make_samples(const assay_sample_kit *kit) {
     assay_sprite sprite = {.drawable.type = &assay_sprite_class, .texture = kit->texture};
     ASSAY_TRY(kit->add(kit, &sprite.drawable));
@@ -42,6 +56,7 @@ static assay_status make_samples(const assay_sample_kit *kit) {
     sprite.drawable.blend = ASSAY_BLEND_NORMAL;
     ASSAY_TRY(assay_sample_material(kit, &sprite.drawable.material));
     ASSAY_TRY(kit->add(kit, &sprite.drawable));
+    ASSAY_TRY(add_mipmapped_frame(kit));
     const assay_video video = {.sprite = {{&assay_video_class}, kit->texture}};
     return kit->add(kit, &video.sprite.drawable);
 }

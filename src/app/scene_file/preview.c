@@ -51,6 +51,8 @@ assay_status assay_preview_text(assay_application *application, const char *path
         scene &&
         (!preview.turned_off || json_object_set_new(json_object_get(scene, "root"),
                                                     preview.turned_off, json_false()) == 0) &&
+        (!preview.turned_on || json_object_set_new(json_object_get(scene, "root"),
+                                                   preview.turned_on, json_true()) == 0) &&
         spell(scene, text);
     json_decref(scene);
     return spelled ? ASSAY_OK : assay_fail_memory(writer.error);

@@ -5,7 +5,10 @@
 
 static assay_texture texture_of(const assay_animated_sprite *sprite,
                                 const assay_sheet_frame *frame) {
-    return sprite->texture.id || !frame ? sprite->texture : frame->texture;
+    if (!frame)
+        return sprite->texture;
+    const bool is_first = frame->texture.id == assay_sheet_query(sprite->sheet)->frames->texture.id;
+    return sprite->texture.id && is_first ? sprite->texture : frame->texture;
 }
 
 static assay_bounds place_of(const assay_animated_sprite *sprite, const assay_sheet_frame *frame) {
@@ -25,6 +28,8 @@ assay_status assay_animated_sprite_emit(const assay_animated_sprite *sprite,
     if (!frame)
         return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "sheet \"%s\" has no animation \"%s\"",
                           assay_sheet_query(sprite->sheet)->label, sprite->animation);
+    if (!sprite->texture.id)
+        ASSAY_TRY(assay_animated_sprite_check(sprite, resources));
     const assay_rect at = frame->region;
     const assay_bounds texels = frame->rotated
                                     ? (assay_bounds){at.x + at.height, at.y, at.x, at.y + at.width}

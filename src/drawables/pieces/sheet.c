@@ -16,9 +16,10 @@ struct assay_sheet {
     assay_map by_name; ///< positions among those
 };
 
-static assay_status check_frame(const assay_resources *resources, const assay_sheet_frame *frame) {
+static assay_status check_region(const assay_resources *resources, const assay_sheet_frame *frame,
+                                 assay_texture texture) {
     assay_error *error = assay_resources_error(resources);
-    const assay_texture_info *info = assay_texture_query(resources, frame->texture);
+    const assay_texture_info *info = assay_texture_query(resources, texture);
     if (!info)
         return assay_fail(error, ASSAY_ERROR_HANDLE, "its texture does not exist");
     const assay_rect at = frame->region;
@@ -29,8 +30,24 @@ static assay_status check_frame(const assay_resources *resources, const assay_sh
         return assay_fail(error, ASSAY_ERROR_FORMAT,
                           "%gx%g at (%g, %g) leaves \"%s\", which is %ux%u", width, height, at.x,
                           at.y, info->desc.label, info->desc.width, info->desc.height);
-    if (!(frame->duration >= 0 && isfinite(frame->duration)))
-        return assay_fail(error, ASSAY_ERROR_FORMAT, "%g is no duration", frame->duration);
+    return ASSAY_OK;
+}
+
+/// Frames with no texture are held against `stand_in`, if that is not zero.
+static assay_status check_frames(const assay_resources *resources, const assay_sheet_desc *desc,
+                                 assay_texture stand_in) {
+    assay_error *error = assay_resources_error(resources);
+    for (uint32_t i = 0; i < desc->frame_count; i++) {
+        const assay_sheet_frame *frame = &desc->frames[i];
+        const assay_texture texture = frame->texture.id ? frame->texture : stand_in;
+        assay_status status = ASSAY_OK;
+        if (texture.id || !desc->missing_image || desc->frames[0].texture.id)
+            status = check_region(resources, frame, texture);
+        if (status == ASSAY_OK && !(frame->duration >= 0 && isfinite(frame->duration)))
+            status = assay_fail(error, ASSAY_ERROR_FORMAT, "%g is no duration", frame->duration);
+        ASSAY_TRY(assay_fail_within(error, status, "frame %u, \"%s\"", i,
+                                    frame->name ? frame->name : ""));
+    }
     return ASSAY_OK;
 }
 
@@ -38,11 +55,7 @@ static assay_status check(const assay_resources *resources, const assay_sheet_de
     assay_error *error = assay_resources_error(resources);
     if (desc->frame_count == 0)
         return assay_fail(error, ASSAY_ERROR_FORMAT, "the sheet has no frames");
-    for (uint32_t i = 0; i < desc->frame_count; i++) {
-        const assay_sheet_frame *frame = &desc->frames[i];
-        ASSAY_TRY(assay_fail_within(error, check_frame(resources, frame), "frame %u, \"%s\"", i,
-                                    frame->name ? frame->name : ""));
-    }
+    ASSAY_TRY(check_frames(resources, desc, (assay_texture){0}));
     uint64_t step_count = 0;
     for (uint32_t i = 0; i < desc->animation_count; i++) {
         const assay_sheet_animation *animation = &desc->animations[i];
@@ -77,6 +90,10 @@ static bool copy(assay_sheet *sheet, const assay_sheet_desc *desc) {
     sheet->animations = ASSAY_ARENA_NEW(arena, assay_sheet_animation, named + count + 1);
     sheet->desc = (assay_sheet_desc){assay_arena_string(arena, desc->label), frames,
                                      desc->frame_count, sheet->animations, desc->animation_count};
+    if (!desc->frames[0].texture.id)
+        sheet->desc.missing_image = assay_arena_string(arena, desc->missing_image);
+    if (!desc->frames[0].texture.id && !sheet->desc.missing_image)
+        return false;
     if (!frames || !in_order || !sheet->animations || !sheet->desc.label)
         return false;
     for (size_t i = 0; i < named; i++) {
@@ -123,6 +140,16 @@ void assay_sheet_destroy(assay_sheet *sheet) {
 
 const assay_sheet_desc *assay_sheet_query(const assay_sheet *sheet) {
     return &sheet->desc;
+}
+
+assay_status assay_animated_sprite_check(const assay_animated_sprite *sprite,
+                                         const assay_resources *resources) {
+    const assay_sheet_desc *desc = sprite->sheet ? &sprite->sheet->desc : NULL;
+    if (!desc || !desc->missing_image)
+        return ASSAY_OK;
+    return sprite->texture.id ? check_frames(resources, desc, sprite->texture)
+                              : assay_fail(assay_resources_error(resources), ASSAY_ERROR_NOT_FOUND,
+                                           "%s", desc->missing_image);
 }
 
 static const assay_sheet_animation *animation_of(const assay_animated_sprite *sprite) {

@@ -53,6 +53,10 @@ static assay_status place_line(const assay_setter *job, const assay_text_line *r
     else if (align == ASSAY_ALIGN_RIGHT ||
              (row->right_to_left && align != ASSAY_ALIGN_LEFT && !spaces))
         start.x += to_pixel(spare);
+    if (layout->baselines)
+        layout->baselines[row - job->lines.items] =
+            (assay_text_baseline){{(float)(start.x / job->scale), (float)(start.y / job->scale)},
+                                  (float)((row->width + (spaces ? spare : 0)) / job->scale)};
     for (size_t i = row->first; i < row->end; i++) {
         const assay_cluster *next = i + 1 < row->end ? &clusters[i + 1] : NULL;
         ASSAY_TRY(place_cluster(job, &clusters[i], start, layout));

@@ -9,7 +9,8 @@ typedef struct assay_text_layout {
     ASSAY_ARRAY(assay_glyph_image) quads; ///< in the block's units
     assay_text_metrics metrics;
     assay_bounds ink;
-    uint64_t key; ///< a hash of what it was made from; 0 if nothing
+    assay_text_baseline *baselines; ///< a caller's room for one a line, or NULL
+    uint64_t key;                   ///< a hash of what it was made from; 0 if nothing
 } assay_text_layout;
 
 /// Lays a block out in place of what `layout` held, and draws the glyphs that its atlas lacks.

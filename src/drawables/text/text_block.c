@@ -104,6 +104,15 @@ assay_status assay_text_block_measure(const assay_text_block *block, assay_text_
     return measure(block, metrics, &bounds, error);
 }
 
+assay_status assay_text_block_baselines(const assay_text_block *block,
+                                        assay_text_baseline *baselines, assay_error *error) {
+    ASSAY_TRY(check(block, error));
+    assay_text_layout layout = {.baselines = baselines};
+    const assay_status status = lay_out(block, &layout, error);
+    ASSAY_ARRAY_FREE(&layout.quads);
+    return status;
+}
+
 static assay_bounds text_bounds(const assay_drawable *drawable, const assay_resources *resources) {
     (void)resources;
     assay_text_metrics metrics;

@@ -5,7 +5,9 @@ typedef struct properties {
     void *file;
     const char *const *layers;
     uint32_t layer_count;
-    bool layer_parallax;
+    bool layer_parallax, shapes;
+    const assay_tilemap_font *fonts;
+    uint32_t font_count;
 } properties;
 
 static assay_tilemap **tilemap_of(const assay_node_context *context) {
@@ -17,9 +19,19 @@ static assay_status apply(const assay_node_context *context, void *read) {
     // The node has no drawable, so its blend mode is also that of its subtree's picture.
     const assay_blend blend = assay_blend_for_parts(context->blend);
     const assay_tilemap_desc desc = {
-        given->file,        context->scene,         context->node,     given->layers,
-        given->layer_count, !given->layer_parallax, context->material, blend,
-        context->error};
+        .map = given->file,
+        .scene = context->scene,
+        .parent = context->node,
+        .layers = given->layers,
+        .layer_count = given->layer_count,
+        .ignores_parallax = !given->layer_parallax,
+        .material = context->material,
+        .blend = blend,
+        .error = context->error,
+        .shows_shapes = given->shapes,
+        .fonts = given->fonts,
+        .font_count = given->font_count,
+    };
     assay_tilemap *made;
     ASSAY_TRY(assay_value_blame(context->value, assay_tilemap_create(&desc, &made)));
     assay_tilemap_destroy(*tilemap_of(context));
@@ -36,6 +48,18 @@ static void release(const assay_node_context *context) {
     assay_tilemap_destroy(*tilemap_of(context));
 }
 
+static const assay_field font_fields[] = {
+    {ASSAY_FIELD(assay_tilemap_font, family, STRING), .required = true,
+     .help = "As the map names it."},
+    {ASSAY_FIELD(assay_tilemap_font, file, ASSET), .asset_type = ASSAY_FONT_ASSET,
+     .required = true},
+    {ASSAY_FIELD(assay_tilemap_font, bold, BOOL)},
+    {ASSAY_FIELD(assay_tilemap_font, italic, BOOL)},
+    {0},
+};
+
+static const assay_schema font_schema = {sizeof(assay_tilemap_font), font_fields};
+
 static const assay_field fields[] = {
     {ASSAY_FIELD(properties, file, ASSET), .asset_type = ASSAY_TILED_ASSET, .required = true,
      .help = "A .tmx or .tmj file."},
@@ -43,6 +67,10 @@ static const assay_field fields[] = {
      .help = "The layers or groups to show. The default is all that are visible."},
     {ASSAY_FIELD(properties, layer_parallax, BOOL),
      .help = "False ignores the layers' parallax factors."},
+    {ASSAY_FIELD(properties, shapes, BOOL),
+     .help = "True outlines the shapes of object layers, as the editor does."},
+    {ASSAY_LIST_FIELD(properties, fonts, font_count, OBJECT), .schema = &font_schema,
+     .help = "The fonts of text objects. Any other family is set in DejaVu."},
     {0},
 };
 

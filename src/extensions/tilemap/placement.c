@@ -43,6 +43,11 @@ bool assay_tiled_find_image(const tiled_tileset *tileset, uint32_t id, tiled_ima
     return image->texture.id != 0;
 }
 
+tiled_fault assay_tiled_tile_fault(const tiled_tileset *tileset, uint32_t id) {
+    const tiled_tile *tile = find_tile(tileset, id);
+    return tile && tileset->fault.status == ASSAY_OK ? tile->fault : tileset->fault;
+}
+
 /// The id that a tile shows at `now`.
 static uint32_t animate(const tiled_tileset *tileset, uint32_t id, uint64_t now,
                         tiled_period *lasts) {
@@ -78,6 +83,35 @@ static assay_affine centred(assay_rect frame, assay_vec2 scale, bool flips_x, bo
     return (assay_affine){x, 0, 0, y, -x * frame.width / 2, -y * frame.height / 2};
 }
 
+/// Places a frame at `size`, turned and flipped as `flags` say, by the bottom left of what it
+/// covers.
+static assay_affine stand(const assay_tiled_map *map, const tiled_tileset *tileset,
+                          assay_rect frame, uint32_t flags, assay_vec2 size, assay_vec2 corner) {
+    const assay_vec2 scale = assay_tiled_scale(tileset, frame, size);
+    assay_vec2 covered = size;
+    bool flips_x = flags & TILED_FLIP_X, flips_y = flags & TILED_FLIP_Y;
+    float degrees = 0;
+    if (map->is_hexagonal) {
+        degrees = (flags & TILED_DIAGONAL ? 60.0f : 0) + (flags & TILED_TURN_120 ? 120.0f : 0);
+    } else if (flags & TILED_DIAGONAL) {
+        // Swapping the axes is a quarter turn of the tile upside down, and swaps the other flips.
+        degrees = 90;
+        flips_x = flags & TILED_FLIP_Y;
+        flips_y = !(flags & TILED_FLIP_X);
+        covered = (assay_vec2){size.y, size.x};
+    }
+    const assay_vec2 centre = {corner.x + tileset->offset.x * scale.x + covered.x / 2,
+                               corner.y + tileset->offset.y * scale.y - covered.y / 2};
+    return assay_affine_multiply(assay_affine_compose(centre, degrees, (assay_vec2){1, 1}),
+                                 centred(frame, scale, flips_x, flips_y));
+}
+
+assay_vec2 assay_tiled_cell_corner(const assay_tiled_map *map, tiled_cell cell) {
+    const float column = (float)cell.x / map->cell_size.x, row = (float)cell.y / map->cell_size.y;
+    return (assay_vec2){(float)(cell.x + (double)row * map->skew.x),
+                        (float)(cell.y + (double)column * map->skew.y)};
+}
+
 assay_tile assay_tiled_cell_tile(const assay_tiled_map *map, tiled_cell cell, assay_vec2 origin,
                                  uint64_t now, tiled_period *lasts) {
     const tiled_numbering *numbering = assay_tiled_find_tileset(map, cell.id);
@@ -86,29 +120,12 @@ assay_tile assay_tiled_cell_tile(const assay_tiled_map *map, tiled_cell cell, as
     assay_tiled_find_image(
         tileset, animate(tileset, (cell.id & TILED_ID_BITS) - numbering->first_id, now, lasts),
         &image);
-
     const assay_vec2 size =
         tileset->fits_grid ? map->cell_size : (assay_vec2){image.frame.width, image.frame.height};
-    const assay_vec2 scale = assay_tiled_scale(tileset, image.frame, size);
-    assay_vec2 covered = size;
-    bool flips_x = cell.id & TILED_FLIP_X, flips_y = cell.id & TILED_FLIP_Y;
-    float degrees = 0;
-    if (map->is_hexagonal) {
-        degrees = (cell.id & TILED_DIAGONAL ? 60.0f : 0) + (cell.id & TILED_TURN_120 ? 120.0f : 0);
-    } else if (cell.id & TILED_DIAGONAL) {
-        // Swapping the axes is a quarter turn of the tile upside down, and swaps the other flips.
-        degrees = 90;
-        flips_x = cell.id & TILED_FLIP_Y;
-        flips_y = !(cell.id & TILED_FLIP_X);
-        covered = (assay_vec2){size.y, size.x};
-    }
-    const assay_vec2 centre = {
-        (float)cell.x - origin.x + tileset->offset.x * scale.x + covered.x / 2,
-        (float)cell.y - origin.y + tileset->offset.y * scale.y - covered.y / 2};
-    const assay_affine placed = assay_affine_compose(centre, degrees, (assay_vec2){1, 1});
-    return (assay_tile){
-        image.texture, image.frame,
-        assay_affine_multiply(placed, centred(image.frame, scale, flips_x, flips_y))};
+    const assay_vec2 corner = assay_tiled_cell_corner(map, cell);
+    return (assay_tile){image.texture, image.frame,
+                        stand(map, tileset, image.frame, cell.id, size,
+                              (assay_vec2){corner.x - origin.x, corner.y - origin.y})};
 }
 
 assay_tile assay_tiled_object_tile(const assay_tiled_map *map, const tiled_object *object,
@@ -121,14 +138,12 @@ assay_tile assay_tiled_object_tile(const assay_tiled_map *map, const tiled_objec
                              object->size.y != 0 ? object->size.y : image.frame.height};
     const assay_vec2 alignment =
         tileset->has_alignment ? tileset->alignment : (assay_vec2){map->is_isometric ? 0.5f : 0, 1};
-    const assay_vec2 scale = assay_tiled_scale(tileset, image.frame, size);
-    assay_affine local =
-        centred(image.frame, scale, object->id & TILED_FLIP_X, object->id & TILED_FLIP_Y);
-    local.tx += size.x * (0.5f - alignment.x) + tileset->offset.x * scale.x;
-    local.ty += size.y * (0.5f - alignment.y) + tileset->offset.y * scale.y;
+    const assay_vec2 corner = {-size.x * alignment.x, size.y * (1 - alignment.y)};
     const assay_affine placed =
         assay_affine_compose(object->position, object->rotation, (assay_vec2){1, 1});
-    return (assay_tile){image.texture, image.frame, assay_affine_multiply(placed, local)};
+    return (assay_tile){
+        image.texture, image.frame,
+        assay_affine_multiply(placed, stand(map, tileset, image.frame, object->id, size, corner))};
 }
 
 int32_t assay_tiled_chunk_index(double coordinate, int32_t chunk_size) {

@@ -20,9 +20,10 @@ enum {
     NAME_SIZE = 96
 };
 
-/// A retained container, and the node in it that draws the tiles.
+/// A retained container, and the node in it that draws a chunk, or a run of like objects.
 typedef struct resident {
-    uint32_t chunk;
+    uint32_t chunk; ///< or the first of the objects
+    uint32_t end;   ///< of the objects
     assay_node group, node;
     tiled_period lasts; ///< of what the node shows
 } resident;
@@ -50,17 +51,28 @@ typedef struct chunk_range {
     int32_t first_row, last_row, first_column, last_column;
 } chunk_range;
 
-static assay_color tint_of(const tiled_layer *layer, assay_color outer) {
+/// Shapes and text fade with their layer, but do not take its tint.
+static assay_color tint_of(const tiled_layer *layer, const resident *it, assay_color outer) {
+    const tiled_object *object = layer->kind == TILED_OBJECTS ? &layer->objects[it->chunk] : NULL;
+    float tint[] = {layer->tint[0], layer->tint[1], layer->tint[2], layer->tint[3]};
+    if (object && !object->tileset) {
+        const assay_color own =
+            object->form == TILED_TEXT ? object->text->color : (assay_color){255, 255, 255, 255};
+        const float plain[] = {own.r, own.g, own.b, (float)own.a * layer->opacity};
+        for (int at = 0; at < 4; at++)
+            tint[at] = plain[at] / 255;
+    }
+    tint[3] *= object ? object->opacity : 1;
     uint8_t channels[] = {outer.r, outer.g, outer.b, outer.a};
     for (int at = 0; at < 4; at++)
-        channels[at] = (uint8_t)(layer->tint[at] * (float)channels[at] + 0.5f);
+        channels[at] = (uint8_t)(tint[at] * (float)channels[at] + 0.5f);
     return (assay_color){channels[0], channels[1], channels[2], channels[3]};
 }
 
-static assay_vec2 origin_of(const tiled_layer *layer, uint32_t chunk) {
-    const tiled_cell *first =
-        layer->kind == TILED_TILES ? &layer->cells[layer->chunks[chunk].first] : &(tiled_cell){0};
-    return (assay_vec2){(float)first->x, (float)first->y};
+static assay_vec2 origin_of(const assay_tiled_map *map, const tiled_layer *layer, uint32_t chunk) {
+    return layer->kind == TILED_TILES
+               ? assay_tiled_cell_corner(map, layer->cells[layer->chunks[chunk].first])
+               : (assay_vec2){0};
 }
 
 static assay_status show_tiles(assay_tilemap *tilemap, const tiled_layer *layer, assay_node node,
@@ -71,11 +83,11 @@ static assay_status show_tiles(assay_tilemap *tilemap, const tiled_layer *layer,
     return assay_node_set_drawable(tilemap->desc.scene, node, &chunk.drawable);
 }
 
-/// Gives a resident the tiles of its chunk, or of all its layer's objects, as they are now.
+/// Gives a resident the tiles of its chunk, or of its objects, as they are now.
 static assay_status fill(assay_tilemap *tilemap, const tiled_layer *layer, resident *it) {
     const assay_tiled_map *map = tilemap->desc.map;
     const tiled_chunk *chunk = layer->kind == TILED_TILES ? &layer->chunks[it->chunk] : NULL;
-    const uint32_t count = chunk ? chunk->count : layer->object_count;
+    const uint32_t count = chunk ? chunk->count : it->end - it->chunk;
     if (count > tilemap->tile_room) {
         assay_tile *tiles = realloc(tilemap->tiles, count * sizeof *tiles);
         if (!tiles)
@@ -83,25 +95,33 @@ static assay_status fill(assay_tilemap *tilemap, const tiled_layer *layer, resid
         tilemap->tiles = tiles;
         tilemap->tile_room = count;
     }
-    const assay_vec2 origin = origin_of(layer, it->chunk);
+    const assay_vec2 origin = origin_of(map, layer, it->chunk);
     tiled_period lasts = {0, UINT64_MAX};
-    for (uint32_t at = 0; at < count; at++)
-        tilemap->tiles[at] =
-            chunk ? assay_tiled_cell_tile(map, layer->cells[chunk->first + at], origin,
-                                          tilemap->now, &lasts)
-                  : assay_tiled_object_tile(map, &layer->objects[at], tilemap->now, &lasts);
-    ASSAY_TRY(show_tiles(tilemap, layer, it->node, tilemap->tiles, count));
+    uint32_t made = 0;
+    for (uint32_t at = 0; at < count; at++) {
+        if (chunk)
+            tilemap->tiles[made++] = assay_tiled_cell_tile(map, layer->cells[chunk->first + at],
+                                                           origin, tilemap->now, &lasts);
+        else if (layer->objects[it->chunk + at].tileset)
+            tilemap->tiles[made++] =
+                assay_tiled_object_tile(map, &layer->objects[it->chunk + at], tilemap->now, &lasts);
+    }
+    ASSAY_TRY(show_tiles(tilemap, layer, it->node, tilemap->tiles, made));
     it->lasts = lasts;
     return ASSAY_OK;
 }
 
-/// What reports of tiers call a chunk: "ground/2,0" by its column and row, or "things/all".
-static void name_chunk(const tiled_layer *layer, uint32_t chunk, char name[NAME_SIZE]) {
+/// What reports of tiers call a chunk: "ground/2,0" by its column and row; "things/all"; or, after
+/// a layer's first run of objects, "things/1".
+static void name_chunk(const tiled_layer *layer, uint32_t place, uint32_t chunk,
+                       char name[NAME_SIZE]) {
     if (layer->kind == TILED_TILES)
         snprintf(name, NAME_SIZE, "%.64s/%d,%d", layer->name, layer->chunks[chunk].column,
                  layer->chunks[chunk].row);
-    else
+    else if (place == 0)
         snprintf(name, NAME_SIZE, "%.64s/all", layer->name);
+    else
+        snprintf(name, NAME_SIZE, "%.64s/%u", layer->name, place);
 }
 
 /// Adds an empty resident at `place`.
@@ -115,8 +135,9 @@ static assay_status load(assay_tilemap *tilemap, shown_layer *layer, uint32_t pl
     layer->residents = residents;
     resident added = {chunk};
     char name[NAME_SIZE];
-    name_chunk(layer->source, chunk, name);
-    const assay_node_desc group = {name, layer->node, .position = origin_of(layer->source, chunk),
+    name_chunk(layer->source, place, chunk, name);
+    const assay_node_desc group = {name, layer->node,
+                                   .position = origin_of(tilemap->desc.map, layer->source, chunk),
                                    .retained = true};
     ASSAY_TRY(assay_node_create(scene, &group, &added.group));
     assay_status status = assay_node_set_z(scene, added.group, (int32_t)chunk);
@@ -134,6 +155,53 @@ static assay_status load(assay_tilemap *tilemap, shown_layer *layer, uint32_t pl
     return ASSAY_OK;
 }
 
+/// The first object from `at` on that is drawn, or the end of the layer.
+static uint32_t next_drawn(const assay_tilemap_desc *desc, const tiled_layer *layer, uint32_t at) {
+    while (at < layer->object_count && !desc->shows_shapes && !layer->objects[at].tileset &&
+           layer->objects[at].form != TILED_TEXT)
+        at++;
+    return at;
+}
+
+/// Whether two objects can share a resident, which has one tint.
+static bool are_alike(const tiled_object *a, const tiled_object *b) {
+    if (a->opacity != b->opacity)
+        return false;
+    return a->tileset || b->tileset ? a->tileset && b->tileset
+                                    : a->form != TILED_TEXT && b->form != TILED_TEXT;
+}
+
+/// Shapes and text never change, so their nodes are made once.
+static assay_status add_figures(const assay_tilemap_desc *desc, const tiled_layer *layer,
+                                resident *it) {
+    it->lasts = (tiled_period){0, UINT64_MAX};
+    if (layer->objects[it->chunk].form == TILED_TEXT)
+        return assay_tiled_set_text(desc, &layer->objects[it->chunk], it->node);
+    for (uint32_t at = it->chunk; at < it->end; at++)
+        ASSAY_TRY(assay_tiled_add_shape(desc, layer, &layer->objects[at], it->node));
+    return ASSAY_OK;
+}
+
+/// Gives each run of like objects a resident.
+static assay_status load_objects(assay_tilemap *tilemap, shown_layer *layer) {
+    const assay_tilemap_desc *desc = &tilemap->desc;
+    const tiled_layer *source = layer->source;
+    for (uint32_t first = next_drawn(desc, source, 0), end; first < source->object_count;
+         first = end) {
+        end = next_drawn(desc, source, first + 1);
+        while (end < source->object_count &&
+               are_alike(&source->objects[first], &source->objects[end]))
+            end = next_drawn(desc, source, end + 1);
+        ASSAY_TRY(load(tilemap, layer, layer->resident_count, first));
+        resident *it = &layer->residents[layer->resident_count - 1];
+        it->end = end;
+        if (!source->objects[first].tileset)
+            ASSAY_TRY(assay_fail_within(desc->error, add_figures(desc, source, it),
+                                        "%s: layer \"%s\"", desc->map->path, source->name));
+    }
+    return ASSAY_OK;
+}
+
 static assay_status refresh(assay_tilemap *tilemap, shown_layer *layer) {
     for (uint32_t at = 0; at < layer->resident_count; at++) {
         resident *it = &layer->residents[at];
@@ -145,25 +213,51 @@ static assay_status refresh(assay_tilemap *tilemap, shown_layer *layer) {
     return ASSAY_OK;
 }
 
+static assay_status restyle(assay_scene *scene, assay_node node, assay_color tint,
+                            assay_snap snap) {
+    const assay_color has = assay_node_tint(scene, node);
+    if (memcmp(&has, &tint, sizeof tint) == 0 && assay_node_snap(scene, node) == snap)
+        return ASSAY_OK;
+    for (assay_node child = assay_node_first_child(scene, node); child.id;
+         child = assay_node_next_sibling(scene, child))
+        ASSAY_TRY(restyle(scene, child, tint, snap));
+    ASSAY_TRY(assay_node_set_tint(scene, node, tint));
+    return assay_node_set_snap(scene, node, snap);
+}
+
 /// Nodes inherit neither tint nor snapping, so those of the map's parent are handed down.
 static assay_status inherit(const assay_tilemap_desc *desc, const shown_layer *layer) {
-    const assay_color tint = tint_of(layer->source, assay_node_tint(desc->scene, desc->parent));
+    const assay_color outer = assay_node_tint(desc->scene, desc->parent);
     const assay_snap snap = assay_node_snap(desc->scene, desc->parent);
     for (uint32_t at = 0; at < layer->resident_count; at++) {
-        ASSAY_TRY(assay_node_set_tint(desc->scene, layer->residents[at].node, tint));
-        ASSAY_TRY(assay_node_set_snap(desc->scene, layer->residents[at].node, snap));
+        const resident *it = &layer->residents[at];
+        ASSAY_TRY(restyle(desc->scene, it->node, tint_of(layer->source, it, outer), snap));
     }
     return ASSAY_OK;
 }
 
-static chunk_range chunks_near(tiled_chunking chunking, assay_bounds visible, float margin) {
-    const double reach = chunking.overhang + margin;
+/// The part of an oblique map's unskewed grid that is drawn within `reach` of `visible`.
+static assay_bounds unskew(const assay_tiled_map *map, assay_bounds visible, float reach) {
+    const float far = 2.0f * ASSAY_TILED_MAX_REACH;
+    const assay_bounds near = {
+        fmaxf(visible.min_x - reach, -far), fmaxf(visible.min_y - reach, -far),
+        fminf(visible.max_x + reach, far), fminf(visible.max_y + reach, far)};
+    assay_affine back;
+    return assay_affine_invert(map->projection, &back) ? assay_bounds_transform(back, near)
+                                                       : (assay_bounds){-far, -far, far, far};
+}
+
+static chunk_range chunks_near(const assay_tiled_map *map, tiled_chunking chunking,
+                               assay_bounds visible, float margin) {
+    if (assay_bounds_is_empty(visible))
+        return (chunk_range){1, 0, 1, 0};
+    const double reach = map->is_oblique ? 1 : chunking.overhang + margin;
+    if (map->is_oblique)
+        visible = unskew(map, visible, chunking.overhang + margin);
     const int32_t top = assay_tiled_chunk_index(visible.min_y - reach, chunking.height);
     const int32_t bottom = assay_tiled_chunk_index(visible.max_y + reach, chunking.height);
     const int32_t left = assay_tiled_chunk_index(visible.min_x - reach, chunking.width);
     const int32_t right = assay_tiled_chunk_index(visible.max_x + reach, chunking.width);
-    if (assay_bounds_is_empty(visible))
-        return (chunk_range){1, 0, 1, 0};
     return (chunk_range){top < bottom ? top : bottom, top < bottom ? bottom : top,
                          left < right ? left : right, left < right ? right : left};
 }
@@ -200,8 +294,9 @@ static void drop_outside(assay_tilemap *tilemap, shown_layer *layer, chunk_range
 static assay_status stream_chunks(assay_tilemap *tilemap, shown_layer *layer,
                                   assay_bounds visible) {
     const tiled_layer *source = layer->source;
-    const chunk_range wanted = chunks_near(source->chunking, visible, MARGIN);
-    drop_outside(tilemap, layer, chunks_near(source->chunking, visible, 2 * MARGIN));
+    const assay_tiled_map *map = tilemap->desc.map;
+    const chunk_range wanted = chunks_near(map, source->chunking, visible, MARGIN);
+    drop_outside(tilemap, layer, chunks_near(map, source->chunking, visible, 2 * MARGIN));
     uint32_t place = 0;
     for (uint32_t at = seek(source, wanted.first_row, wanted.first_column);
          at < source->chunk_count && source->chunks[at].row <= wanted.last_row;) {
@@ -278,7 +373,7 @@ static assay_status update_layer(assay_tilemap *tilemap, shown_layer *layer, ass
     visible = visible_in(desc->scene, layer->node, visible);
     if (source->kind == TILED_TILES)
         ASSAY_TRY(stream_chunks(tilemap, layer, visible));
-    else if (layer->resident_count == 0)
+    else if (source->kind == TILED_IMAGE && layer->resident_count == 0)
         ASSAY_TRY(load(tilemap, layer, 0, 0));
     tilemap->counters.resident += layer->resident_count;
     ASSAY_TRY(inherit(desc, layer));
@@ -327,8 +422,12 @@ static assay_status add_layers(assay_tilemap *tilemap) {
         return assay_fail_memory(desc->error);
     for (uint32_t at = 0; at < map->layer_count; at++) {
         const tiled_layer *source = &map->layers[at];
-        if ((source->chunk_count + source->object_count == 0 && !source->image.texture.id) ||
-            !is_shown(desc, source))
+        if (!is_shown(desc, source))
+            continue;
+        if (source->fault.status != ASSAY_OK)
+            return assay_fail(desc->error, source->fault.status, "%s", source->fault.message);
+        if (source->chunk_count == 0 && !source->image.texture.id &&
+            next_drawn(desc, source, 0) == source->object_count)
             continue;
         shown_layer *layer = &tilemap->layers[tilemap->layer_count++];
         layer->source = source;
@@ -337,6 +436,7 @@ static assay_status add_layers(assay_tilemap *tilemap) {
         ASSAY_TRY(assay_node_create(desc->scene, &node, &layer->node));
         // Below the parent's other children, whenever it is made.
         ASSAY_TRY(assay_node_set_z(desc->scene, layer->node, (int32_t)at - ASSAY_TILED_MAX_LAYERS));
+        ASSAY_TRY(load_objects(tilemap, layer));
     }
     return ASSAY_OK;
 }
@@ -352,6 +452,7 @@ assay_status assay_tilemap_create(const assay_tilemap_desc *desc, assay_tilemap 
     made->desc = *desc;
     const assay_status status = add_layers(made);
     made->desc.layers = NULL;
+    made->desc.fonts = NULL;
     if (status == ASSAY_OK)
         *tilemap = made;
     else

@@ -57,7 +57,7 @@ static void the_tile_layers_of_tileds_examples_match_as_tmx_and_as_tmj(void **st
         if (!strstr(test_read(maps.items[at]), "<layer "))
             continue;
         const char *const paths[] = {maps.items[at], export_map(maps.items[at])};
-        // Tiled outlines the shapes of an object layer, which are no part of a game's picture.
+        // Two rasterizers smooth the outlines of shapes differently: see objects_test.c.
         const bool has_objects = strstr(test_read(paths[0]), "<objectgroup");
         json_t *names = has_objects ? tile_layers_of(paths[1]) : json_array();
         const double share = compare_layers(paths, names);

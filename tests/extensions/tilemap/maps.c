@@ -19,6 +19,20 @@ void write_chart(const char *name, uint32_t width, uint32_t height, bool has_hol
     assay_image_destroy(&image);
 }
 
+const char *base64(const void *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t padded[2004] = {0};
+    char text[2700] = "";
+    assert_true(size <= 2000);
+    memcpy(padded, bytes, size);
+    for (size_t at = 0; at < (size + 2) / 3 * 4; at++) {
+        const size_t bit = at * 6;
+        const int pair = padded[bit / 8] << 8 | padded[bit / 8 + 1];
+        text[at] = bit < size * 8 ? digits[pair >> (10 - bit % 8) & 63] : '=';
+    }
+    return test_format("%s", text);
+}
+
 assay_status try_map(stage *on, const char *path) {
     const assay_extension *const extensions[] = {&assay_tilemap_extension, NULL};
     return stage_try(on, (assay_player_desc){path, .extensions = extensions});

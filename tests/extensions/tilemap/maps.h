@@ -14,6 +14,9 @@ static inline uint32_t chart_color(uint32_t x, uint32_t y) {
 /// Writes a PNG of those colours. With `has_holes`, a third of its texels are transparent.
 void write_chart(const char *name, uint32_t width, uint32_t height, bool has_holes);
 
+/// Up to 2,000 bytes in base64, which lasts until the program ends.
+const char *base64(const void *bytes, size_t size);
+
 /// Tries to open a map by itself, as `assay render` does. Close the stage even on failure.
 assay_status try_map(stage *on, const char *path);
 

@@ -12,13 +12,12 @@ enum {
     TALL = 7,
     COLLECTION = 11,
     END = 14,
-    TILED_CHUNK = 16
 };
 
 typedef struct author {
     assay_random random;
     FILE *file;
-    bool is_hexagonal, is_infinite;
+    bool is_hexagonal, is_infinite, has_half_pixels;
     int width, height, tile_width, tile_height, next_id;
 } author;
 
@@ -66,9 +65,10 @@ static void write_tilesets(author *by) {
 }
 
 /// Two rasterizers sample a tile that is turned by 60 degrees differently, so a hexagon turns by
-/// 180.
+/// 180. On a half pixel, Tiled's loses a row of a tile that is upside down.
 static uint32_t any_tile(author *by, int first, int end) {
-    const uint32_t flips = (uint32_t)between(by, 0, 7) << 29, half_turn = 0x10000000;
+    const uint32_t flips = (uint32_t)(between(by, 0, 7) & (by->has_half_pixels ? 4 : 7)) << 29,
+                   half_turn = 0x10000000;
     return (uint32_t)between(by, first, end - 1) | flips |
            (by->is_hexagonal && flips & 0x20000000 ? half_turn : 0);
 }
@@ -88,11 +88,11 @@ static void open_layer(author *by, const char *kind, const char *look) {
 static void write_tile_layer(author *by, const char *look, int end, int percent) {
     open_layer(by, "layer", look);
     fprintf(by->file, " width='%d' height='%d'><data encoding='csv'>", by->width, by->height);
+    const int side = between(by, 3, 24);
     for (int chunk = 0; by->is_infinite && chunk < 3; chunk++) {
-        fprintf(by->file, "<chunk x='%d' y='%d' width='%d' height='%d'>",
-                (chunk % 2 - 1) * TILED_CHUNK, (chunk / 2 - 1) * TILED_CHUNK, TILED_CHUNK,
-                TILED_CHUNK);
-        write_cells(by, TILED_CHUNK * TILED_CHUNK, end, percent);
+        fprintf(by->file, "<chunk x='%d' y='%d' width='%d' height='%d'>", (chunk % 2 - 1) * side,
+                (chunk / 2 - 1) * side, side, side);
+        write_cells(by, side * side, end, percent);
         fputs("</chunk>", by->file);
     }
     if (!by->is_infinite)
@@ -107,9 +107,9 @@ static void write_objects(author *by) {
         const int id = between(by, 0, END - COLLECTION - 1), scale = between(by, 1, 2);
         fprintf(by->file, "<object id='%d' width='%d' height='%d' gid='%u'", at + 1,
                 (6 + 8 * id) * scale, (18 - 4 * id) * scale,
-                (uint32_t)between(by, 0, 3) << 30 | (COLLECTION + id));
-        fprintf(by->file, " x='%d'", between(by, 1, 4) * by->tile_height);
-        fprintf(by->file, " y='%d'", between(by, 1, 4) * by->tile_height);
+                any_tile(by, COLLECTION + id, COLLECTION + id + 1));
+        fprintf(by->file, " x='%d'", between(by, 1, 2) * 2 * by->tile_height);
+        fprintf(by->file, " y='%d'", between(by, 1, 2) * 2 * by->tile_height);
         fprintf(by->file, " rotation='%d'/>", between(by, 0, 3) * 90);
     }
     fputs("</objectgroup>\n", by->file);
@@ -122,8 +122,10 @@ static const char *write_map(uint32_t seed) {
     assert_non_null(by->file);
     // tmxrasterizer 1.8 frames an infinite isometric map so that half of it is cut off.
     by->is_infinite = seed / 4 % 3 == 2 && seed % 4 != 1;
-    by->tile_width = between(by, 4, 8) * 2;
-    by->tile_height = between(by, 3, 6) * 2;
+    // It also rounds odd hexagons otherwise than today's Tiled.
+    by->tile_width = between(by, 8, 17) & ~(int)by->is_hexagonal;
+    by->tile_height = between(by, 6, 13) & ~(int)by->is_hexagonal;
+    by->has_half_pixels = seed % 4 == 1 && by->tile_height % 2;
     fprintf(by->file,
             "<map version='1.8' orientation='%s' infinite='%d' tilewidth='%d' tileheight='%d'",
             orientations[seed % 4], by->is_infinite, by->tile_width, by->tile_height);

@@ -1,6 +1,8 @@
 // Reading Tiled's files: each feature against a formula, and damage against its message.
 #include "maps.h"
 
+#include "base/file.h"
+
 #include <libdeflate.h>
 #include <zstd.h>
 
@@ -40,19 +42,6 @@ static void assert_shows_the_sample(const char *path) {
                          tile < 0 ? 0 : chart_color(tile * 4 + x % 4, y % 4));
     }
     stage_close(&on);
-}
-
-static const char *base64(const void *bytes, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t padded[128] = {0};
-    char text[180] = "";
-    memcpy(padded, bytes, size);
-    for (size_t at = 0; at < (size + 2) / 3 * 4; at++) {
-        const size_t bit = at * 6;
-        const int pair = padded[bit / 8] << 8 | padded[bit / 8 + 1];
-        text[at] = bit < size * 8 ? digits[pair >> (10 - bit % 8) & 63] : '=';
-    }
-    return test_format("%s", text);
 }
 
 static void every_encoding_gives_the_same_cells_in_both_formats(void **state) {
@@ -154,17 +143,115 @@ static void the_render_order_decides_which_large_tile_lies_on_top(void **state) 
     }
 }
 
-static void an_infinite_isometric_map_is_framed_as_a_finite_one_is(void **state) {
+static void assert_size(uint32_t width, uint32_t height) {
+    assert_int_equal(picture_of(&on).width, width);
+    assert_int_equal(picture_of(&on).height, height);
+}
+
+static void an_infinite_map_covers_the_blocks_of_16_cells_that_hold_tiles(void **state) {
     (void)state;
-    stage finite;
-    show_map(&finite, tmx("orientation='isometric'", SHEET CSV("3,2,1,4")));
-    show_map(&on, tmx("orientation='isometric' infinite='1'",
-                      SHEET CSV("<chunk x='-7' y='20' width='2' height='2'>3,2,1,4</chunk>")));
-    const golden_image expected = picture_of(&finite);
-    assert_agrees(&on, &expected, 1, "the infinite map");
-    assert_int_equal(stage_pixel(&on, 2, 0), chart_color(8, 0));
+    static const char chunk[] = SHEET CSV("<chunk x='-17' y='20' width='3' height='1'>0,3,0</chunk>"
+                                          "<chunk x='99' y='0' width='1' height='1'>0</chunk>");
+    show_map(&on, tmx("infinite='1'", chunk));
+    assert_size(64, 64);
+    assert_int_equal(stage_pixel(&on, 0, 16), chart_color(8, 0));
     stage_close(&on);
-    stage_close(&finite);
+    show_map(&on, tmx("orientation='isometric' infinite='1'", chunk));
+    assert_size(64, 64);
+    assert_int_equal(stage_pixel(&on, 32 - 2 - 4 * 2, 4 * 2), chart_color(8, 0));
+    stage_close(&on);
+}
+
+/// A hexagon of 7 with a side of 3 has two corners of 2, so its rows lie 5 apart.
+static void an_odd_hexagon_keeps_its_side(void **state) {
+    (void)state;
+    write_chart("sheet.png", 16, 4, false);
+    show_map(&on, test_write("hex.tmx", "<map orientation='hexagonal' width='1' height='3' "
+                                        "tilewidth='4' tileheight='7' hexsidelength='3'>" SHEET CSV(
+                                            "1,2,3") "</map>"));
+    assert_size(6, 17);
+    assert_int_equal(stage_pixel(&on, 0, 3), chart_color(0, 0));
+    assert_int_equal(stage_pixel(&on, 2, 8), chart_color(4, 0));
+    assert_int_equal(stage_pixel(&on, 0, 13), chart_color(8, 0));
+    stage_close(&on);
+}
+
+/// A cell stands on its bottom left corner, which is skewed. Tiles stay upright, and go row by row.
+static void an_oblique_map_skews_its_grid_and_its_objects(void **state) {
+    (void)state;
+    show_map(&on,
+             tmx("orientation='oblique' skewx='1' skewy='3'",
+                 SHEET CSV("1,2,3,0") "<objectgroup><object gid='4' x='4' y='8'/></objectgroup>"));
+    assert_size(10, 14);
+    assert_int_equal(stage_pixel(&on, 1, 0), chart_color(0, 0));
+    assert_int_equal(stage_pixel(&on, 5, 3), chart_color(4, 0));
+    assert_int_equal(stage_pixel(&on, 5, 4), chart_color(8 + 3, 0));
+    assert_int_equal(stage_pixel(&on, 6, 7), chart_color(12, 0));
+    stage_close(&on);
+}
+
+static void an_old_image_layer_lies_at_its_x_and_y(void **state) {
+    (void)state;
+    show_map(&on, tmx("", "<imagelayer x='2' y='3'><image source='sheet.png'/></imagelayer>"));
+    assert_int_equal(stage_pixel(&on, 3, 4), chart_color(1, 1));
+    stage_close(&on);
+    show_map(&on, tmx("", "<imagelayer x='2' y='3' offsetx='1'><image source='sheet.png'/>"
+                          "</imagelayer>"));
+    assert_int_equal(stage_pixel(&on, 3, 1), chart_color(2, 1));
+    stage_close(&on);
+}
+
+static void an_image_may_lie_inside_the_map(void **state) {
+    (void)state;
+    write_chart("inner.png", 16, 4, false);
+    assay_bytes png = {0};
+    assert_ok(assay_file_read(test_path("inner.png"), 2000, &png, &on.error), &on.error);
+    const char *text = base64(png.items, png.count);
+    ASSAY_ARRAY_FREE(&png);
+    assert_shows_the_sample(tmx(
+        "", test_format("<tileset firstgid='1' tilewidth='4' tileheight='4'><image format='png'>"
+                        "<data encoding='base64'>\n %s\n</data></image></tileset>" CSV("3,0,1,4"),
+                        text)));
+    assert_shows_the_sample(tmj(test_format(
+        "'tilesets': [{'firstgid': 1, 'tilewidth': 4, 'tileheight': 4, 'image': "
+        "'data:image/png;base64,%s'}], 'layers': [{'type': 'tilelayer', 'data': [3, 0, 1, 4]}]",
+        text)));
+}
+
+static void what_is_not_shown_may_be_missing_or_stale(void **state) {
+    (void)state;
+    static const char *const harmless[] = {
+        "<imagelayer visible='0'><image source='gone.png'/></imagelayer>",
+        "<group visible='false'><imagelayer><image source='gone.png'/></imagelayer></group>",
+        "<layer visible='0'><data encoding='csv'>99,0,0,0</data></layer>",
+        "<objectgroup><object template='gone.tx' visible='0'/></objectgroup>",
+        "<tileset firstgid='9' source='gone.tsx'/>",
+        "<tileset firstgid='9' tilewidth='4' tileheight='4'><image source='gone.png'/></tileset>",
+        "<tileset firstgid='9'><tile><image source='gone.png'/></tile></tileset>",
+        ("<tileset firstgid='9'><tile id='5'><animation><frame tileid='6' duration='1'/>"
+         "</animation></tile><tile id='5'/></tileset>"),
+        "<layer offsetx=''><data encoding='csv'>\n</data></layer>",
+    };
+    for (size_t at = 0; at < ASSAY_COUNT(harmless); at++)
+        assert_shows_the_sample(tmx("", test_format("%s" SHEET CSV("3,0,1,4"), harmless[at])));
+
+    assert_ok(try_map(&on, tmx("", "<imagelayer name='sketch' visible='0'><image "
+                                   "source='gone.png'/></imagelayer>")),
+              &on.error);
+    assert_int_equal(
+        assay_scene_file_edit(on.file, json_of("{'set': {'root': {'layers': ['sketch']}}}")),
+        ASSAY_ERROR_NOT_FOUND);
+    assert_contains(on.error.message, "gone.png: No such file");
+    stage_close(&on);
+}
+
+static void json_of_older_and_other_editors_reads_the_same(void **state) {
+    (void)state;
+    assert_shows_the_sample(
+        tmj("'tilesets': [{'firstgid': 1, 'tilewidth': 4, 'tileheight': 4, 'image': 'sheet.png',"
+            " 'tiles': {'1': {'animation': [{'tileid': 2, 'duration': 9}]}}}], 'infinite': 0,"
+            " 'layers': [{'type': 'tilelayer', 'data': [2, 0, 1, 4], 'visible': 1, 'name': null},"
+            " {'type': 'objectgroup', 'objects': null}]"));
 }
 
 static void a_tile_is_stretched_or_fitted_to_its_cell(void **state) {
@@ -182,10 +269,10 @@ static void a_tile_is_stretched_or_fitted_to_its_cell(void **state) {
     }
 }
 
-static void a_layer_takes_the_blend_mode_of_its_group(void **state) {
+static void a_layer_has_its_own_blend_mode_and_not_its_groups(void **state) {
     (void)state;
     show_map(&on, tmx("", SHEET CSV("2,0,0,0") "<group mode='add'>" CSV("3,0,0,0") "</group>"));
-    assert_int_equal(stage_pixel(&on, 1, 1), chart_color(5 + 9, 1 + 1));
+    assert_int_equal(stage_pixel(&on, 1, 1), chart_color(9, 1));
     stage_close(&on);
     show_map(
         &on,
@@ -207,7 +294,7 @@ static void an_object_starts_from_its_template_with_that_files_numbering(void **
         "<objectgroup>"
         "<object template='templates/a.tx' y='4'/><object template='templates/a.tx' gid='1' y='8'/>"
         "<object gid='4' x='4' y='8'/><object gid='2' x='4' y='4' visible='0'/>"
-        "<object x='4' width='4' height='4'><ellipse/></object></objectgroup>"));
+        "</objectgroup>"));
 }
 
 static void assert_refused(const char *path, const char *place, const char *cause) {
@@ -242,14 +329,17 @@ static void damage_is_reported_with_file_place_and_cause(void **state) {
         {"<layer>", "mismatched tag"},
         {"<imagelayer><image source='gone.png'/></imagelayer>", "gone.png: No such file"},
         {"<imagelayer><image source='text.png'/></imagelayer>", "text.png: "},
-        {"<imagelayer><image format='png'><data/></image></imagelayer>",
-         "an image inside the file"},
-        {"<tileset firstgid='1' source='gone.tsx'/>", "gone.tsx: No such file"},
-        {"<tileset firstgid='1' source='cut.tsx'/>", "cut.tsx:1:1: unclosed token"},
-        {"<tileset firstgid='1' source='map.tmx'/>", "expected a Tiled <tileset>"},
+        {"<imagelayer><image format='png'><data>AAAA</data></image></imagelayer>", "not a PNG"},
+        {"<objectgroup><object><polygon points='0,0 1'/></object></objectgroup>",
+         "point 2 is not two numbers"},
+        {"<tileset firstgid='1' source='gone.tsx'/>" CSV("0,1,0,0"), "gone.tsx: No such file"},
+        {"<tileset firstgid='1' source='cut.tsx'/>" CSV("0,1,0,0"), "cut.tsx:1:1: unclosed token"},
+        {"<tileset firstgid='1' source='map.tmx'/>" CSV("0,1,0,0"), "expected a Tiled <tileset>"},
+        {"<tileset firstgid='1'><tile><image source='gone.png'/></tile></tileset>" CSV("0,1,0,0"),
+         "gone.png: No such file"},
         {"<tileset firstgid='1'><image source='sheet.png'/></tileset>", "its tiles have no size"},
         {"<tileset firstgid='1'><tile id='0'><animation><frame tileid='7' "
-         "duration='1'/></animation></tile></tileset>",
+         "duration='1'/></animation></tile></tileset>" CSV("1,0,0,0"),
          "the animation of tile 0: tile id 7 is out of range"},
     };
     for (size_t at = 0; at < ASSAY_COUNT(faults); at++)
@@ -283,9 +373,15 @@ int main(void) {
         cmocka_unit_test(files_as_other_editors_save_them_read_the_same),
         cmocka_unit_test(the_flags_swap_the_axes_first_and_then_flip_them),
         cmocka_unit_test(the_render_order_decides_which_large_tile_lies_on_top),
-        cmocka_unit_test(an_infinite_isometric_map_is_framed_as_a_finite_one_is),
+        cmocka_unit_test(an_infinite_map_covers_the_blocks_of_16_cells_that_hold_tiles),
+        cmocka_unit_test(an_odd_hexagon_keeps_its_side),
+        cmocka_unit_test(an_oblique_map_skews_its_grid_and_its_objects),
+        cmocka_unit_test(an_old_image_layer_lies_at_its_x_and_y),
+        cmocka_unit_test(an_image_may_lie_inside_the_map),
+        cmocka_unit_test(what_is_not_shown_may_be_missing_or_stale),
+        cmocka_unit_test(json_of_older_and_other_editors_reads_the_same),
         cmocka_unit_test(a_tile_is_stretched_or_fitted_to_its_cell),
-        cmocka_unit_test(a_layer_takes_the_blend_mode_of_its_group),
+        cmocka_unit_test(a_layer_has_its_own_blend_mode_and_not_its_groups),
         cmocka_unit_test(an_object_starts_from_its_template_with_that_files_numbering),
         cmocka_unit_test(damage_is_reported_with_file_place_and_cause),
         cmocka_unit_test(groups_past_the_limit_of_depth_are_refused),

@@ -306,8 +306,27 @@ static void a_saved_scene_holds_the_map_and_not_its_chunks(void **state) {
     stage_close(&on);
 }
 
+static void an_oblique_map_loads_the_chunks_that_its_skew_brings_into_view(void **state) {
+    (void)state;
+    enum {
+        SIDE = 200
+    };
+    FILE *file = begin_map(SIDE, "orientation='oblique' skewx='-8'", "");
+    add_layer(file, SIDE, "name='ground'");
+    open_map(file, ", 'position': [1000, -600]");
+    stage_step(&on);
+    for (int at = 0; at < 16 * 16; at++) {
+        const int y = at / 16 + 600, x = at % 16 - 1000 + 8 * (y / TILE + 1);
+        assert_int_equal(stage_pixel(&on, at % 16, at / 16),
+                         chart_color(tile_at(x / TILE, y / TILE) * TILE + x % TILE, y % TILE));
+    }
+    assert_in_range(assay_scene_node_count(on.scene), 0, 100 + 2 * SIDE * 2);
+    stage_close(&on);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_oblique_map_loads_the_chunks_that_its_skew_brings_into_view),
         cmocka_unit_test(a_chunk_is_one_node_on_every_tier),
         cmocka_unit_test(a_chunk_load_records_only_its_own_group),
         cmocka_unit_test(a_large_map_costs_what_a_small_one_does),

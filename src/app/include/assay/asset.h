@@ -53,8 +53,8 @@ typedef struct assay_preview {
     assay_vec2 position;
     /// With a field of view, the scene is seen through this camera, with a depth buffer.
     assay_perspective perspective;
-    /// A key of that node to set to false, or NULL.
-    const char *turned_off;
+    /// A key of that node to set to false, and one to set to true; or NULL.
+    const char *turned_off, *turned_on;
 } assay_preview;
 
 /// A kind of asset: a static descriptor.

@@ -52,6 +52,9 @@ typedef struct assay_sheet_desc {
     /// A name means the first animation that has it, or else the first such frame.
     const assay_sheet_animation *animations;
     uint32_t animation_count;
+    /// Why the first frame's image is not there, or NULL. With it, frames may have no texture, and
+    /// a sprite must bring its own.
+    const char *missing_image;
 } assay_sheet_desc;
 
 /// Creates a sheet. A frame that leaves its texture, or a step out of range, is refused.
@@ -82,7 +85,8 @@ typedef struct assay_animated_sprite {
     assay_vec2 anchor;
     /// Each frame's `pivot` stands in for `anchor`.
     bool use_pivots;
-    /// Stands in for the sheet's textures: the same layout in other colours, or sampled otherwise.
+    /// Stands in for the first frame's texture: the same layout in other colours, or sampled
+    /// otherwise.
     assay_texture texture;
 
     /// Private: a copy's own `animation`.
@@ -91,6 +95,10 @@ typedef struct assay_animated_sprite {
 
 /// The class of assay_animated_sprite.
 ASSAY_API const assay_drawable_class assay_animated_sprite_class;
+
+/// Fails if the sheet lacks its image, unless the sprite's `texture` holds all the frames of that.
+ASSAY_API assay_status assay_animated_sprite_check(const assay_animated_sprite *sprite,
+                                                   const assay_resources *resources);
 
 /// The frame that the sprite shows at `time`; NULL if its sheet has no such animation. Editing a
 /// node only when this changes keeps its recording between steps.

@@ -85,6 +85,17 @@ typedef struct assay_text_metrics {
 ASSAY_API assay_status assay_text_block_measure(const assay_text_block *block,
                                                 assay_text_metrics *metrics, assay_error *error);
 
+/// The part of a baseline that a line's characters stand on, in units.
+typedef struct assay_text_baseline {
+    assay_vec2 start; ///< its left end
+    float length;
+} assay_text_baseline;
+
+/// Lays a block out, and fills in a baseline for each line that its metrics count.
+ASSAY_API assay_status assay_text_block_baselines(const assay_text_block *block,
+                                                  assay_text_baseline *baselines,
+                                                  assay_error *error);
+
 /// The class of assay_text_block.
 ASSAY_API const assay_drawable_class assay_text_block_class;
 

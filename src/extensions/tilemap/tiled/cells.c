@@ -4,12 +4,26 @@
 #include <math.h>
 #include <stdlib.h>
 
-/// The cells of one layer so far, on the heap.
+/// Tiled holds a layer in square blocks of so many cells a side, whatever chunks the file has.
+enum {
+    BLOCK = 16
+};
+
+/// A rectangle of cells.
+typedef struct tiled_area {
+    int32_t x, y;
+    uint32_t width, height;
+} tiled_area;
+
+/// The cells of one layer so far, on the heap, by column and row.
 typedef struct cell_list {
     tiled_cell *cells;
     size_t count, room;
     bool spills; ///< a tile reaches into a neighbouring column
     float overhang;
+    assay_bounds blocks;    ///< the cells of those that hold tiles
+    float longest_side;     ///< of any tile of its tilesets
+    assay_vec2 most_offset; ///< of those, to the right and down
 } cell_list;
 
 /// Takes the tileset's largest tile, since an animation may show any.
@@ -23,31 +37,60 @@ static void note_reach(cell_list *list, assay_vec2 cell_size, const tiled_tilese
     const float reach = size.x + size.y + fabsf(offset.x) + fabsf(offset.y);
     list->spills |= offset.x < 0 || offset.x + width > cell_size.x;
     list->overhang = reach > list->overhang ? reach : list->overhang;
+    list->longest_side = fmaxf(list->longest_side, fmaxf(size.x, size.y));
+    list->most_offset =
+        (assay_vec2){fmaxf(list->most_offset.x, offset.x), fmaxf(list->most_offset.y, offset.y)};
+}
+
+static tiled_cell cell_at(tiled_area area, size_t at, uint32_t id) {
+    return (tiled_cell){area.x + (int32_t)(at % area.width), area.y + (int32_t)(at / area.width),
+                        id};
+}
+
+/// A layer counts towards the map's size even if it is hidden and cannot be shown.
+static void note_blocks(cell_list *list, tiled_area area, const uint32_t *ids) {
+    for (size_t at = 0; at < (size_t)area.width * area.height; at++) {
+        if ((ids[at] & TILED_ID_BITS) == 0)
+            continue;
+        const tiled_cell cell = cell_at(area, at, 0);
+        const float x = (float)(cell.x & -BLOCK), y = (float)(cell.y & -BLOCK);
+        list->blocks = assay_bounds_union(list->blocks, (assay_bounds){x, y, x + BLOCK, y + BLOCK});
+    }
 }
 
 static assay_status add_cells(const tiled_reader *reader, tiled_element holder, tiled_area area,
                               const uint32_t *ids, cell_list *list) {
+    assay_error *error = holder.source->error;
+    note_blocks(list, area, ids);
     for (size_t at = 0; at < (size_t)area.width * area.height; at++) {
-        const uint32_t id = ids[at] & TILED_ID_BITS;
-        if (id == 0)
+        if ((ids[at] & TILED_ID_BITS) == 0)
             continue;
-        const long long x = area.x + (long long)(at % area.width),
-                        y = area.y + (long long)(at / area.width);
-        const tiled_numbering *numbering = assay_tiled_find_tileset(reader->map, id);
+        const tiled_cell cell = cell_at(area, at, ids[at]);
+        const tiled_numbering *numbering;
         tiled_image image;
-        if (!numbering ||
-            !assay_tiled_find_image(numbering->tileset, id - numbering->first_id, &image))
-            return assay_tiled_fail(
-                holder, NULL, ASSAY_ERROR_FORMAT,
-                "cell (%lld, %lld): tile id %u is out of range: no tileset has it", x, y, id);
-        note_reach(list, reader->map->cell_size, numbering->tileset, image.frame, ids[at]);
-        tiled_cell *cell = &list->cells[list->count++];
-        cell->id = ids[at];
-        if (!assay_tiled_place_cell(&reader->grid, x, y, cell))
-            return assay_tiled_fail(
-                holder, NULL, ASSAY_ERROR_LIMIT,
-                "cell (%lld, %lld) is past the limit of %d pixels from the origin", x, y,
-                ASSAY_TILED_MAX_REACH);
+        const assay_status status =
+            assay_tiled_resolve(reader->map, cell.id, &numbering, &image, error);
+        if (status != ASSAY_OK)
+            return assay_tiled_fail(holder, NULL, status, "cell (%d, %d): %s", cell.x, cell.y,
+                                    error->message);
+        note_reach(list, reader->map->cell_size, numbering->tileset, image.frame, cell.id);
+        list->cells[list->count++] = cell;
+    }
+    return ASSAY_OK;
+}
+
+/// Takes the cells to pixels. Tiled paints from as far out as a tile could reach into the blocks.
+static assay_status place_cells(const tiled_grid *grid, tiled_element layer, cell_list *list) {
+    const assay_bounds covered = assay_tiled_area_bounds(grid, list->blocks);
+    const float spill = list->longest_side + list->most_offset.x - (float)grid->tile_width;
+    const tiled_diamonds diamonds = assay_tiled_diamonds(
+        grid, (assay_vec2){covered.min_x - fmaxf(spill, 0), covered.min_y - list->most_offset.y});
+    for (tiled_cell *cell = list->cells; cell < list->cells + list->count; cell++) {
+        const tiled_cell read = *cell;
+        if (!assay_tiled_place_cell(grid, &diamonds, cell))
+            return assay_tiled_fail(layer, NULL, ASSAY_ERROR_LIMIT,
+                                    "cell (%d, %d) is past the limit of %d pixels from the origin",
+                                    read.x, read.y, ASSAY_TILED_MAX_REACH);
     }
     return ASSAY_OK;
 }
@@ -86,15 +129,10 @@ static assay_status read_area(tiled_reader *reader, tiled_element sized, tiled_e
     uint32_t *ids = calloc(count, sizeof *ids);
     assay_status status = ids ? assay_tiled_decode(format, holder, ids, count)
                               : assay_fail_memory(sized.source->error);
-    const size_t before = list->count;
     if (status == ASSAY_OK)
         status = reserve(list, count) ? add_cells(reader, holder, area, ids, list)
                                       : assay_fail_memory(sized.source->error);
     free(ids);
-    if (list->count > before)
-        reader->used = assay_bounds_union(
-            reader->used, assay_bounds_from_rect((assay_rect){corner.x, corner.y, (float)area.width,
-                                                              (float)area.height}));
     return status;
 }
 
@@ -212,8 +250,11 @@ static assay_status make_chunks(const tiled_grid *grid, const assay_asset_source
 
 assay_status assay_tiled_read_cells(tiled_reader *reader, tiled_element element,
                                     tiled_layer *layer) {
-    cell_list list = {0};
+    cell_list list = {.blocks = assay_bounds_empty()};
     assay_status status = read_areas(reader, element, &list);
+    reader->used = assay_bounds_union(reader->used, list.blocks);
+    if (status == ASSAY_OK && list.count > 0)
+        status = place_cells(&reader->grid, element, &list);
     if (status == ASSAY_OK && list.count > 0)
         status = make_chunks(&reader->grid, element.source, &list, layer);
     free(list.cells);

@@ -117,6 +117,9 @@ assay_status assay_tiled_decode(tiled_element format, tiled_element holder, uint
                                  (const char *const[]){"xml", "csv", "base64", NULL}, &form));
     ASSAY_TRY(assay_tiled_choice(format, "compression",
                                  (const char *const[]){"zlib", "gzip", "zstd", NULL}, &method));
+    if (holder.xml && !holder.xml->first_child &&
+        strspn(holder.xml->text, " \t\r\n") >= holder.xml->text_length)
+        return ASSAY_OK; // no data is an empty layer
     if (form == AS_BASE64)
         return read_base64(holder, (compression)method, ids, count);
     return form == AS_CSV && holder.xml ? read_csv(holder, ids, count)

@@ -1,12 +1,17 @@
 // Keys and children of an element, in XML or in JSON.
 #include "element.h"
 
-#include "assay/tilemap.h"
-
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/// An element that is absent has no document to ask.
+static assay_value member(tiled_element element, const char *key) {
+    const assay_value found =
+        element.json.document ? assay_value_member(element.json, key) : (assay_value){0};
+    return found.json && assay_value_kind_of(found) == ASSAY_VALUE_NULL ? (assay_value){0} : found;
+}
 
 /// JSON alone can hold the wrong kind of value where elements belong. Refusing that here lets the
 /// rest walk both formats alike.
@@ -15,8 +20,11 @@ static assay_status check_shape(assay_value element) {
                                         "animation", "objects",  "chunks"};
     ASSAY_TRY(assay_value_require(element, ASSAY_VALUE_OBJECT));
     for (size_t at = 0; at < sizeof lists / sizeof *lists; at++) {
-        const assay_value list = assay_value_member(element, lists[at]);
-        if (assay_value_exists(list))
+        const assay_value list = member((tiled_element){.json = element}, lists[at]);
+        if (!assay_value_exists(list))
+            continue;
+        // Before Tiled 1.2, the tiles were the members of an object, by id.
+        if (strcmp(lists[at], "tiles") != 0 || assay_value_kind_of(list) != ASSAY_VALUE_OBJECT)
             ASSAY_TRY(assay_value_require(list, ASSAY_VALUE_LIST));
         ASSAY_FOR_EACH_VALUE(item, list)
             ASSAY_TRY(check_shape(item));
@@ -73,6 +81,21 @@ assay_status assay_tiled_blame(tiled_element element, const char *key, assay_sta
                : assay_tiled_fail(element, key, status, "%s", element.source->error->message);
 }
 
+const char *assay_tiled_keep(const assay_asset_source *source, const char *text, size_t length) {
+    char *kept = assay_asset_allocate(source, length + 1, 1);
+    return kept ? memcpy(kept, text, length) : NULL;
+}
+
+assay_status assay_tiled_put_off(const assay_asset_source *source, assay_status status,
+                                 tiled_fault *fault) {
+    if (status != ASSAY_ERROR_NOT_FOUND && status != ASSAY_ERROR_IO &&
+        status != ASSAY_ERROR_FORMAT && status != ASSAY_ERROR_UNSUPPORTED)
+        return status;
+    const char *message = source->error->message;
+    *fault = (tiled_fault){status, assay_tiled_keep(source, message, strlen(message))};
+    return fault->message ? ASSAY_OK : ASSAY_ERROR_MEMORY;
+}
+
 static bool is_word_of(const char *name, const char *names) {
     const size_t length = strlen(name);
     for (const char *at = names; (at = strstr(at, name)); at++)
@@ -86,11 +109,6 @@ static tiled_element seek(const assay_asset_source *source, const tiled_xml *fro
     while (from && !is_word_of(from->name, names))
         from = from->next;
     return (tiled_element){source, from};
-}
-
-/// An element that is absent has no document to ask.
-static assay_value member(tiled_element element, const char *key) {
-    return element.json.document ? assay_value_member(element.json, key) : (assay_value){0};
 }
 
 tiled_element assay_tiled_child(tiled_element element, const char *name) {
@@ -122,7 +140,7 @@ uint32_t assay_tiled_count(tiled_element element, const char *key, const char *n
 static const char *attribute(const tiled_xml *xml, const char *key) {
     for (const char **at = xml->attributes; *at; at += 2)
         if (strcmp(*at, key) == 0)
-            return at[1];
+            return *at[1] ? at[1] : NULL;
     return NULL;
 }
 
@@ -161,15 +179,23 @@ assay_status assay_tiled_choice(tiled_element element, const char *key, const ch
                  : ASSAY_OK;
 }
 
-/// With a point for its decimals, whatever the caller's locale; NaN if it is no number.
-static double parse_number(const char *text) {
+/// Reads a number with a point for its decimals, whatever the caller's locale, and moves past it
+/// and any spaces. NaN if there is none.
+static double scan_number(const char **text) {
     const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL);
     if (!plain)
         return NAN;
     char *end;
-    const double number = strtod_l(text, &end, plain);
+    const double number = strtod_l(*text, &end, plain);
     freelocale(plain);
-    return end != text && end[strspn(end, " ")] == '\0' ? number : NAN;
+    const bool found = end != *text;
+    *text = end + strspn(end, " ");
+    return found ? number : NAN;
+}
+
+static double parse_number(const char *text) {
+    const double number = scan_number(&text);
+    return *text ? NAN : number;
 }
 
 assay_status assay_tiled_number(tiled_element element, const char *key, double least, double most,
@@ -208,12 +234,49 @@ assay_status assay_tiled_pair(tiled_element element, const char *key_x, const ch
     return ASSAY_OK;
 }
 
+static assay_status scan_points(tiled_element element, const char *text, assay_vec2 *points,
+                                uint32_t *count) {
+    while (text[strspn(text, " ")]) {
+        const double x = scan_number(&text);
+        const double y = *text++ == ',' ? scan_number(&text) : NAN;
+        if (!(fabs(x) <= ASSAY_TILED_MAX_REACH && fabs(y) <= ASSAY_TILED_MAX_REACH))
+            return assay_tiled_fail(element, "points", ASSAY_ERROR_FORMAT,
+                                    "point %u is not two numbers of pixels", *count + 1);
+        points[(*count)++] = (assay_vec2){(float)x, (float)y};
+    }
+    return ASSAY_OK;
+}
+
+assay_status assay_tiled_points(tiled_element element, const assay_vec2 **points, uint32_t *count) {
+    const char *text = "";
+    ASSAY_TRY(element.xml ? assay_tiled_string(element, "points", &text)
+                          : assay_value_require(element.json, ASSAY_VALUE_LIST));
+    const size_t room =
+        element.xml ? strlen(text) / strlen("0,0") : assay_value_count(element.json);
+    assay_vec2 *read = assay_asset_allocate(element.source, room + 1, sizeof *read);
+    *points = read;
+    *count = 0;
+    if (!read)
+        return ASSAY_ERROR_MEMORY;
+    if (element.xml)
+        return scan_points(element, text, read, count);
+    ASSAY_FOR_EACH_VALUE(point, element.json) {
+        ASSAY_TRY(assay_value_require(point, ASSAY_VALUE_OBJECT));
+        ASSAY_TRY(assay_tiled_pair((tiled_element){element.source, NULL, point}, "x", "y",
+                                   &read[(*count)++]));
+    }
+    return ASSAY_OK;
+}
+
 assay_status assay_tiled_flag(tiled_element element, const char *key, bool *flag) {
-    if (!element.xml)
-        return assay_tiled_has(element, key) ? ASSAY_READ(member(element, key), BOOL, flag)
-                                             : ASSAY_OK;
-    uint32_t number = *flag;
-    ASSAY_TRY(assay_tiled_whole(element, key, 1, &number));
+    if (!assay_tiled_has(element, key))
+        return ASSAY_OK;
+    if (!element.xml && assay_value_kind_of(member(element, key)) != ASSAY_VALUE_NUMBER)
+        return ASSAY_READ(member(element, key), BOOL, flag);
+    const char *word = element.xml ? attribute(element.xml, key) : "";
+    uint32_t number = strcmp(word, "true") == 0;
+    if (!number && strcmp(word, "false") != 0)
+        ASSAY_TRY(assay_tiled_whole(element, key, 1, &number));
     *flag = number;
     return ASSAY_OK;
 }

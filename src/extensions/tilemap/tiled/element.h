@@ -2,7 +2,7 @@
 /// key is a member of the one or an attribute of the other.
 #pragma once
 
-#include "assay/asset.h"
+#include "map.h"
 
 /// An element of an XML file.
 typedef struct tiled_xml {
@@ -40,6 +40,14 @@ assay_status assay_tiled_fail(tiled_element element, const char *key, assay_stat
 /// Passes a callee's failure on, as having happened there. Does nothing for ASSAY_OK.
 assay_status assay_tiled_blame(tiled_element element, const char *key, assay_status status);
 
+/// Keeps a failure that says a file is missing or damaged as a fault, to be reported if that part
+/// is needed. Passes any other status on.
+assay_status assay_tiled_put_off(const assay_asset_source *source, assay_status status,
+                                 tiled_fault *fault);
+
+/// A copy of `length` characters that lasts as long as the asset; or NULL, with the error reported.
+const char *assay_tiled_keep(const assay_asset_source *source, const char *text, size_t length);
+
 /// The first child with this name in XML, or the object under this key in JSON.
 tiled_element assay_tiled_child(tiled_element element, const char *name);
 
@@ -57,7 +65,7 @@ uint32_t assay_tiled_count(tiled_element element, const char *key, const char *n
     for (tiled_element each = assay_tiled_first(element, key, names); assay_tiled_exists(each);    \
          (each) = assay_tiled_next(each, names))
 
-/// Whether the element has a key.
+/// Whether the element has a key. One that is null, or an empty attribute, counts as absent.
 bool assay_tiled_has(tiled_element element, const char *key);
 
 /// Fails unless it has.
@@ -84,7 +92,10 @@ assay_status assay_tiled_whole(tiled_element element, const char *key, uint32_t 
 assay_status assay_tiled_pair(tiled_element element, const char *key_x, const char *key_y,
                               assay_vec2 *pair);
 
-/// true or false in JSON, 1 or 0 in XML.
+/// The points of a polygon: a list of objects in JSON, and the attribute "points" in XML.
+assay_status assay_tiled_points(tiled_element element, const assay_vec2 **points, uint32_t *count);
+
+/// true or false, 1 or 0.
 assay_status assay_tiled_flag(tiled_element element, const char *key, bool *flag);
 
 /// A colour as Tiled writes it: RRGGBB or AARRGGBB, with or without "#".

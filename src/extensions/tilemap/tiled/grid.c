@@ -1,6 +1,7 @@
-// The four orientations: where a cell lies, in pixels.
+// The five orientations: where a cell lies, in pixels.
 #include "reader.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -8,8 +9,8 @@ enum {
 };
 
 assay_status assay_tiled_read_grid(tiled_element map, tiled_grid *grid) {
-    static const char *const orientations[] = {"orthogonal", "isometric", "staggered", "hexagonal",
-                                               NULL};
+    static const char *const orientations[] = {"orthogonal", "isometric", "staggered",
+                                               "hexagonal",  "oblique",   NULL};
     static const char *const orders[] = {"right-down", "right-up", "left-down", "left-up", NULL};
     int orientation = TILED_ORTHOGONAL, order = 0, axis = 0, index = 0;
     *grid = (tiled_grid){0};
@@ -28,11 +29,14 @@ assay_status assay_tiled_read_grid(tiled_element map, tiled_grid *grid) {
     if (orientation == TILED_HEXAGONAL)
         ASSAY_TRY(
             assay_tiled_whole(map, "hexsidelength", ASSAY_TILED_MAX_TILE_SIDE, &grid->side_length));
+    if (orientation == TILED_OBLIQUE)
+        ASSAY_TRY(assay_tiled_pair(map, "skewx", "skewy", &grid->skew));
     if (grid->tile_width == 0 || grid->tile_height == 0)
         return assay_tiled_fail(map, NULL, ASSAY_ERROR_FORMAT, "its tiles have no size");
     grid->orientation = (tiled_orientation)orientation;
-    grid->paints_upward = orientation == TILED_ORTHOGONAL && (order & 1);
-    grid->paints_leftward = orientation == TILED_ORTHOGONAL && (order & 2);
+    const bool has_order = orientation == TILED_ORTHOGONAL || orientation == TILED_OBLIQUE;
+    grid->paints_upward = has_order && (order & 1);
+    grid->paints_leftward = has_order && (order & 2);
     grid->staggers_x = axis;
     grid->staggers_even = index;
     return ASSAY_OK;
@@ -40,14 +44,14 @@ assay_status assay_tiled_read_grid(tiled_element map, tiled_grid *grid) {
 
 /// A staggered grid along one axis. A staggered map is a hexagonal one whose sides have no length.
 typedef struct stagger {
-    int64_t tile;   ///< rounded down to an even size
+    int64_t tile;   ///< rounded down, so that both its corners are as long
     int64_t pitch;  ///< from one cell to the next, where the other axis is the staggered one
     int64_t step;   ///< from one cell to the next if this is, and the shift if it is not
     int64_t corner; ///< what the last cell adds to the steps
 } stagger;
 
 static stagger stagger_of(uint32_t tile_size, uint32_t side_length) {
-    const int64_t tile = tile_size & ~1u, corner = (tile - side_length) / 2;
+    const int64_t corner = ((int64_t)tile_size - side_length) / 2, tile = 2 * corner + side_length;
     return (stagger){tile, tile + side_length, corner + side_length, corner};
 }
 
@@ -63,13 +67,47 @@ static int64_t half_down(int64_t value) {
     return (value - (value & 1)) / 2;
 }
 
-bool assay_tiled_place_cell(const tiled_grid *grid, int64_t x, int64_t y, tiled_cell *cell) {
+static bool is_staggered(const tiled_grid *grid) {
+    return grid->orientation == TILED_STAGGERED || grid->orientation == TILED_HEXAGONAL;
+}
+
+/// The x of an isometric map's top corner.
+static int64_t apex_of(const tiled_grid *grid) {
+    return (int64_t)grid->height * grid->tile_width / 2;
+}
+
+tiled_diamonds assay_tiled_diamonds(const tiled_grid *grid, assay_vec2 start) {
     const int64_t width = grid->tile_width, height = grid->tile_height;
+    const int64_t half_width = width / 2, half_height = height / 2;
+    const double across = (start.x - (double)apex_of(grid)) / (double)width;
+    const double down = start.y / (double)height;
+    const int64_t x = (int64_t)floor(down + across), y = (int64_t)floor(down - across);
+
+    // The diamond under the start lies at its exact place, in half pixels. Every step from there to
+    // another row is by the halves that were rounded down.
+    int64_t column = x - y, twice_left = column * width + 2 * (apex_of(grid) - half_width);
+    const bool is_high = (double)((x + y + 2) * height - 2 * half_height) > 2.0 * start.y;
+    const bool is_left = 2.0 * start.x < (double)(twice_left + 2 * half_width);
+    const int64_t inward = is_left ? 1 : -1;
+    if (is_high) {
+        column -= inward;
+        twice_left -= 2 * inward * half_width;
+    }
+    tiled_diamonds found = {.twice_bottom = 2 * height + (is_high ? height % 2 : 0)};
+    const int64_t next = is_high ? inward : -inward;
+    for (int row = 0; row < 2; row++, column += next, twice_left += 2 * next * half_width)
+        found.left[column & 1] = twice_left / 2 - half_down(column) * width;
+    return found;
+}
+
+bool assay_tiled_place_cell(const tiled_grid *grid, const tiled_diamonds *diamonds,
+                            tiled_cell *cell) {
+    const int64_t x = cell->x, y = cell->y, width = grid->tile_width, height = grid->tile_height;
     int64_t left = x * width, bottom = (y + 1) * height;
     if (grid->orientation == TILED_ISOMETRIC) {
-        left = half_down((x - y - 1 + grid->height) * width);
-        bottom = half_down((x + y) * height) + height;
-    } else if (grid->orientation != TILED_ORTHOGONAL) {
+        left = diamonds->left[(x - y) & 1] + half_down(x - y) * width;
+        bottom = half_down(diamonds->twice_bottom + (x + y) * height + 1);
+    } else if (is_staggered(grid)) {
         const stagger across = stagger_x(grid), down = stagger_y(grid);
         const bool is_shifted = ((grid->staggers_x ? x : y) & 1) != grid->staggers_even;
         left = grid->staggers_x ? x * across.step : x * across.pitch + is_shifted * across.step;
@@ -78,29 +116,47 @@ bool assay_tiled_place_cell(const tiled_grid *grid, int64_t x, int64_t y, tiled_
     }
     cell->x = (int32_t)left;
     cell->y = (int32_t)bottom;
-    return llabs(left) <= ASSAY_TILED_MAX_REACH && llabs(bottom) <= ASSAY_TILED_MAX_REACH;
+    const double skewed_x = (double)left + (double)(y + 1) * grid->skew.x;
+    const double skewed_y = (double)bottom + (double)x * grid->skew.y;
+    return llabs(left) <= ASSAY_TILED_MAX_REACH && llabs(bottom) <= ASSAY_TILED_MAX_REACH &&
+           fmax(fabs(skewed_x), fabs(skewed_y)) <= ASSAY_TILED_MAX_REACH;
 }
 
-assay_vec2 assay_tiled_place_object(const tiled_grid *grid, assay_vec2 position) {
+assay_affine assay_tiled_projection(const tiled_grid *grid) {
+    const float width = (float)grid->tile_width, height = (float)grid->tile_height;
     if (grid->orientation != TILED_ISOMETRIC)
-        return position;
+        return (assay_affine){1, grid->skew.y / width, grid->skew.x / height, 1};
     // Both axes count in tile heights, along the edges of the diamonds.
-    const double x = (double)position.x / grid->tile_height,
-                 y = (double)position.y / grid->tile_height;
-    return (assay_vec2){(float)((x - y + grid->height) * grid->tile_width / 2),
-                        (float)((x + y) * grid->tile_height / 2)};
+    const float across = width / height / 2;
+    return (assay_affine){across, 0.5f, -across, 0.5f, (float)apex_of(grid)};
 }
 
-assay_bounds assay_tiled_area_bounds(const tiled_grid *grid, tiled_area area) {
-    const int64_t x = area.x, y = area.y, columns = area.width, rows = area.height;
+/// In doubles, so that a position on the grid gives a whole pixel.
+assay_vec2 assay_tiled_place_object(const tiled_grid *grid, assay_vec2 position) {
+    const double x = position.x, y = position.y;
+    const double width = grid->tile_width, height = grid->tile_height;
+    if (grid->orientation == TILED_ISOMETRIC)
+        return (assay_vec2){(float)((x - y) * width / height / 2 + (double)apex_of(grid)),
+                            (float)((x + y) / 2)};
+    return (assay_vec2){(float)(x + y * grid->skew.x / height),
+                        (float)(y + x * grid->skew.y / width)};
+}
+
+assay_bounds assay_tiled_area_bounds(const tiled_grid *grid, assay_bounds cells) {
+    const int64_t x = (int64_t)cells.min_x, y = (int64_t)cells.min_y;
+    const int64_t columns = (int64_t)cells.max_x - x, rows = (int64_t)cells.max_y - y;
     const int64_t width = grid->tile_width, height = grid->tile_height;
     int64_t box[4] = {x * width, y * height, columns * width, rows * height};
+    if (grid->orientation == TILED_OBLIQUE) {
+        const assay_affine to_pixels = {(float)width, grid->skew.y, grid->skew.x, (float)height};
+        return assay_bounds_transform(to_pixels, cells);
+    }
     if (grid->orientation == TILED_ISOMETRIC) {
-        box[0] = half_down((x - y - rows + grid->height) * width);
-        box[1] = half_down((x + y) * height);
+        box[0] = (x - y - rows) * width / 2 + apex_of(grid);
+        box[1] = (x + y) * height / 2;
         box[2] = (columns + rows) * width / 2;
         box[3] = (columns + rows) * height / 2;
-    } else if (grid->orientation != TILED_ORTHOGONAL) {
+    } else if (is_staggered(grid)) {
         const stagger across = stagger_x(grid), down = stagger_y(grid);
         box[0] = x * (grid->staggers_x ? across.step : across.pitch);
         box[1] = y * (grid->staggers_x ? down.pitch : down.step);

@@ -36,33 +36,34 @@ static assay_status read_blend(tiled_element element, assay_blend *blend) {
         names[each] = assay_blend_name(each);
     int mode = ASSAY_BLEND_NORMAL;
     ASSAY_TRY(assay_tiled_choice(element, "mode", names, &mode));
-    if (mode != ASSAY_BLEND_NORMAL)
-        *blend = (assay_blend)mode;
+    *blend = (assay_blend)mode;
     return ASSAY_OK;
 }
 
-/// What every layer has, combined with its group's.
+/// What every layer has, combined with its group's. A group's blend mode does not pass on.
 static assay_status read_look(tiled_element element, tiled_layer *layer) {
-    static const tiled_layer outermost = {.parallax = {1, 1}, .tint = {1, 1, 1, 1}};
+    static const tiled_layer outermost = {.parallax = {1, 1}, .tint = {1, 1, 1, 1}, .opacity = 1};
     const tiled_layer *group = layer->group ? layer->group : &outermost;
     const char *name = "";
     assay_vec2 offset = {0}, parallax = {1, 1};
     assay_color tint = {255, 255, 255, 255};
     double opacity = 1;
     layer->is_visible = true;
-    layer->blend = group->blend;
     ASSAY_TRY(read_blend(element, &layer->blend));
     ASSAY_TRY(assay_tiled_string(element, "name", &name));
     ASSAY_TRY(assay_tiled_flag(element, "visible", &layer->is_visible));
+    // Before Tiled 0.15, an image layer's x and y were its offset.
+    if (layer->kind == TILED_IMAGE && element.xml && !assay_tiled_has(element, "offsetx"))
+        ASSAY_TRY(assay_tiled_pair(element, "x", "y", &offset));
     ASSAY_TRY(assay_tiled_pair(element, "offsetx", "offsety", &offset));
     ASSAY_TRY(assay_tiled_pair(element, "parallaxx", "parallaxy", &parallax));
     ASSAY_TRY(assay_tiled_color(element, "tintcolor", &tint));
     ASSAY_TRY(assay_tiled_number(element, "opacity", 0, 1, &opacity));
 
-    char *kept = assay_asset_allocate(element.source, strlen(name) + 1, 1);
-    if (!kept)
+    layer->name = assay_tiled_keep(element.source, name, strlen(name));
+    if (!layer->name)
         return ASSAY_ERROR_MEMORY;
-    layer->name = memcpy(kept, name, strlen(name) + 1);
+    layer->opacity = (float)(group->opacity * opacity);
     layer->offset = (assay_vec2){group->offset.x + offset.x, group->offset.y + offset.y};
     layer->parallax = (assay_vec2){group->parallax.x * parallax.x, group->parallax.y * parallax.y};
     const double channels[] = {tint.r, tint.g, tint.b, tint.a * opacity};
@@ -77,6 +78,17 @@ static assay_status read_image_layer(tiled_element element, tiled_layer *layer) 
     return assay_tiled_read_image(element, layer->repeats_x || layer->repeats_y, &layer->image);
 }
 
+static assay_status read_content(tiled_reader *reader, tiled_element element, tiled_layer *layer) {
+    if (layer->kind == TILED_TILES)
+        return assay_tiled_read_cells(reader, element, layer);
+    return layer->kind == TILED_OBJECTS ? assay_tiled_read_objects(reader, element, layer)
+                                        : read_image_layer(element, layer);
+}
+
+static bool is_hidden(const tiled_layer *layer) {
+    return layer && (!layer->is_visible || is_hidden(layer->group));
+}
+
 static assay_status read_layers(tiled_reader *reader, tiled_element parent,
                                 const tiled_layer *group) {
     TILED_FOR_EACH(element, parent, "layers", LAYER_NAMES) {
@@ -84,12 +96,13 @@ static assay_status read_layers(tiled_reader *reader, tiled_element parent,
         layer->group = group;
         ASSAY_TRY(read_kind(element, &layer->kind));
         ASSAY_TRY(read_look(element, layer));
-        switch (layer->kind) {
-        case TILED_TILES: ASSAY_TRY(assay_tiled_read_cells(reader, element, layer)); break;
-        case TILED_OBJECTS: ASSAY_TRY(assay_tiled_read_objects(reader, element, layer)); break;
-        case TILED_IMAGE: ASSAY_TRY(read_image_layer(element, layer)); break;
-        case TILED_GROUP: ASSAY_TRY(read_layers(reader, element, layer)); break;
+        if (layer->kind == TILED_GROUP) {
+            ASSAY_TRY(read_layers(reader, element, layer));
+            continue;
         }
+        const assay_status status = read_content(reader, element, layer);
+        ASSAY_TRY(is_hidden(layer) ? assay_tiled_put_off(element.source, status, &layer->fault)
+                                   : status);
     }
     return ASSAY_OK;
 }
@@ -101,11 +114,12 @@ static assay_status read_tilesets(tiled_element root, assay_tiled_map *map) {
         return ASSAY_ERROR_MEMORY;
     map->tilesets = tilesets;
     TILED_FOR_EACH(each, root, "tilesets", "tileset") {
-        tiled_numbering *numbering = &tilesets[map->tileset_count++];
-        ASSAY_TRY(assay_tiled_read_numbering(each, numbering));
-        if (numbering > tilesets && numbering->first_id < numbering[-1].first_id)
-            return assay_tiled_fail(each, "firstgid", ASSAY_ERROR_FORMAT,
-                                    "it is below the previous tileset's");
+        tiled_numbering numbering;
+        ASSAY_TRY(assay_tiled_read_numbering(each, &numbering));
+        uint32_t place = map->tileset_count++;
+        for (; place > 0 && tilesets[place - 1].first_id > numbering.first_id; place--)
+            tilesets[place] = tilesets[place - 1];
+        tilesets[place] = numbering;
     }
     return ASSAY_OK;
 }
@@ -113,12 +127,9 @@ static assay_status read_tilesets(tiled_element root, assay_tiled_map *map) {
 static assay_bounds measure(const tiled_reader *reader) {
     const assay_bounds used =
         assay_bounds_is_empty(reader->used) ? (assay_bounds){0, 0, 1, 1} : reader->used;
-    const tiled_area area =
-        reader->grid.is_infinite
-            ? (tiled_area){(int32_t)used.min_x, (int32_t)used.min_y,
-                           (uint32_t)(used.max_x - used.min_x), (uint32_t)(used.max_y - used.min_y)}
-            : (tiled_area){0, 0, reader->grid.width, reader->grid.height};
-    const assay_bounds grid = assay_tiled_area_bounds(&reader->grid, area);
+    const assay_bounds whole = {0, 0, (float)reader->grid.width, (float)reader->grid.height};
+    const assay_bounds grid =
+        assay_tiled_area_bounds(&reader->grid, reader->grid.is_infinite ? used : whole);
     assay_bounds all = grid;
     for (const tiled_layer *layer = reader->layers;
          layer < reader->layers + reader->map->layer_count; layer++) {
@@ -144,7 +155,12 @@ static assay_status read_map(tiled_element root, void **resource) {
     if (!map || !reader.layers)
         return ASSAY_ERROR_MEMORY;
     ASSAY_TRY(assay_tiled_read_grid(root, &reader.grid));
+    map->application = root.source->application;
+    map->path = root.source->path;
     map->layers = reader.layers;
+    map->skew = reader.grid.skew;
+    map->projection = assay_tiled_projection(&reader.grid);
+    map->is_oblique = reader.grid.orientation == TILED_OBLIQUE;
     map->cell_size = (assay_vec2){(float)reader.grid.tile_width, (float)reader.grid.tile_height};
     map->is_isometric = reader.grid.orientation == TILED_ISOMETRIC;
     map->is_hexagonal = reader.grid.orientation == TILED_HEXAGONAL;
@@ -171,7 +187,8 @@ static assay_status preview(const assay_asset_source *source, const void *resour
                              (uint32_t)fminf(bounds.max_y - bounds.min_y, ASSAY_TILED_MAX_REACH),
                              "tilemap",
                              {-bounds.min_x, -bounds.min_y},
-                             .turned_off = "layer_parallax"};
+                             .turned_off = "layer_parallax",
+                             .turned_on = "shapes"};
     return ASSAY_OK;
 }
 

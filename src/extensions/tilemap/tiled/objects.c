@@ -1,20 +1,88 @@
-// Object layers and templates. Only objects that are tiles have a picture.
+// Object layers and templates: tiles, shapes and text.
 #include "reader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/// An object as a file or its template describes it. It has no tileset unless it is a tile.
+enum {
+    DEFAULT_TEXT_SIZE = 16
+};
+
+/// An object as a file or its template describes it.
 typedef struct described_object {
     tiled_object object;
-    bool is_visible, is_faded;
+    bool is_visible;
 } described_object;
+
+static const described_object plain_object = {.object.opacity = 1, .is_visible = true};
+
+static assay_status read_style(tiled_element element, tiled_text *text) {
+    static const assay_text_align aligns[] = {ASSAY_ALIGN_LEFT, ASSAY_ALIGN_CENTER,
+                                              ASSAY_ALIGN_RIGHT, ASSAY_ALIGN_JUSTIFY};
+    int across = 0, down = 0;
+    ASSAY_TRY(assay_tiled_choice(element, "halign",
+                                 (const char *const[]){"left", "center", "right", "justify", NULL},
+                                 &across));
+    ASSAY_TRY(assay_tiled_choice(element, "valign",
+                                 (const char *const[]){"top", "center", "bottom", NULL}, &down));
+    text->align = aligns[across];
+    text->drop = (float)down / 2;
+    ASSAY_TRY(assay_tiled_whole(element, "pixelsize", ASSAY_TILED_MAX_TILE_SIDE, &text->size));
+    text->size = text->size ? text->size : DEFAULT_TEXT_SIZE;
+    ASSAY_TRY(assay_tiled_color(element, "color", &text->color));
+    ASSAY_TRY(assay_tiled_flag(element, "wrap", &text->wraps));
+    ASSAY_TRY(assay_tiled_flag(element, "bold", &text->is_bold));
+    ASSAY_TRY(assay_tiled_flag(element, "italic", &text->is_italic));
+    ASSAY_TRY(assay_tiled_flag(element, "underline", &text->is_underlined));
+    ASSAY_TRY(assay_tiled_flag(element, "strikeout", &text->is_struck_out));
+    return assay_tiled_flag(element, "kerning", &text->is_kerned);
+}
+
+static assay_status read_text(tiled_element element, tiled_object *object) {
+    const char *words = element.xml ? element.xml->text : "", *family = "sans-serif";
+    if (!element.xml) {
+        ASSAY_TRY(assay_value_require(element.json, ASSAY_VALUE_OBJECT));
+        ASSAY_TRY(assay_tiled_string(element, "text", &words));
+    }
+    ASSAY_TRY(assay_tiled_string(element, "fontfamily", &family));
+    tiled_text *text = assay_asset_allocate(element.source, 1, sizeof *text);
+    if (!text)
+        return ASSAY_ERROR_MEMORY;
+    const size_t length = element.xml ? element.xml->text_length : strlen(words);
+    *text = (tiled_text){assay_tiled_keep(element.source, words, length),
+                         assay_tiled_keep(element.source, family, strlen(family)),
+                         .color = {0, 0, 0, 255}, .is_kerned = true};
+    object->text = text;
+    return text->words && text->family ? read_style(element, text) : ASSAY_ERROR_MEMORY;
+}
+
+/// A form is a child in XML. In JSON it is a key, which is a flag if the form has no data.
+static assay_status read_form(tiled_element element, tiled_object *object) {
+    static const char *const names[] = {
+        [TILED_ELLIPSE] = "ellipse", [TILED_CAPSULE] = "capsule",   [TILED_POINT] = "point",
+        [TILED_POLYGON] = "polygon", [TILED_POLYLINE] = "polyline", [TILED_TEXT] = "text"};
+    for (tiled_form form = TILED_ELLIPSE; form <= TILED_TEXT; form++) {
+        const tiled_element child = assay_tiled_child(element, names[form]);
+        bool has_form = assay_tiled_exists(child);
+        if (!element.xml && form <= TILED_POINT)
+            ASSAY_TRY(assay_tiled_flag(element, names[form], &has_form));
+        if (!has_form)
+            continue;
+        object->form = form;
+        if (form == TILED_TEXT)
+            ASSAY_TRY(read_text(child, object));
+        else if (form > TILED_POINT)
+            ASSAY_TRY(assay_tiled_points(child, &object->points, &object->point_count));
+    }
+    return ASSAY_OK;
+}
 
 /// Reads what the element says over what `into` has. `numbered` gives its ids their tilesets.
 static assay_status read_object(tiled_element element, const assay_tiled_map *numbered,
                                 described_object *into) {
     const double most_degrees = 1e6;
     tiled_object *object = &into->object;
-    double rotation = object->rotation, opacity = 1;
+    double rotation = object->rotation, opacity = object->opacity;
     uint32_t id = 0;
     ASSAY_TRY(assay_tiled_pair(element, "x", "y", &object->position));
     ASSAY_TRY(assay_tiled_pair(element, "width", "height", &object->size));
@@ -22,17 +90,15 @@ static assay_status read_object(tiled_element element, const assay_tiled_map *nu
     ASSAY_TRY(assay_tiled_flag(element, "visible", &into->is_visible));
     ASSAY_TRY(assay_tiled_whole(element, "gid", UINT32_MAX, &id));
     ASSAY_TRY(assay_tiled_number(element, "opacity", 0, 1, &opacity));
-    into->is_faded |= opacity < 1;
+    object->opacity = (float)opacity;
     object->rotation = (float)rotation;
     if ((id & TILED_ID_BITS) == 0)
-        return ASSAY_OK;
-    const tiled_numbering *numbering = assay_tiled_find_tileset(numbered, id);
+        return read_form(element, object);
+    const tiled_numbering *numbering;
     tiled_image image;
-    if (!numbering || !assay_tiled_find_image(numbering->tileset,
-                                              (id & TILED_ID_BITS) - numbering->first_id, &image))
-        return assay_tiled_fail(element, "gid", ASSAY_ERROR_FORMAT,
-                                "tile id %u is out of range: no tileset has it",
-                                id & TILED_ID_BITS);
+    ASSAY_TRY(assay_tiled_blame(
+        element, "gid",
+        assay_tiled_resolve(numbered, id, &numbering, &image, element.source->error)));
     object->tileset = numbering->tileset;
     object->id = id - numbering->first_id;
     return ASSAY_OK;
@@ -47,7 +113,7 @@ static assay_status read_template(tiled_element root, void **resource) {
     tiled_numbering numbering = {0};
     if (assay_tiled_exists(tileset))
         ASSAY_TRY(assay_tiled_read_numbering(tileset, &numbering));
-    described->is_visible = true;
+    *described = plain_object;
     return read_object(
         assay_tiled_child(root, "object"),
         &(assay_tiled_map){.tilesets = &numbering, .tileset_count = numbering.tileset != NULL},
@@ -62,12 +128,12 @@ const assay_asset_type assay_tiled_template_asset = {.id = "tiled template", .lo
 
 static assay_status start_from_template(tiled_element element, described_object *described) {
     assay_asset_request request = {NULL, element.source->path, assay_tiled_template_asset.id};
-    void *loaded = &(described_object){.is_visible = true};
+    void *loaded = NULL;
     ASSAY_TRY(assay_tiled_string(element, "template", &request.path));
     if (request.path)
         ASSAY_TRY(assay_tiled_blame(
             element, "template", assay_asset_load(element.source->application, &request, &loaded)));
-    *described = *(const described_object *)loaded;
+    *described = loaded ? *(const described_object *)loaded : plain_object;
     return ASSAY_OK;
 }
 
@@ -87,21 +153,19 @@ assay_status assay_tiled_read_objects(const tiled_reader *reader, tiled_element 
     int keeps_order = false;
     ASSAY_TRY(assay_tiled_choice(element, "draworder",
                                  (const char *const[]){"topdown", "index", NULL}, &keeps_order));
-    bool has_faded = false;
+    layer->outline = (assay_color){160, 160, 164, 255};
+    ASSAY_TRY(assay_tiled_color(element, "color", &layer->outline));
     TILED_FOR_EACH(each, element, "objects", "object") {
-        described_object described;
+        described_object described = plain_object;
+        ASSAY_TRY(assay_tiled_flag(each, "visible", &described.is_visible));
+        if (!described.is_visible)
+            continue;
         ASSAY_TRY(start_from_template(each, &described));
         ASSAY_TRY(read_object(each, reader->map, &described));
         described.object.order = layer->object_count;
-        if (!described.object.tileset || !described.is_visible)
-            continue;
-        objects[layer->object_count++] = described.object;
-        has_faded |= described.is_faded;
+        if (described.is_visible)
+            objects[layer->object_count++] = described.object;
     }
-    if (has_faded)
-        assay_application_log(element.source->application,
-                              "%s: layer \"%s\": the opacity of single objects is not applied",
-                              element.source->path, layer->name);
     if (!keeps_order)
         qsort(objects, layer->object_count, sizeof *objects, top_down);
     for (uint32_t at = 0; at < layer->object_count; at++)

@@ -1,73 +1,8 @@
-// Tilesets, and the textures of their images.
+// Tilesets. What is wrong with one of their tiles matters only to a layer that shows it.
 #include "reader.h"
-
-#include "assay/image.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-/// One image file makes one texture for each set of these.
-typedef struct image_options {
-    assay_color transparent; ///< its alpha says whether there is one
-    uint32_t repeats;
-} image_options;
-
-static assay_status load_image(const assay_asset_source *source, void **resource) {
-    const image_options options =
-        source->options ? *(const image_options *)source->options : (image_options){0};
-    tiled_image *made = *resource = assay_asset_allocate(source, 1, sizeof *made);
-    assay_image image;
-    ASSAY_TRY(made ? assay_image_decode(source->bytes, source->size, &image, source->error)
-                   : ASSAY_ERROR_MEMORY);
-    assay_color *pixels = (assay_color *)image.pixels;
-    for (size_t at = 0; options.transparent.a && at < (size_t)image.width * image.height; at++)
-        if (memcmp(&pixels[at], &options.transparent, sizeof *pixels) == 0)
-            pixels[at] = (assay_color){0};
-    const assay_wrap wrap = options.repeats ? ASSAY_WRAP_REPEAT : ASSAY_WRAP_CLAMP;
-    const assay_texture_desc desc = {source->path,
-                                     image.width,
-                                     image.height,
-                                     .pixels = pixels,
-                                     .filter = ASSAY_FILTER_NEAREST,
-                                     .wrap_x = wrap,
-                                     .wrap_y = wrap};
-    made->frame = (assay_rect){0, 0, (float)image.width, (float)image.height};
-    const assay_status status = assay_texture_create(source->resources, &desc, &made->texture);
-    assay_image_destroy(&image);
-    return status;
-}
-
-static void unload_image(const assay_asset_source *source, void *resource) {
-    assay_texture_destroy(source->resources, ((const tiled_image *)resource)->texture);
-}
-
-const assay_asset_type assay_tiled_image_asset = {.id = "tiled image",
-                                                  .options_size = sizeof(image_options),
-                                                  .load = load_image,
-                                                  .unload = unload_image};
-
-assay_status assay_tiled_read_image(tiled_element owner, bool repeats, tiled_image *image) {
-    const tiled_element holder = owner.xml ? assay_tiled_child(owner, "image") : owner;
-    const char *key = owner.xml ? "source" : "image";
-    image_options options = {.repeats = repeats};
-    assay_asset_request request = {"", owner.source->path, assay_tiled_image_asset.id, &options};
-    *image = (tiled_image){0};
-    ASSAY_TRY(assay_tiled_string(holder, key, &request.path));
-    ASSAY_TRY(
-        assay_tiled_color(holder, owner.xml ? "trans" : "transparentcolor", &options.transparent));
-    if (strncmp(request.path, "data:", strlen("data:")) == 0 ||
-        (holder.xml && assay_tiled_exists(assay_tiled_child(holder, "data"))))
-        return assay_tiled_fail(holder, NULL, ASSAY_ERROR_UNSUPPORTED,
-                                "an image inside the file is not supported: save it beside it");
-    if (*request.path == '\0')
-        return ASSAY_OK;
-    void *loaded;
-    ASSAY_TRY(assay_tiled_blame(holder, key,
-                                assay_asset_load(owner.source->application, &request, &loaded)));
-    *image = *(const tiled_image *)loaded;
-    return ASSAY_OK;
-}
 
 static assay_status read_animation(tiled_element element, tiled_tile *tile) {
     const tiled_element list = element.xml ? assay_tiled_child(element, "animation") : element;
@@ -88,9 +23,11 @@ static assay_status read_animation(tiled_element element, tiled_tile *tile) {
 }
 
 static assay_status read_tile(tiled_element element, tiled_tile *tile) {
-    ASSAY_TRY(assay_tiled_require(element, "id"));
+    if (element.json.key)
+        tile->id = (uint32_t)strtoul(element.json.key, NULL, 10);
     ASSAY_TRY(assay_tiled_whole(element, "id", TILED_ID_BITS, &tile->id));
-    ASSAY_TRY(assay_tiled_read_image(element, false, &tile->image));
+    ASSAY_TRY(assay_tiled_put_off(
+        element.source, assay_tiled_read_image(element, false, &tile->image), &tile->fault));
     assay_vec2 corner = {0}, size = {tile->image.frame.width, tile->image.frame.height};
     ASSAY_TRY(assay_tiled_pair(element, "x", "y", &corner));
     ASSAY_TRY(assay_tiled_pair(element, "width", "height", &size));
@@ -101,7 +38,46 @@ static assay_status read_tile(tiled_element element, tiled_tile *tile) {
 
 static int by_id(const void *left, const void *right) {
     const tiled_tile *a = left, *b = right;
-    return (a->id > b->id) - (a->id < b->id);
+    if (a->id != b->id)
+        return a->id < b->id ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/// Of several descriptions of one tile, the later adds to the earlier. Returns how many are left.
+static uint32_t merge_repeats(tiled_tile *tiles, uint32_t count) {
+    uint32_t left = 0;
+    for (uint32_t at = 0; at < count; at++) {
+        const tiled_tile later = tiles[at];
+        if (left == 0 || tiles[left - 1].id != later.id)
+            tiles[left++] = later;
+        tiled_tile *tile = &tiles[left - 1];
+        if (later.image.texture.id || later.fault.message) {
+            tile->image = later.image;
+            tile->fault = later.fault;
+        }
+        if (later.frame_count) {
+            tile->frames = later.frames;
+            tile->frame_count = later.frame_count;
+        }
+    }
+    return left;
+}
+
+static assay_status check_animation(tiled_element element, const tiled_tileset *tileset,
+                                    const tiled_tile *tile) {
+    for (uint32_t at = 0; at < tile->frame_count; at++) {
+        const uint32_t id = tile->frames[at].id;
+        tiled_image image;
+        if (assay_tiled_find_image(tileset, id, &image))
+            continue;
+        const tiled_fault own = assay_tiled_tile_fault(tileset, id);
+        return own.message
+                   ? assay_fail(element.source->error, own.status, "%s", own.message)
+                   : assay_tiled_fail(element, NULL, ASSAY_ERROR_FORMAT,
+                                      "the animation of tile %u: tile id %u is out of range",
+                                      tile->id, id);
+    }
+    return ASSAY_OK;
 }
 
 static assay_status read_tiles(tiled_element element, tiled_tileset *tileset) {
@@ -110,25 +86,18 @@ static assay_status read_tiles(tiled_element element, tiled_tileset *tileset) {
     if (!tiles)
         return ASSAY_ERROR_MEMORY;
     TILED_FOR_EACH(each, element, "tiles", "tile") {
-        tiled_tile *tile = &tiles[tileset->tile_count++];
+        tiled_tile *tile = &tiles[tileset->tile_count];
+        tile->order = tileset->tile_count++;
         ASSAY_TRY(read_tile(each, tile));
         tileset->largest = (assay_vec2){fmaxf(tileset->largest.x, tile->image.frame.width),
                                         fmaxf(tileset->largest.y, tile->image.frame.height)};
     }
     qsort(tiles, tileset->tile_count, sizeof *tiles, by_id);
     tileset->tiles = tiles;
-
-    for (const tiled_tile *tile = tiles; tile < tiles + tileset->tile_count; tile++) {
-        tiled_image image;
-        if (tile > tiles && tile->id == tile[-1].id)
-            return assay_tiled_fail(element, NULL, ASSAY_ERROR_FORMAT, "it describes tile %u twice",
-                                    tile->id);
-        for (uint32_t at = 0; at < tile->frame_count; at++)
-            if (!assay_tiled_find_image(tileset, tile->frames[at].id, &image))
-                return assay_tiled_fail(element, NULL, ASSAY_ERROR_FORMAT,
-                                        "the animation of tile %u: tile id %u is out of range",
-                                        tile->id, tile->frames[at].id);
-    }
+    tileset->tile_count = merge_repeats(tiles, tileset->tile_count);
+    for (tiled_tile *tile = tiles; tile < tiles + tileset->tile_count; tile++)
+        ASSAY_TRY(assay_tiled_put_off(element.source, check_animation(element, tileset, tile),
+                                      &tile->fault));
     return ASSAY_OK;
 }
 
@@ -146,7 +115,8 @@ static assay_status read_sheet(tiled_element element, tiled_tileset *tileset) {
         assay_tiled_whole(element, "tileheight", ASSAY_TILED_MAX_TILE_SIDE, &tileset->tile_height));
     ASSAY_TRY(assay_tiled_whole(element, "margin", ASSAY_TILED_MAX_TILE_SIDE, &tileset->margin));
     ASSAY_TRY(assay_tiled_whole(element, "spacing", ASSAY_TILED_MAX_TILE_SIDE, &tileset->spacing));
-    ASSAY_TRY(assay_tiled_read_image(element, false, &sheet));
+    ASSAY_TRY(assay_tiled_put_off(element.source, assay_tiled_read_image(element, false, &sheet),
+                                  &tileset->fault));
     if (!sheet.texture.id)
         return ASSAY_OK;
     if (tileset->tile_width == 0 || tileset->tile_height == 0)
@@ -193,16 +163,42 @@ static assay_status load_tileset(const assay_asset_source *source, void **resour
 
 const assay_asset_type assay_tiled_tileset_asset = {.id = "tiled tileset", .load = load_tileset};
 
+/// One that cannot be loaded still takes up its ids.
+static assay_status load_external(tiled_element element, const char *path, void **tileset) {
+    const assay_asset_request request = {path, element.source->path, assay_tiled_tileset_asset.id};
+    const assay_status status = assay_tiled_blame(
+        element, "source", assay_asset_load(element.source->application, &request, tileset));
+    if (status == ASSAY_OK)
+        return ASSAY_OK;
+    tiled_tileset *absent = *tileset = assay_asset_allocate(element.source, 1, sizeof *absent);
+    return absent ? assay_tiled_put_off(element.source, status, &absent->fault)
+                  : ASSAY_ERROR_MEMORY;
+}
+
 assay_status assay_tiled_read_numbering(tiled_element element, tiled_numbering *numbering) {
-    assay_asset_request request = {NULL, element.source->path, assay_tiled_tileset_asset.id};
+    const char *path = NULL;
     void *tileset;
+    numbering->first_id = 0;
     ASSAY_TRY(assay_tiled_require(element, "firstgid"));
     ASSAY_TRY(assay_tiled_whole(element, "firstgid", TILED_ID_BITS, &numbering->first_id));
-    ASSAY_TRY(assay_tiled_string(element, "source", &request.path));
-    ASSAY_TRY(request.path ? assay_tiled_blame(
-                                 element, "source",
-                                 assay_asset_load(element.source->application, &request, &tileset))
-                           : read_tileset(element, &tileset));
+    ASSAY_TRY(assay_tiled_string(element, "source", &path));
+    ASSAY_TRY(path ? load_external(element, path, &tileset) : read_tileset(element, &tileset));
     numbering->tileset = tileset;
     return ASSAY_OK;
+}
+
+assay_status assay_tiled_resolve(const assay_tiled_map *map, uint32_t global_id,
+                                 const tiled_numbering **numbering, tiled_image *image,
+                                 assay_error *error) {
+    const tiled_numbering *found = *numbering = assay_tiled_find_tileset(map, global_id);
+    if (found) {
+        const uint32_t id = (global_id & TILED_ID_BITS) - found->first_id;
+        const tiled_fault fault = assay_tiled_tile_fault(found->tileset, id);
+        if (fault.message)
+            return assay_fail(error, fault.status, "%s", fault.message);
+        if (assay_tiled_find_image(found->tileset, id, image))
+            return ASSAY_OK;
+    }
+    return assay_fail(error, ASSAY_ERROR_FORMAT, "tile id %u is out of range: no tileset has it",
+                      global_id & TILED_ID_BITS);
 }

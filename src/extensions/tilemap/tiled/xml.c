@@ -8,8 +8,8 @@ typedef struct builder {
     const assay_asset_source *source;
     XML_Parser parser;
     tiled_xml *open;
-    /// All the text of the file, in order. Only <data> and <chunk> have any that matters, and there
-    /// it is one unbroken run.
+    /// All the text of the file, in order. Only <data>, <chunk> and <text> have any that matters,
+    /// and there it is one unbroken run.
     char *text;
     size_t text_length;
     assay_status status;
@@ -21,10 +21,10 @@ static void stop(builder *tree, assay_status status) {
 }
 
 static const char *keep(builder *tree, const char *string) {
-    char *copy = assay_asset_allocate(tree->source, strlen(string) + 1, 1);
+    const char *copy = assay_tiled_keep(tree->source, string, strlen(string));
     if (!copy)
         stop(tree, ASSAY_ERROR_MEMORY);
-    return copy ? memcpy(copy, string, strlen(string) + 1) : NULL;
+    return copy;
 }
 
 static void start_element(void *building, const char *name, const char **attributes) {
@@ -62,7 +62,8 @@ static void end_element(void *building, const char *name) {
 static void add_text(void *building, const char *text, int length) {
     builder *tree = building;
     if (tree->status != ASSAY_OK ||
-        (strcmp(tree->open->name, "data") != 0 && strcmp(tree->open->name, "chunk") != 0))
+        (strcmp(tree->open->name, "data") != 0 && strcmp(tree->open->name, "chunk") != 0 &&
+         strcmp(tree->open->name, "text") != 0))
         return;
     if (tree->text_length + (size_t)length > tree->source->size) {
         stop(tree, assay_fail(tree->source->error, ASSAY_ERROR_LIMIT,

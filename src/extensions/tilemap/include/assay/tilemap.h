@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assay/extension.h"
+#include "assay/font.h"
 
 /// The id of the asset type for .tmx and .tmj files. Its resource is an assay_tiled_map.
 #define ASSAY_TILED_ASSET "tiled"
@@ -48,6 +49,13 @@ ASSAY_API assay_bounds assay_tiled_map_bounds(const assay_tiled_map *map);
 /// its own, so that loading one records nothing else again.
 typedef struct assay_tilemap assay_tilemap;
 
+/// The font for a map's text objects of one family and style.
+typedef struct assay_tilemap_font {
+    const char *family; ///< as the map names it, in any letter case
+    assay_font *file;
+    bool bold, italic;
+} assay_tilemap_font;
+
 /// Describes a tilemap.
 typedef struct assay_tilemap_desc {
     const assay_tiled_map *map;
@@ -61,9 +69,14 @@ typedef struct assay_tilemap_desc {
     assay_material material;
     assay_blend blend; ///< zero leaves each layer its own
     assay_error *error;
+    /// Outlines the rectangles, ellipses, polygons and points of object layers, as the editor does.
+    bool shows_shapes;
+    /// Text in any other family is set in DejaVu.
+    const assay_tilemap_font *fonts;
+    uint32_t font_count;
 } assay_tilemap_desc;
 
-/// Creates the layers, with no chunk yet.
+/// Creates the layers, with no chunk yet. Fails if one that Tiled hides is named, and is damaged.
 ASSAY_API assay_status assay_tilemap_create(const assay_tilemap_desc *desc,
                                             assay_tilemap **tilemap);
 
