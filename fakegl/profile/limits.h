@@ -1,16 +1,17 @@
 // The implementation limits that a context reports and enforces.
 #pragma once
 
+#include "raster/ir.h"
 #include "raster/state.h"
 #include "registry/api.h"
 
 /// Sizes of arrays in the driver. No profile's limit exceeds its capacity here or in raster/.
 enum {
-    FAKEGL_MAX_VERTEX_ATTRIBUTES = 16,
-    FAKEGL_MAX_DRAW_BUFFERS = 4,
-    FAKEGL_MAX_TEXTURE_UNITS = 32,
-    FAKEGL_MAX_UNIFORM_BUFFER_BINDINGS = 24,
-    FAKEGL_MAX_FEEDBACK_BUFFERS = 4,
+    FAKEGL_MAX_VERTEX_ATTRIBUTES = RASTER_MAX_VERTEX_ATTRIBUTES,
+    FAKEGL_MAX_DRAW_BUFFERS = RASTER_MAX_COLOR_TARGETS,
+    FAKEGL_MAX_TEXTURE_UNITS = RASTER_MAX_SAMPLERS,
+    FAKEGL_MAX_UNIFORM_BUFFER_BINDINGS = RASTER_MAX_BLOCKS - 1, ///< One is the default block.
+    FAKEGL_MAX_FEEDBACK_BUFFERS = RASTER_MAX_FEEDBACK_BUFFERS,
 };
 
 /// The limits of one context.

@@ -27,4 +27,5 @@ typedef enum fakegl_rule {
     FAKEGL_RULE_LAX_FORMATS = 1 << 15,
     FAKEGL_RULE_SRGB_NEEDS_ALPHA = 1 << 16, ///< An RGB8 surface cannot be sRGB.
     FAKEGL_RULE_FEWER_PROBES = 1 << 17,     ///< Anisotropy is rounded to the nearest, and not up.
+    FAKEGL_RULE_UNSIZED_FLOATS = 1 << 18,   ///< In ES 2.0, glTexImage2D does not take GL_RGBA32F.
 } fakegl_rule;

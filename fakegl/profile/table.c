@@ -166,7 +166,8 @@ static const fakegl_limits least_es3 = {MINIMUM_LIMITS, .texture_lod_bias = 2};
 static const fakegl_limits least_es2 = {MINIMUM_LIMITS, .texture_lod_bias = 16};
 
 #define FIRST_RULES \
-    (FAKEGL_RULE_LAX_FORMATS | FAKEGL_RULE_SRGB_NEEDS_ALPHA | FAKEGL_RULE_FEWER_PROBES)
+    (FAKEGL_RULE_LAX_FORMATS | FAKEGL_RULE_SRGB_NEEDS_ALPHA | FAKEGL_RULE_FEWER_PROBES | \
+     FAKEGL_RULE_UNSIZED_FLOATS)
 
 // Profiles: name, is minimum, EGL, rules; and for each context version, extensions, limits, extras.
 

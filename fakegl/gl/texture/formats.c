@@ -27,8 +27,9 @@ static const fakegl_format_family luminance8 = {{FAKEGL_EXT_texture_storage}, {E
 static const fakegl_format_family half = {{ES3, HALF}, {HALF}, {HALF_TARGETS, FLOAT_TARGETS}};
 static const fakegl_format_family half_rgb = {{ES3, HALF}, {HALF}, {HALF_TARGETS}};
 static const fakegl_format_family half_luminance = {{HALF}, {HALF}, {0}, FAKEGL_NAMED_NEVER};
-static const fakegl_format_family full = {{ES3, FULL}, {FULL}, {FLOAT_TARGETS}};
-static const fakegl_format_family full_rgb = {{ES3, FULL}, {FULL}};
+static const fakegl_format_family full = {
+    {ES3, FULL}, {FULL}, {FLOAT_TARGETS}, FAKEGL_NAMED_ALWAYS};
+static const fakegl_format_family full_rgb = {{ES3, FULL}, {FULL}, {0}, FAKEGL_NAMED_ALWAYS};
 static const fakegl_format_family full_luminance = {{FULL}, {FULL}, {0}, FAKEGL_NAMED_NEVER};
 static const fakegl_format_family packed_float = {{ES3}, {0}, {FLOAT_TARGETS}};
 static const fakegl_format_family depth16 = {{ES2}, {DEPTH_TEXTURE}, {ES2}};

@@ -59,14 +59,21 @@ static bool is_wrong_half(const fakegl_context *context, bool is_unsized, source
            !fakegl_follows(context, FAKEGL_RULE_LAX_FORMATS);
 }
 
+static bool takes_sized_name(const fakegl_context *context, const fakegl_format *format) {
+    if (fakegl_format_names_images(context, format))
+        return true;
+    return format && format->family->image_names == FAKEGL_NAMED_ALWAYS &&
+           !(format->types[0] == GL_FLOAT && fakegl_follows(context, FAKEGL_RULE_UNSIZED_FLOATS));
+}
+
 /// The format that glTexImage* gives an image. NULL after an error.
 static const fakegl_format *choose_format(fakegl_context *context, GLenum name, source given) {
-    const bool is_unsized = fakegl_format_is_unsized(context, name);
+    // ES 3.0 has these two names, and without extensions no type that goes with them.
+    const bool is_unsized = fakegl_format_is_unsized(context, name) || name == GL_DEPTH_COMPONENT ||
+                            name == GL_DEPTH_STENCIL;
     const fakegl_format *format = is_unsized ? fakegl_format_find_unsized(context, name, given.type)
                                              : fakegl_format_find(context, name);
-    const bool is_sized = fakegl_format_names_images(context, format) ||
-                          (format && format->family->image_names == FAKEGL_NAMED_ALWAYS);
-    if (!is_unsized && !is_sized) {
+    if (!is_unsized && !takes_sized_name(context, format)) {
         fakegl_error(context, GL_INVALID_VALUE,
                      "%s is not an uncompressed internal format of this context",
                      fakegl_enum_text(name));

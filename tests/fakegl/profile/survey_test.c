@@ -18,12 +18,12 @@ static const pin pins[] = {
     {"es3.0-v1-minimum", 2, 0x844e2e93ad2571d7},
     {"es3.0-v1-minimum", 3, 0x2282f39a98125a96},
     {"es3.0-v2", 3, 0x98d3c861f26ca582},
-    {"es3.0-v2-minimum", 2, 0xb9463dbbc2f7ac1c},
+    {"es3.0-v2-minimum", 2, 0x2eada4e65c840a72},
     {"es3.0-v2-minimum", 3, 0xa01c80eb9be08cf5},
     {"es3.0-bare", 2, 0x2516d94091ecf2eb},
     {"es3.0-bare-minimum", 3, 0xb968fb02bdbc7bf5},
-    {"es2.0", 2, 0x0e44c5f46e0eb33b},
-    {"es2.0-minimum", 2, 0xbe01ee8f5b124762},
+    {"es2.0", 2, 0xb1e260d864f1e2c4},
+    {"es2.0-minimum", 2, 0x146a07c2ab77f20b},
 };
 
 static uint64_t hash_of_survey(const pin *pinned) {

@@ -66,9 +66,28 @@ static void the_first_profile_still_takes_them(void **state) {
     check_cases(FAKEGL_FIRST_PROFILE, true);
 }
 
+static void check_image(const char *profile, int version, image_case row) {
+    client opened = client_open(version, &(fakegl_driver_desc){.profile = profile});
+    assert_gl_error(row.error, glTexImage2D(GL_TEXTURE_2D, 0, (GLint)row.internal, 1, 1, 0,
+                                            row.format, row.type, NULL));
+    client_close(&opened);
+}
+
+static void extensions_decide_sized_floats_in_es2_and_unsized_depth_in_es3(void **state) {
+    (void)state;
+    check_image("es2.0", 2, (image_case){GL_RGB32F, GL_RGB, GL_FLOAT, GL_NO_ERROR});
+    check_image(FAKEGL_FIRST_PROFILE, 2,
+                (image_case){GL_RGB32F, GL_RGB, GL_FLOAT, GL_INVALID_VALUE});
+    image_case depth = {GL_DEPTH_COMPONENT, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, GL_NO_ERROR};
+    check_image(NULL, 3, depth);
+    depth.error = GL_INVALID_OPERATION;
+    check_image("es3.0-bare", 3, depth);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(combinations_outside_the_tables_are_errors),
+        cmocka_unit_test(extensions_decide_sized_floats_in_es2_and_unsized_depth_in_es3),
         cmocka_unit_test(the_first_profile_still_takes_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
