@@ -185,9 +185,14 @@ assay_status assay_device_acquire(assay_device *device, bool *acquired) {
 void assay_device_wait_for_frame(assay_device *device) {
     while (device->first_in_flight < device->frame) {
         const bool must = device->frame - device->first_in_flight == ASSAY_FRAMES_IN_FLIGHT;
-        const GLenum result =
-            device->gl.ClientWaitSync(*fence_of(device, device->first_in_flight),
-                                      must ? GL_SYNC_FLUSH_COMMANDS_BIT : 0, must ? INT64_MAX : 0);
+        GLsync fence = *fence_of(device, device->first_in_flight);
+        if (!fence) { // the driver could not make it
+            device->gl.Finish();
+            retire_frame(device);
+            continue;
+        }
+        const GLenum result = device->gl.ClientWaitSync(
+            fence, must ? GL_SYNC_FLUSH_COMMANDS_BIT : 0, must ? INT64_MAX : 0);
         if (result == GL_TIMEOUT_EXPIRED && !must)
             return;
         retire_frame(device);
@@ -197,7 +202,10 @@ void assay_device_wait_for_frame(assay_device *device) {
 assay_status assay_device_end_frame(assay_device *device, bool present) {
     if (device->lost)
         return assay_fail_lost(device);
-    *fence_of(device, device->frame++) = device->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    GLsync fence = device->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    *fence_of(device, device->frame++) = fence;
+    if (!fence)
+        ASSAY_TRY(assay_device_check(device, "the frame's fence"));
     if (present && !device->egl.SwapBuffers(device->display, device->surface))
         return assay_fail_egl(device, "eglSwapBuffers");
     return ASSAY_OK;

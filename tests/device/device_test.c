@@ -36,6 +36,22 @@ static void a_frame_waits_only_for_a_gpu_that_lags_by_eight(void **state) {
     }
 }
 
+static GLsync no_fence(GLenum condition, GLbitfield flags) {
+    (void)condition, (void)flags;
+    return NULL;
+}
+
+static void no_frame_waits_on_a_fence_that_could_not_be_made(void **state) {
+    (void)state;
+    test_engine *engine = test_engine_open(NULL);
+    ((assay_gl *)assay_device_gl(engine->device))->FenceSync = no_fence;
+    for (int frame = 0; frame < 2; frame++) {
+        fill(begin(engine), 0, 0, 1, 1, RED);
+        OK(assay_backend_render(engine->backend, engine->frame));
+    }
+    test_engine_close(engine);
+}
+
 static void the_cache_spares_a_steady_frame_every_redundant_change(void **state) {
     (void)state;
     test_engine *engine = test_engine_open(NULL);
@@ -71,6 +87,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_driver_or_a_surface_that_will_not_do_is_named),
         cmocka_unit_test(a_frame_waits_only_for_a_gpu_that_lags_by_eight),
+        cmocka_unit_test(no_frame_waits_on_a_fence_that_could_not_be_made),
         cmocka_unit_test(the_cache_spares_a_steady_frame_every_redundant_change),
         cmocka_unit_test(a_new_surface_reads_as_transparent),
     };
