@@ -301,6 +301,84 @@ static void glass_tints_absorbs_and_bends_what_lies_behind_it(void **state) {
     stage_close(&on);
 }
 
+static void glass_bends_the_same_way_on_any_target_and_in_any_viewport(void **state) {
+    (void)state;
+    static const char *const ways[][2] = {
+        {"", ""},
+        {"'cache': true,", ""},
+        {"'clip': [1, 2, 14, 13],", ""},
+        {"", ", 'view': {'viewport': [3, 1, 12, 12], 'center': [9, 7]}"}};
+    // The ground is white above y = 8, and the normal leans down, so rays bend up by 3 pixels.
+    write_square(AS_GLTF,
+                 "{" METAL "metallicFactor': 0, " METAL "roughnessFactor': 0, " GLASS(
+                     "'thicknessFactor': 16.42") ", " PRIMITIVE
+                                                 "attributes/NORMAL': {'VEC3': [0,-0.5,0.866, "
+                                                 "0,-0.5,0.866, 0,-0.5,0.866, 0,-0.5,0.866]}}");
+    for (size_t at = 0; at < ASSAY_COUNT(ways); at++) {
+        stage_open(
+            &on,
+            test_format("'root': {'type': 'container', %s 'children': [{'type': 'sprite', 'frame': "
+                        "[0, 0, 16, 16], 'tint': '#000000'}, {'type': 'sprite', 'frame': [0, 0, "
+                        "16, 8]}, {'type': 'model', 'file': 'square.gltf', 'space': '2d', "
+                        "'position': 8, 'light': [1, 0, 0], 'ambient': 0" PHYSICAL "}]}%s",
+                        ways[at][0], ways[at][1]),
+            &assay_model_extension);
+        stage_step(&on);
+        assert_light(&on, 8, 10, 0.96, 0.96, 0.96);
+        assert_light(&on, 8, 11, 0, 0, 0);
+        stage_close(&on);
+    }
+}
+
+/// The middle of the square, in sunlight, with an extension that has these keys.
+static uint32_t middle_with(const char *name, const char *others, const char *keys) {
+    show_in_sunlight(
+        0.9, test_format(METAL "baseColorFactor': [0.3, 0.2, 0.1, 1], " METAL
+                               "metallicFactor': 0.2, " METAL
+                               "roughnessFactor': 0.7, " EXTENDED("'KHR_materials_%s': {%s %s}"),
+                         name, others, keys));
+    const uint32_t pixel = stage_pixel(&on, 8, 8);
+    stage_close(&on);
+    return pixel;
+}
+
+static void the_texture_of_an_extension_scales_its_factor_by_its_own_channel(void **state) {
+    (void)state;
+    // The texels hold 0.2, which is 124 in sRGB, in the channels that count.
+    static const char *const cases[][6] = {
+        {"specular", "'specularColorFactor': [9, 9, 9],", "specularFactor", "specularTexture",
+         "255,255,255,51"},
+        {"specular", "'specularFactor': 1,", "specularColorFactor", "specularColorTexture",
+         "124,124,124,255", "color"},
+        {"clearcoat", "'clearcoatRoughnessFactor': 0.7,", "clearcoatFactor", "clearcoatTexture",
+         "51,255,255,255"},
+        {"clearcoat", "'clearcoatFactor': 1,", "clearcoatRoughnessFactor",
+         "clearcoatRoughnessTexture", "255,51,255,255"},
+        {"sheen", "'sheenRoughnessFactor': 1,", "sheenColorFactor", "sheenColorTexture",
+         "124,124,124,255", "color"},
+        {"sheen", "'sheenColorFactor': [1, 1, 1],", "sheenRoughnessFactor", "sheenRoughnessTexture",
+         "255,255,255,51"},
+        {"anisotropy", "", "anisotropyStrength", "anisotropyTexture", "255,128,51,255"},
+        {"iridescence", "'iridescenceIor': 2.5,", "iridescenceFactor", "iridescenceTexture",
+         "51,255,255,255"},
+        {"transmission", "", "transmissionFactor", "transmissionTexture", "51,255,255,255"},
+        {"diffuse_transmission", "", "diffuseTransmissionFactor", "diffuseTransmissionTexture",
+         "255,255,255,51"},
+    };
+    for (size_t at = 0; at < ASSAY_COUNT(cases); at++) {
+        const char *const *each = cases[at];
+        const char *whole = test_format("'%s': %s", each[2], each[5] ? "[1, 1, 1]" : "1");
+        const uint32_t scaled = middle_with(
+            each[0], each[1],
+            test_format("'%s': %s", each[2], each[5] ? "[0.2016, 0.2016, 0.2016]" : "0.2"));
+        assert_int_equal(middle_with(each[0], each[1],
+                                     test_format("%s, '%s': {'index': {'TEXELS': [%s]}}", whole,
+                                                 each[3], each[4])),
+                         scaled);
+        assert_int_not_equal(middle_with(each[0], each[1], whole), scaled);
+    }
+}
+
 static void an_extension_that_only_physical_lighting_would_show_is_refused_there(void **state) {
     (void)state;
     show_square(&on, "'extensionsUsed': ['EXT_lights_image_based']", "", 0);
@@ -325,6 +403,8 @@ int main(void) {
         cmocka_unit_test(a_thin_film_interferes),
         cmocka_unit_test(diffuse_transmission_lets_light_through_from_behind),
         cmocka_unit_test(glass_tints_absorbs_and_bends_what_lies_behind_it),
+        cmocka_unit_test(glass_bends_the_same_way_on_any_target_and_in_any_viewport),
+        cmocka_unit_test(the_texture_of_an_extension_scales_its_factor_by_its_own_channel),
         cmocka_unit_test(an_extension_that_only_physical_lighting_would_show_is_refused_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -168,6 +168,80 @@ static void every_allocation_of_loading_and_drawing_may_fail(void **state) {
     stage_close(&on);
 }
 
+/// `count` copies of some text, with commas between them.
+static const char *repeated(const char *text, int count) {
+    return count == 1 ? text : test_format("%s, %s", text, repeated(text, count - 1));
+}
+
+static void assert_limit(const char *changes, const char *message) {
+    write_square(AS_GLTF, test_format("{%s}", changes));
+    stage_open(&on, "'root': {'type': 'container', 'id': 'world'}", &assay_model_extension);
+    assay_status status = edit("{'add': {'world': [{" SQUARE ", 'lighting': 'physical'}]}}");
+    if (status == ASSAY_OK)
+        status = assay_player_step(on.player, NULL);
+    assert_int_equal(status, message ? ASSAY_ERROR_LIMIT : ASSAY_OK);
+    if (message)
+        assert_contains(on.error.message, message);
+    stage_close(&on);
+}
+
+static void morphs_lights_and_textures_are_drawn_up_to_their_limits(void **state) {
+    (void)state;
+    for (int past = 0; past < 2; past++) {
+        assert_limit(test_format(PRIMITIVE "targets': [%s], 'nodes/0/weights': [%s]",
+                                 repeated("{'POSITION': 0}", 192 + past),
+                                 repeated("0.001", 192 + past)),
+                     past ? "limit of 192 morph weights" : NULL);
+        assert_limit(
+            test_format(
+                LIT ", 'scenes': null, 'animations': null, 'nodes': [{'mesh': 0}, %s], "
+                    "'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'point'}]}}",
+                repeated("{'extensions': {'KHR_lights_punctual': {'light': 0}}}", 48 + past)),
+            past ? "limit of 48 lights" : NULL);
+#define MAP(name) "'" name "Texture': {'index': 0}"
+        assert_limit(test_format("'materials/0': {" MAP("normal") "," MAP(
+                                     "occlusion") ", 'pbrMetallicRoughness': "
+                                                  "{" MAP("baseColor") "," MAP("metallicRoughness") "}, 'extensions': {'KHR_materials_specular': {" MAP("specular") "," MAP("specularColor") "}, 'KHR_materials_clearcoat': {" MAP(
+                                                      "clearcoat") "," MAP("cle"
+                                                                           "arc"
+                                                                           "oat"
+                                                                           "Rou"
+                                                                           "ghn"
+                                                                           "es"
+                                                                           "s") "," MAP("clearcoatN"
+                                                                                        "ormal") "}"
+                                                                                                 ","
+                                                                                                 " "
+                                                                                                 "'"
+                                                                                                 "K"
+                                                                                                 "H"
+                                                                                                 "R"
+                                                                                                 "_"
+                                                                                                 "m"
+                                                                                                 "a"
+                                                                                                 "t"
+                                                                                                 "e"
+                                                                                                 "r"
+                                                                                                 "i"
+                                                                                                 "a"
+                                                                                                 "l"
+                                                                                                 "s"
+                                                                                                 "_"
+                                                                                                 "s"
+                                                                                                 "h"
+                                                                                                 "e"
+                                                                                                 "e"
+                                                                                                 "n"
+                                                                                                 "'"
+                                                                                                 ":"
+                                                                                                 " "
+                                                                                                 "{" MAP("sheenColor") "," MAP("sheenRoughness") "}, 'KHR_materials_iridescence': {" MAP(
+                                                                                                     "iridescence") "%s}}}",
+                                 past ? "," MAP("iridescenceThickness") : ""),
+                     past ? "12 textures beside its base colour, and the limit is 11" : NULL);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_animated_model_moves_on_the_replay_tier_and_in_a_cached_texture),
@@ -178,6 +252,7 @@ int main(void) {
         cmocka_unit_test(a_failed_change_says_why_and_the_old_mount_keeps_drawing),
         cmocka_unit_test(a_saved_model_loads_with_its_clips),
         cmocka_unit_test(every_allocation_of_loading_and_drawing_may_fail),
+        cmocka_unit_test(morphs_lights_and_textures_are_drawn_up_to_their_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
