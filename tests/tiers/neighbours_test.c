@@ -16,7 +16,7 @@ static uint32_t between(studio *in, uint32_t least, uint32_t most) {
     return least + assay_random_below(&in->speaker.random, most - least + 1);
 }
 
-/// Writes an atlas, with a sheet and a map that name its frame.
+/// Writes an atlas, with a sheet, a font and a map that name its frame.
 static atlas write_atlas(studio *in, uint32_t seed) {
     const uint32_t margin = between(in, 0, 9);
     atlas made = {.x = margin, .y = margin};
@@ -43,6 +43,11 @@ static atlas write_atlas(studio *in, uint32_t seed) {
                            made.x, made.y, rotated ? made.frame_height : made.frame_width,
                            rotated ? made.frame_width : made.frame_height,
                            rotated ? "true" : "false", seed));
+    test_write(test_format("%u.fnt", seed),
+               test_format("info size=16\ncommon lineHeight=16 base=16 pages=1\npage id=0 "
+                           "file=\"%u.png\"\nchar id=65 x=%u y=%u width=%u height=%u xoffset=0 "
+                           "yoffset=0 xadvance=9 page=0 chnl=15\n",
+                           seed, made.x, made.y, made.frame_width, made.frame_height));
     test_write(test_format("%u.tmx", seed),
                test_format("<map width='2' height='1' tilewidth='%u' tileheight='%u'><tileset "
                            "firstgid='1' tilewidth='%u' tileheight='%u' margin='%u'><image "
@@ -66,6 +71,7 @@ static const char *const kinds[] = {
     " 'filter': '(linear|nearest)'",
     "'type': 'particles', " FRAMED ", 'seed': <0 99>, 'rate': 20, 'speed': [5, 40], 'head_start':"
     " 0.5, 'direction': [0, 360], 'size': [0.2, 1.5]",
+    "'type': 'text', 'font': '$seed.fnt', 'text': 'AA', 'size': (16|<5.0 40>)",
     "'type': 'tilemap', 'file': '$seed.tmx'",
 };
 

@@ -133,7 +133,7 @@ static assay_status find_image(const loader *job, const assay_bmfont_record *c,
     *image = (assay_glyph_image){
         texture, assay_bounds_from_rect((assay_rect){left, top, width, height}),
         assay_bounds_from_rect((assay_rect){(float)c->x, (float)c->y, width, height}),
-        job->distance_range};
+        job->distance_range, .is_crowded = true};
     return ASSAY_OK;
 }
 

@@ -63,6 +63,7 @@ typedef struct assay_glyph_image {
     /// Above 0, the texels are distances, and their values span this many texels.
     float distance_range;
     bool keeps_colors; ///< it takes only the tint's alpha
+    bool is_crowded;   ///< other glyphs may touch its texels
 } assay_glyph_image;
 
 /// The pictures that make up a glyph.

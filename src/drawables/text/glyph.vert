@@ -1,9 +1,12 @@
+#include <assay/frame.glsl>
 #include <assay/instance.glsl>
 #include <assay/rows.glsl>
 #include <assay/varyings.glsl>
 #include <assay/view.glsl>
 
-// The bit above the row says that the glyph keeps its own colours.
+// The bits above the row, as in renderer.c.
+const uint KEEPS_COLORS = 1u << 24, IS_CROWDED = 1u << 25;
+
 layout(location = 1) in uint a_own_row;
 layout(location = 2) in vec4 a_place;
 layout(location = 3) in vec4 a_texels;
@@ -20,5 +23,8 @@ void main() {
     v_uv = assay_texel_uv(assay_slot(), mix(a_texels.xy, a_texels.zw, far));
     v_slot = assay_slot();
     vec4 tint = assay_fetch_row(u_rows, row, 3, 2);
-    v_color = row == a_own_row ? tint : tint.aaaa;
+    v_color = (a_own_row & KEEPS_COLORS) == 0u ? tint : tint.aaaa;
+    // Our own atlases leave transparent texels around a glyph, into which its edge fades.
+    vec4 frame = (a_own_row & IS_CROWDED) == 0u ? vec4(0.0, 0.0, 1e6, 1e6) : a_texels;
+    assay_set_frame(assay_slot(), frame.xy, frame.zw);
 }

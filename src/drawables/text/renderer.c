@@ -9,13 +9,14 @@
 #include "textured.frag.h"
 
 enum {
-    /// A bit above any row. See glyph.vert.
-    KEEPS_COLORS = ASSAY_MAX_ROWS
+    /// Bits above any row. See glyph.vert.
+    KEEPS_COLORS = ASSAY_MAX_ROWS,
+    IS_CROWDED = 2 * ASSAY_MAX_ROWS,
 };
 
 typedef struct instance {
     uint32_t row;
-    uint32_t own_row; ///< with KEEPS_COLORS
+    uint32_t own_row; ///< with those bits
     assay_bounds place, texels;
 } instance;
 
@@ -60,7 +61,9 @@ static assay_status emit_quads(assay_renderer *renderer, assay_draw_list *list,
         item.variant = assay_float_bits(quads[first].distance_range);
         instance *next = assay_list_emit(list, &item, (uint32_t)(end - first));
         for (size_t i = first; next && i < end; i++)
-            *next++ = (instance){row, own_row | (quads[i].keeps_colors ? KEEPS_COLORS : 0),
+            *next++ = (instance){row,
+                                 own_row | (quads[i].keeps_colors ? KEEPS_COLORS : 0) |
+                                     (quads[i].is_crowded ? IS_CROWDED : 0),
                                  quads[i].place, quads[i].texels};
         ASSAY_TRY(assay_list_status(list));
     }
