@@ -166,15 +166,6 @@ static assay_shader **field_shader(const assay_renderer *renderer) {
     return assay_renderer_state(renderer);
 }
 
-static assay_status connect(assay_renderer *renderer) {
-    ASSAY_TRY(assay_batched_connect(renderer));
-    const assay_shader_desc desc = {"distance-field text", glyph_vert, textured_frag,
-                                    distance_field_glsl, ASSAY_OWN_ROWS_UNIT};
-    return *field_shader(renderer) ? ASSAY_OK
-                                   : assay_shader_create(assay_renderer_backend(renderer), &desc,
-                                                         field_shader(renderer));
-}
-
 static void disconnect(assay_renderer *renderer) {
     assay_shader_destroy(*field_shader(renderer));
     *field_shader(renderer) = NULL;
@@ -182,8 +173,15 @@ static void disconnect(assay_renderer *renderer) {
 }
 
 static assay_status flush(assay_renderer *renderer, const assay_batch *batch) {
-    return batch->variant ? assay_batched_flush_with(renderer, *field_shader(renderer), batch)
-                          : assay_batched_flush(renderer, batch);
+    if (!batch->variant)
+        return assay_batched_flush(renderer, batch);
+    // Made at first use: a `connect` would cost every scene GL calls, with text or without.
+    const assay_shader_desc desc = {"distance-field text", glyph_vert, textured_frag,
+                                    distance_field_glsl, ASSAY_OWN_ROWS_UNIT};
+    if (!*field_shader(renderer))
+        ASSAY_TRY(
+            assay_shader_create(assay_renderer_backend(renderer), &desc, field_shader(renderer)));
+    return assay_batched_flush_with(renderer, *field_shader(renderer), batch);
 }
 
 static const assay_renderer_type text_renderer = {
@@ -192,7 +190,6 @@ static const assay_renderer_type text_renderer = {
     .instance_size = sizeof(instance),
     .texture_slots = ASSAY_OWN_ROWS_UNIT,
     .batched = &base,
-    .connect = connect,
     .disconnect = disconnect,
     .render = render_text,
     .flush = flush,
