@@ -52,3 +52,9 @@ void fakegl_driver_watch(fakegl_driver *driver, const fakegl_region *region,
     fakegl_watcher_aim(&driver->watcher, &driver->recorder, region, visit, user);
     fakegl_recorder_unlock(&driver->recorder);
 }
+
+void fakegl_driver_itemize(fakegl_driver *driver, fakegl_work_visitor visit, void *user) {
+    fakegl_recorder_lock(&driver->recorder);
+    fakegl_itemizer_start(&driver->itemizer, &driver->recorder, visit, user);
+    fakegl_recorder_unlock(&driver->recorder);
+}

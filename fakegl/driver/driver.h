@@ -3,6 +3,7 @@
 
 #include "dispatch/lookup.h"
 #include "observe/history.h"
+#include "observe/itemize.h"
 #include "observe/trace/writer.h"
 #include "observe/watch.h"
 #include "record/state.h"
@@ -14,6 +15,7 @@ struct fakegl_driver {
     fakegl_trace_writer *trace;     ///< Or NULL.
     struct fakegl_session *session; ///< Under `assay run`, or NULL.
     fakegl_watcher watcher;
+    fakegl_itemizer itemizer;
 };
 
 /// Every EGL function.

@@ -17,6 +17,13 @@ fakegl_execution fakegl_driver_execution(fakegl_driver *driver) {
     return execution;
 }
 
+void fakegl_driver_take_program_work(fakegl_driver *driver, fakegl_share_visitor visit,
+                                     void *user) {
+    fakegl_recorder_lock(&driver->recorder);
+    fakegl_shares_take(&driver->recorder, visit, user);
+    fakegl_recorder_unlock(&driver->recorder);
+}
+
 size_t fakegl_driver_finding_count(fakegl_driver *driver) {
     fakegl_recorder_lock(&driver->recorder);
     fakegl_recorder_settle(&driver->recorder);

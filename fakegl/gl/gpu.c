@@ -2,6 +2,7 @@
 #include "gl/gpu.h"
 
 #include "gl/context.h"
+#include "gl/objects/program.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,7 @@ typedef struct pending_draw {
     fakegl_site site;
     fakegl_context *context;
     size_t first_watch, watch_count;
+    uint32_t share;
 } pending_draw;
 
 typedef struct slot_watch {
@@ -24,6 +26,7 @@ typedef struct slot_watch {
 struct fakegl_pending {
     ASSAY_ARRAY(pending_draw) draws; ///< By rising call index.
     ASSAY_ARRAY(slot_watch) watches;
+    size_t completed;       ///< The draws before this one have reported their work, or have none.
     fakegl_context *guilty; ///< The first whose shader was stopped; the next flush resets it.
 };
 
@@ -66,6 +69,15 @@ static void on_event(void *user, const raster_event *event) {
     }
 }
 
+static void on_work(void *user, uint64_t tag, const raster_work *work) {
+    fakegl_pending *pending = ((fakegl_gpu *)user)->pending;
+    const pending_draw *draws = pending->draws.items;
+    while (pending->completed < pending->draws.count && draws[pending->completed].site.call < tag)
+        pending->completed++;
+    if (pending->completed < pending->draws.count)
+        fakegl_count_work(draws[pending->completed].context, work, draws[pending->completed].share);
+}
+
 static void on_probe_hit(void *user, const raster_probe_hit *hit) {
     const fakegl_gpu *gpu = user;
     if (gpu->on_probe_hit)
@@ -82,7 +94,7 @@ static assay_status start(fakegl_gpu *gpu, const fakegl_driver_desc *options) {
     if (options->threads)
         desc.thread_count = options->threads;
     ASSAY_TRY(raster_context_create(&desc, &gpu->raster));
-    raster_set_observer(gpu->raster, &(raster_observer){on_event, on_probe_hit, gpu});
+    raster_set_observer(gpu->raster, &(raster_observer){on_event, on_probe_hit, gpu, on_work});
 
     gpu->isa = raster_context_isa(gpu->raster);
     gpu->threads = raster_context_thread_count(gpu->raster);
@@ -128,10 +140,10 @@ static void finish_draws(fakegl_gpu *gpu) {
     raster_finish(gpu->raster);
     for (size_t i = 0; i < pending->watches.count; i++)
         fakegl_object_release(pending->watches.items[i].watch.texture);
-    pending->draws.count = pending->watches.count = 0;
+    pending->draws.count = pending->watches.count = pending->completed = 0;
 }
 
-uint64_t fakegl_gpu_begin_draw(fakegl_context *context) {
+uint64_t fakegl_gpu_begin_draw(fakegl_context *context, fakegl_program *program) {
     fakegl_pending *pending = context->gpu->pending;
     if (pending->draws.count == MAX_PENDING_DRAWS ||
         !ASSAY_RESERVE(&pending->draws, pending->draws.count + 1))
@@ -140,8 +152,10 @@ uint64_t fakegl_gpu_begin_draw(fakegl_context *context) {
     const bool count_only = fakegl_recorder_options(context->gpu->recorder)->count_only;
     raster_set_mode(context->raster, count_only ? RASTER_MODE_COUNT_ONLY : RASTER_MODE_RENDER);
     const fakegl_site site = fakegl_current_site(context);
-    pending->draws.items[pending->draws.count++] =
-        (pending_draw){.site = site, .context = context, .first_watch = pending->watches.count};
+    if (program)
+        program->share = fakegl_share_of(context, &program->object.record, program->share);
+    pending->draws.items[pending->draws.count++] = (pending_draw){
+        site, context, pending->watches.count, .share = program ? program->share : FAKEGL_NO_SHARE};
     return site.call;
 }
 

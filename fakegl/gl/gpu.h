@@ -8,6 +8,7 @@
 
 typedef struct fakegl_object fakegl_object;
 typedef struct fakegl_pending fakegl_pending;
+struct fakegl_program;
 
 /// One rasterizer serves all contexts, so their work is ordered as their calls were.
 typedef struct fakegl_gpu {
@@ -44,8 +45,15 @@ assay_status fakegl_gpu_create(fakegl_recorder *recorder, fakegl_gpu **gpu);
 void fakegl_gpu_destroy(fakegl_gpu *gpu);
 
 /// Notes that the call in progress is about to draw, so that what the rasterizer reports later is
-/// charged to it. Returns the tag for the draw, which is the call's index.
-uint64_t fakegl_gpu_begin_draw(fakegl_context *context);
+/// charged to it. Returns the tag for the draw, which is the call's index. A clear has no
+/// `program`.
+uint64_t fakegl_gpu_begin_draw(fakegl_context *context, struct fakegl_program *program);
 
 /// Watches a sampler slot of the draw that was begun last.
 void fakegl_gpu_watch(fakegl_gpu *gpu, uint32_t slot, const fakegl_watch *watch);
+
+/// Adds to `gpu_work`, to its parts, and to a share of fakegl_share_of.
+void fakegl_count_work(fakegl_context *context, const raster_work *work, uint32_t share);
+
+/// Counts the work of a blit or a mipmap, which filters `texels_each` into each of its `samples`.
+void fakegl_count_resampling(fakegl_context *context, uint64_t samples, uint32_t texels_each);

@@ -37,6 +37,12 @@ static const counter all_counters[] = {
     LEVEL(live_objects),
     LEVEL(live_bytes),
     LEVEL(peak_bytes),
+    TOTAL(gpu_work),
+    TOTAL(vertex_work),
+    TOTAL(primitive_work),
+    TOTAL(fragment_work),
+    TOTAL(texel_work),
+    TOTAL(sample_work),
 };
 _Static_assert(ASSAY_COUNT(all_counters) * sizeof(uint64_t) == offsetof(fakegl_counters, reserved),
                "every counter has a name");

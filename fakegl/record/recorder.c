@@ -22,6 +22,7 @@ void fakegl_recorder_stop(fakegl_recorder *recorder) {
     fakegl_findings_clear(recorder);
     fakegl_forget_symbols(recorder);
     assay_map_free(&recorder->ledger.by_name);
+    ASSAY_ARRAY_FREE(&recorder->shares);
     pthread_mutex_destroy(&recorder->lock);
 }
 

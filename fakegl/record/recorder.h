@@ -86,12 +86,20 @@ fakegl_site fakegl_current_site(const fakegl_context *context);
 /// The running totals, to add to. Entry points keep `calls`, `state_changes`, `draw_calls`,
 /// `instances`, `vertices`, `clears` and `target_changes`; the ledger keeps objects and their
 /// bytes; the timeline keeps waits and stalls. Left to the implementation are `fragments` and
-/// `primitives`, `readback_bytes`, and the two functions below.
+/// `primitives`, `readback_bytes`, the work, and the two functions below.
 fakegl_counters *fakegl_counters_of(fakegl_context *context);
 /// Counts one transfer of `bytes` from the program into a buffer or a texture.
 void fakegl_count_upload(fakegl_context *context, fakegl_object_type destination, uint64_t bytes);
 /// Counts the call in progress as one that set state to the value that it already had.
 void fakegl_count_redundant(fakegl_context *context);
+/// The share of work that belongs to no program.
+#define FAKEGL_NO_SHARE UINT32_MAX
+/// The share that a draw with `program` adds to, good until deferred work has run. `guess` may be
+/// any number; the program's last share saves a search.
+uint32_t fakegl_share_of(fakegl_context *context, const fakegl_object_record *program,
+                         uint32_t guess);
+/// Says whose work some of `gpu_work` is.
+void fakegl_add_to_share(fakegl_context *context, uint32_t share, uint64_t work);
 /// Which code ran, for the implementation to fill in as it flushes.
 fakegl_execution *fakegl_execution_of(fakegl_context *context);
 

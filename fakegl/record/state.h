@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/map.h"
+#include "base/memory.h"
+#include "fakegl/work.h"
 #include "record/listener.h"
 
 #include <limits.h>
@@ -13,6 +15,7 @@ enum {
     /// How many of the latest deletions a finding can describe in full.
     FAKEGL_TOMBSTONES = 256,
     FAKEGL_TOMBSTONE_LABEL_SIZE = 64,
+    FAKEGL_SHARE_NAME_SIZE = 256,
     /// Past this many, a new finding is counted with an earlier one of its kind.
     FAKEGL_MAX_FINDINGS = 256,
 };
@@ -90,6 +93,14 @@ typedef struct fakegl_fault_plan {
     bool is_resetting;
 } fakegl_fault_plan;
 
+/// The work of one program, or of all that have one label.
+typedef struct fakegl_share {
+    char name[FAKEGL_SHARE_NAME_SIZE];
+    GLuint program; ///< 0 if it has a label.
+    uint64_t work;
+} fakegl_share;
+typedef ASSAY_ARRAY(fakegl_share) fakegl_shares;
+
 struct fakegl_recorder {
     pthread_mutex_t lock;
     uint32_t holds; ///< How many times over its owner holds the lock.
@@ -99,6 +110,7 @@ struct fakegl_recorder {
     GLenum latest_error; ///< What that call raised.
     fakegl_counters counters;
     fakegl_execution execution;
+    fakegl_shares shares;
     fakegl_context *contexts;
     uint32_t contexts_made, surfaces_made;
     fakegl_fault_plan faults;
@@ -134,6 +146,11 @@ bool fakegl_counter_is_level(size_t index);
 void fakegl_counters_add(fakegl_counters *sum, const fakegl_counters *part);
 /// The counter at a position that `fakegl_counter_name` knows.
 uint64_t *fakegl_counter_at(fakegl_counters *counters, size_t index);
+
+/// Writes the name that a program's work goes by.
+void fakegl_name_program(char name[FAKEGL_SHARE_NAME_SIZE], const fakegl_object_record *program);
+/// fakegl_driver_take_program_work.
+void fakegl_shares_take(fakegl_recorder *recorder, fakegl_share_visitor visit, void *user);
 
 /// Runs the deferred work of every context.
 void fakegl_recorder_settle(fakegl_recorder *recorder);

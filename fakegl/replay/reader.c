@@ -165,6 +165,13 @@ static void define_counters(fakegl_trace *trace, const fakegl_pointee *names) {
     }
 }
 
+bool fakegl_trace_has_counter(const fakegl_trace *trace, size_t index) {
+    for (size_t i = 0; i < trace->counter_count; i++)
+        if (trace->counter_places[i] == (int)index)
+            return true;
+    return false;
+}
+
 static void read_counters(fakegl_trace *trace, const uint64_t *values) {
     for (size_t i = 0; i < trace->counter_count; i++)
         if (trace->counter_places[i] >= 0)

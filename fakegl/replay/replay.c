@@ -159,7 +159,7 @@ static assay_status end_frame(replay *self, fakegl_frame_end how) {
         status = fakegl_frame_image(context, how, &image, desc->error);
         if (status == ASSAY_OK && image.pixels && is_mirrored(self))
             status = fakegl_mirror_read_frame(&self->mirror, how, &image);
-        const fakegl_frame frame = {
+        fakegl_frame frame = {
             index,
             image.width,
             image.height,
@@ -167,6 +167,9 @@ static assay_status end_frame(replay *self, fakegl_frame_end how) {
             fakegl_counters_between(&self->counted, &recorder->counters),
             fakegl_counters_between(&self->recorded, &self->trace->counters),
         };
+        for (size_t i = 0; fakegl_counter_name(i); i++)
+            if (!fakegl_trace_has_counter(self->trace, i))
+                *fakegl_counter_at(&frame.recorded, i) = fakegl_counter_value(&frame.counters, i);
         if (status == ASSAY_OK)
             status = desc->on_frame(desc->user, &frame);
     }

@@ -108,8 +108,8 @@ void raster_command_init_draw(raster_command *command, const raster_layout *layo
 
     const raster_shader_info *shader = draw->pipeline->fragment_info;
     raster_draw_state *state = &command->draw;
-    state->tests_early = !shader->discards && !shader->writes_depth && !state->alpha_to_coverage &&
-                         !state->has_centroids && !probed;
+    state->rejects_early = !shader->discards && !shader->writes_depth && !state->alpha_to_coverage;
+    state->tests_early = state->rejects_early && !state->has_centroids && !probed;
     state->shades = state->color_targets != 0 || !state->tests_early;
     state->only_blends = layout->samples == 1 && !state->depth.enabled && !state->stencil.enabled &&
                          !state->counts_samples;
@@ -177,10 +177,37 @@ static void tell(const raster_observer *observer, const raster_command *command,
     }
 }
 
+/// What a stopped shader did depends on the threads, so none of it counts.
+static void complete_draw_work(raster_command *command) {
+    const raster_draw_state *draw = &command->draw;
+    const _Atomic uint64_t *tallies = command->report.tallies;
+    raster_work *work = &command->work;
+    if (command->report.stopped || command->corners == 0) {
+        *work = (raster_work){0};
+        return;
+    }
+    const bool is_shaded = draw->color_targets != 0 || !draw->rejects_early;
+    for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++) {
+        const __uint128_t sum = work->vertex_meters[meter];
+        work->vertex_meters[meter] = (uint64_t)(sum * work->vertices / command->corners);
+        work->fragment_meters[meter] = is_shaded ? tallies[RASTER_TALLY_METERS + meter] : 0;
+    }
+    work->pixels = is_shaded ? tallies[RASTER_TALLY_PIXELS] : 0;
+    work->tested = tallies[RASTER_TALLY_COVERED] * (draw->depth.enabled + draw->stencil.enabled);
+    work->written =
+        tallies[RASTER_TALLY_PASSED] * (uint32_t)__builtin_popcount(draw->color_targets);
+    work->blended = draw->blend.enabled ? work->written : 0;
+}
+
 void raster_command_complete(raster_command *command, const raster_observer *observer) {
     raster_report *report = &command->report;
     if (command->query)
         command->query->samples_passed += report->samples_passed;
+    if (observer->on_work && (command->is_clear || !command->draw.only_marks)) {
+        if (!command->is_clear)
+            complete_draw_work(command);
+        observer->on_work(observer->user, command->tag, &command->work);
+    }
     if (!observer->on_event)
         return;
     tell(observer, command, RASTER_EVENT_INDEX_OUT_OF_RANGE, report->indices_missed);

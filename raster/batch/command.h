@@ -62,7 +62,9 @@ typedef struct raster_draw_state {
     bool alpha_to_coverage;
     bool has_centroids; ///< Some inputs follow the coverage, which the tests must not thin first.
     bool tests_early;   ///< The shader cannot change which samples pass.
-    bool shades;        ///< The shader's results matter.
+    bool
+        rejects_early; ///< A GPU would test first: work is counted so, even if the tests come late.
+    bool shades;       ///< The shader's results matter.
     bool counts_samples;
     bool blends_by_reference;  ///< Fast paths are off, so layers drawn in place are in plain C.
     bool only_blends;          ///< There is one sample, and nothing tests or counts it.
@@ -79,9 +81,19 @@ typedef struct raster_layer_clear {
     } value, mask;
 } raster_layer_clear;
 
+/// What the tiles count of a draw's work.
+typedef enum raster_tally {
+    RASTER_TALLY_METERS,                                            ///< One for each raster_meter.
+    RASTER_TALLY_PIXELS = RASTER_TALLY_METERS + RASTER_METER_COUNT, ///< That were shaded.
+    RASTER_TALLY_COVERED,                                           ///< Samples.
+    RASTER_TALLY_PASSED,                                            ///< Samples.
+    RASTER_TALLY_COUNT,
+} raster_tally;
+
 /// What has come of a draw. All threads add to it.
 typedef struct raster_report {
     _Atomic uint64_t samples_passed;
+    _Atomic uint64_t tallies[RASTER_TALLY_COUNT];
     _Atomic uint32_t samplers_noted, samplers_missed, attributes_missed; ///< A bit for each slot.
     atomic_bool stopped;
     bool indices_missed;
@@ -99,6 +111,10 @@ typedef struct raster_command {
     raster_query *query;
     uint32_t watched_samplers;
     raster_report report;
+    /// What is known before the tiles run. Until the command completes, `vertex_meters` are sums
+    /// over the `corners` of all primitives, which no way of batching the vertices changes.
+    raster_work work;
+    uint64_t corners;
 } raster_command;
 
 /// Describes a draw, all but its bindings. `probed` keeps the tests after the shader.
@@ -112,5 +128,5 @@ void raster_command_init_clear(raster_command *command, const raster_layout *lay
 /// Adds the notes of a shader's lookups, by sampler slot, to a report, and zeroes them.
 void raster_report_take_notes(raster_report *report, uint8_t notes[RASTER_MAX_SAMPLERS]);
 
-/// Adds a finished command to its query, and tells `observer` of its events.
+/// Adds a finished command to its query, and tells `observer` of its work and its events.
 void raster_command_complete(raster_command *command, const raster_observer *observer);

@@ -60,6 +60,14 @@ enum {
     RASTER_PRIMITIVE_FORM_SHIFT = 5, ///< The bits from here on number a fused primitive's form.
 };
 
+/// The work of one pixel of a fused primitive, as the top bits of a word: the operations, and above
+/// them the texels. A primitive whose work does not fit takes the general path.
+enum {
+    RASTER_FUSED_WORK_SHIFT = 16,
+    RASTER_FUSED_OPERATION_BITS = 11,
+    RASTER_FUSED_TEXEL_BITS = 5,
+};
+
 /// The header of a triangle, line, point or rectangle; or all there is of a clear.
 typedef struct raster_primitive {
     int16_t x0, y0, x1, y1; ///< Its area, within the scissor.
@@ -78,6 +86,18 @@ static inline const raster_edge *raster_primitive_edges(const raster_primitive *
 /// The tint of a fused primitive.
 static inline const raster_tint *raster_primitive_tint(const raster_primitive *primitive) {
     return (const raster_tint *)(primitive->planes + 1);
+}
+
+/// A fused primitive has no use for 1/w, so that plane holds its work, as a whole number.
+static inline void raster_set_fused_work(raster_planes *planes, uint32_t choice) {
+    planes->c[RASTER_CHANNEL_INVERSE_W] = (float)(int32_t)(choice >> RASTER_FUSED_WORK_SHIFT);
+}
+
+/// What a meter reads in each pixel of a fused primitive.
+static inline uint32_t raster_fused_work(const raster_primitive *primitive, raster_meter meter) {
+    const uint32_t work = (uint32_t)(int32_t)primitive->planes->c[RASTER_CHANNEL_INVERSE_W];
+    return meter == RASTER_METER_TEXELS ? work >> RASTER_FUSED_OPERATION_BITS
+                                        : work % (1u << RASTER_FUSED_OPERATION_BITS);
 }
 
 /// The flat values of a primitive that is not fused.

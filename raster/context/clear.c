@@ -10,6 +10,9 @@ void raster_context_add_clear(raster_context *context, const raster_clear_desc *
         raster_context_render(context);
     const uint16_t command = (uint16_t)batch->command_count++;
     raster_command_init_clear(&batch->commands[command], &batch->layout, clear);
+    batch->commands[command].work.cleared =
+        (uint64_t)(area.x1 - area.x0) * (uint64_t)(area.y1 - area.y0) * batch->layout.samples *
+        (uint32_t)__builtin_popcount(batch->commands[command].layers_written);
     raster_primitive *primitive = raster_batch_take(batch, sizeof *primitive);
     *primitive = (raster_primitive){(int16_t)area.x0, (int16_t)area.y0, (int16_t)area.x1,
                                     (int16_t)area.y1, .command = command};

@@ -86,6 +86,11 @@ static assay_status submit(raster_context *context, const raster_draw_desc *draw
     raster_submission submission;
     raster_submission_begin(context, &submission, draw, source);
     submission.command->report.indices_missed = source->indices_missed;
+    const uint64_t in_range = (uint64_t)draw->vertex_range * draw->instance_count;
+    raster_work *work = &submission.command->work;
+    work->vertices = in_range ? ASSAY_MIN(in_range, source->vertex_count) : source->vertex_count;
+    work->primitives = source->primitive_count;
+    submission.command->corners = source->primitive_count * source->corner_count;
     if (context->probing)
         return raster_probe_draw(context, &submission);
     raster_submission_add(context, &submission, 0, source->primitive_count);

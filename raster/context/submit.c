@@ -62,14 +62,17 @@ static void run_job(void *user, uint32_t job, uint32_t thread) {
 
 /// Adds the jobs' items to the batch, up to the first job that fell short. Later jobs will run
 /// again, which is harmless. Returns the first primitive that is still to do.
-static uint64_t commit(raster_context *context, raster_report *report, uint32_t job_count) {
+static uint64_t commit(raster_context *context, const raster_submission *submission,
+                       uint32_t job_count) {
     raster_batch *batch = context->batch;
     for (const raster_job *job = context->storage->jobs;; job++) {
         memcpy(batch->items + batch->item_count, job->items, job->item_count * sizeof *job->items);
         batch->item_count += job->item_count;
         context->statistics.rectangles += job->rectangle_count;
+        for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++)
+            submission->command->work.vertex_meters[meter] += job->meters[meter];
         if (job->stopped)
-            report->stopped = true;
+            submission->geometry.report->stopped = true;
         if (job->done < job->count || --job_count == 0)
             return job->first + job->done;
     }
@@ -97,7 +100,7 @@ void raster_submission_add(raster_context *context, raster_submission *submissio
         raster_workers_run(&context->workers, job_count, run_job,
                            &(round_of_jobs){context, geometry});
         const uint64_t planned = ASSAY_MIN(first, end);
-        first = commit(context, geometry->report, job_count);
+        first = commit(context, submission, job_count);
         if (first < planned && raster_batch_room(context->batch) == 0)
             raster_context_render(context);
         most = ASSAY_MIN(2 * most, (uint32_t)RASTER_ROUND_JOBS);

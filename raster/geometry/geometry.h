@@ -37,7 +37,8 @@ enum {
 typedef struct raster_vertex {
     int32_t x, y; ///< Window subpixels.
     uint32_t outside;
-    /// If the vertex allows a fused path: the flags of the primitive, and its sampler times 256.
+    /// If the vertex allows a fused path: the flags of the primitive, its sampler times 256, and
+    /// from RASTER_FUSED_WORK_SHIFT on the work of a pixel.
     uint32_t choice;
     raster_scalar values[RASTER_MAX_VERTEX_VALUES]; ///< Channels, flat values, then the tint.
 } raster_vertex;
@@ -74,6 +75,7 @@ typedef struct raster_job {
     uint32_t done; ///< Fewer than `count` if room ran out, or if the shader was stopped.
     bool stopped;
     uint32_t rectangle_count;
+    uint64_t meters[RASTER_METER_COUNT]; ///< Summed over the corners of those that are done.
     uint32_t item_count;
     raster_item items[RASTER_JOB_ITEMS];
 } raster_job;

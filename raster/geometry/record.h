@@ -192,6 +192,7 @@ ASSAY_INLINE uint8_t *raster_write_primitive(const raster_geometry *geometry,
     uint8_t *end;
     if (choice != 0) {
         raster_write_planes(shape, 0, false, 1.0 / shape->divisor, primitive->planes);
+        raster_set_fused_work(primitive->planes, choice);
         end = raster_copy_groups((uint8_t *)(primitive->planes + 1),
                                  raster_vertex_tint(geometry, shape->provoking), RASTER_TINT_WORDS);
     } else if (shape->corners[1]->values[RASTER_CHANNEL_INVERSE_W].u == q &&

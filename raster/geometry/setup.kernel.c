@@ -124,6 +124,7 @@ ASSAY_INLINE bool has_fused_record(const raster_geometry *geometry, const raster
                                    const raster_primitive *written, const raster_vertex *first) {
     raster_planes planes;
     raster_write_planes(shape, 0, false, 1.0 / shape->divisor, &planes);
+    raster_set_fused_work(&planes, first->choice);
     return raster_shape_choice(shape, geometry->pipeline) == first->choice &&
            !raster_int4_any(find_differences(written->planes, &planes, sizeof planes) |
                             find_differences(raster_primitive_tint(written),

@@ -1,5 +1,5 @@
 /// The vertex stage: shades a batch of lanes, projects them, and turns them into records.
-#include "geometry/kernel.h"
+#include "geometry/work.h"
 #include "pipeline/group.h"
 
 static bool shade(const raster_geometry *geometry, raster_geometry_worker *worker) {
@@ -118,6 +118,7 @@ ASSAY_INLINE void try_form(const raster_geometry *geometry, uint32_t number, ras
         holds &= vi32_load(at + guard->condition) ^ (guard->expected ? 0 : -1);
 
     vu32 choice = vu32_splat(RASTER_PRIMITIVE_FUSED | number << RASTER_PRIMITIVE_FORM_SHIFT);
+    choice |= raster_pack_work(form, at, &holds);
     if (form->textured) {
         const vu32 slot = vu32_load(at + form->sampler);
         const vu32 allowed = vu32_splat(geometry->fused_samplers) >> slot % RASTER_MAX_SAMPLERS;
@@ -194,6 +195,7 @@ static void run_job(const raster_geometry *geometry, raster_geometry_worker *wor
                     raster_job *job) {
     job->done = job->item_count = job->rectangle_count = 0;
     job->stopped = false;
+    memset(job->meters, 0, sizeof job->meters);
     while (job->done < job->count) {
         raster_assemble(geometry->source, job->first + job->done, job->count - job->done,
                         &worker->plan);
@@ -201,6 +203,7 @@ static void run_job(const raster_geometry *geometry, raster_geometry_worker *wor
         if (job->stopped)
             return;
         const uint32_t done = finish_batch(geometry, worker, job);
+        raster_count_corners(geometry, worker, done, job);
         job->done += done;
         if (done < worker->plan.primitive_count)
             return;

@@ -12,7 +12,8 @@ enum {
     MAX_VARYING_ARITHMETIC = 12,
     MAX_PRODUCT_DEPTH = 4,
     ALPHA = 3,
-    MAX_SLICED = RASTER_MAX_FORMS * (RASTER_MAX_GUARDS + 1 + RASTER_TINT_WORDS),
+    MAX_SLICED = RASTER_MAX_FORMS * (RASTER_MAX_GUARDS + 1 + RASTER_TINT_WORDS +
+                                     RASTER_METER_COUNT * RASTER_MAX_TERMS),
 };
 
 typedef struct matcher {
@@ -46,6 +47,7 @@ static bool suits_varyings(raster_op op) {
     case RASTER_OP_NOT_EQUAL:
     case RASTER_OP_LESS:
     case RASTER_OP_LESS_EQUAL:
+    case RASTER_OP_INT_ADD:
     case RASTER_OP_INT_EQUAL:
     case RASTER_OP_INT_LESS:
     case RASTER_OP_UINT_LESS:
@@ -212,6 +214,19 @@ static bool match_lookup(matcher *match) {
     return true;
 }
 
+/// Matches a sum of steady values: a fused path must count the work that the shader would.
+static bool match_work(matcher *match, raster_value value, int depth, raster_sum_of_terms *sum) {
+    value = resolve(match, value);
+    if (match->steady[value] && sum->count < RASTER_MAX_TERMS) {
+        sum->terms[sum->count++] = value;
+        return true;
+    }
+    const raster_instruction *instruction = &match->ir->instructions[value];
+    return instruction->op == RASTER_OP_INT_ADD && depth < RASTER_MAX_TERMS &&
+           match_work(match, instruction->operands[0], depth + 1, sum) &&
+           match_work(match, instruction->operands[1], depth + 1, sum);
+}
+
 static bool match_form(matcher *match) {
     product channels[4];
     for (uint32_t i = 0; i < 4; i++)
@@ -221,6 +236,11 @@ static bool match_form(matcher *match) {
         return false;
 
     raster_form *form = &match->form;
+    for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++) {
+        const raster_value work = match->ir->outputs[RASTER_OUTPUT_METERS + meter];
+        if (work && !match_work(match, work, 0, &form->work[meter]))
+            return false;
+    }
     form->textured = match->lookup != RASTER_NO_VALUE;
     form->premultiplies = channels[0].weight != RASTER_NO_VALUE;
     for (uint32_t i = 0; i < 4; i++) {
@@ -262,6 +282,9 @@ static uint32_t list_uses(raster_fusion *fusion, uint32_t *uses[MAX_SLICED]) {
             uses[count++] = &form->guards[i].condition;
         for (uint32_t i = 0; i < RASTER_TINT_WORDS; i++)
             uses[count++] = &form->tint[i];
+        for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++)
+            for (uint32_t i = 0; i < form->work[meter].count; i++)
+                uses[count++] = &form->work[meter].terms[i];
     }
     return count;
 }

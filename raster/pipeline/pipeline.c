@@ -4,12 +4,24 @@
 #include "base/memory.h"
 #include "raster/raster.h"
 
+/// A bit for each meter that may differ within a draw.
+static uint32_t find_varying_meters(const raster_ir *ir) {
+    uint32_t meters = 0;
+    for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++) {
+        const raster_value value = ir->outputs[RASTER_OUTPUT_METERS + meter];
+        if (value && ir->instructions[value].rate > RASTER_RATE_DRAW)
+            meters |= 1u << meter;
+    }
+    return meters;
+}
+
 static void map_vertex_outputs(raster_pipeline *pipeline) {
     const raster_shader_info *info = pipeline->vertex_info;
     for (uint32_t slot = 0; slot < RASTER_OUTPUT_COUNT; slot++)
         pipeline->outputs[slot] = RASTER_REGISTER_ZERO;
     for (uint32_t i = 0; i < info->output_count; i++)
         pipeline->outputs[info->outputs[i].slot] = RASTER_REGISTER_SHADER + info->outputs[i].offset;
+    pipeline->vertex_meters_vary = find_varying_meters(info->ir) != 0;
 }
 
 static uint32_t find_port(const raster_port *ports, uint32_t count, uint32_t slot) {
@@ -37,6 +49,9 @@ static void map_named_ports(raster_fragment_ports *ports, const raster_shader_in
         (ports->x & ports->y & ports->z & ports->inverse_w & ports->front_facing) != RASTER_ABSENT;
     ports->depth = find_output(info, RASTER_OUTPUT_DEPTH);
     ports->discard = find_output(info, RASTER_OUTPUT_DISCARD);
+    for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++)
+        ports->meters[meter] = find_output(info, RASTER_OUTPUT_METERS + meter);
+    ports->varying_meters = find_varying_meters(info->ir);
     for (uint32_t target = 0; target < RASTER_MAX_COLOR_TARGETS; target++) {
         for (uint32_t channel = 0; channel < 4; channel++) {
             ports->colors[target][channel] = find_output(info, 4 * target + channel);

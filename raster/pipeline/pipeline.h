@@ -19,6 +19,7 @@ enum {
     RASTER_MAX_CHANNELS = RASTER_GROUP_SIZE + RASTER_MAX_VARYINGS, ///< With the point coordinates.
     RASTER_MAX_FORMS = 4,
     RASTER_MAX_GUARDS = 4,
+    RASTER_MAX_TERMS = 4,
     RASTER_VERTEX_HEADER_WORDS = 4,
     RASTER_TINT_WORDS = 8,
     /// Channels and flat values, the padding of the latter, and a tint.
@@ -51,6 +52,12 @@ typedef struct raster_guard {
     bool expected;
 } raster_guard;
 
+/// Registers whose sum is what a meter reads.
+typedef struct raster_sum_of_terms {
+    uint32_t count;
+    uint32_t terms[RASTER_MAX_TERMS];
+} raster_sum_of_terms;
+
 /// One way in which a fragment shader is a fused path. Where its guards hold, the colour is
 ///
 ///     x = texel[swizzle] * tint.before;
@@ -71,6 +78,7 @@ typedef struct raster_form {
     raster_guard guards[RASTER_MAX_GUARDS];
     uint32_t sampler;
     uint32_t tint[RASTER_TINT_WORDS];
+    raster_sum_of_terms work[RASTER_METER_COUNT];
 } raster_form;
 
 /// The fused paths of a fragment shader.
@@ -106,6 +114,8 @@ typedef struct raster_fragment_ports {
     bool reads_named; ///< It has any of those five.
     uint32_t colors[RASTER_MAX_COLOR_TARGETS][4];
     uint32_t depth, discard;
+    uint32_t meters[RASTER_METER_COUNT];
+    uint32_t varying_meters;  ///< A bit for each that may differ within a draw.
     uint32_t targets_written; ///< A bit for each colour target that has an output.
 } raster_fragment_ports;
 
@@ -119,6 +129,7 @@ struct raster_pipeline {
     uint32_t point_s, point_t;
     /// The register of each output of the vertex shader; zeros for those that it does not write.
     uint32_t outputs[RASTER_OUTPUT_COUNT];
+    bool vertex_meters_vary; ///< They may differ within a draw.
     /// The register of each word of a raster_vertex.
     uint32_t vertex_words[RASTER_VERTEX_HEADER_WORDS + RASTER_MAX_VERTEX_VALUES];
     /// All ones for each channel that must be constant over a primitive for it to be fused.

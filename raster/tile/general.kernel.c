@@ -1,5 +1,6 @@
 /// The general path: quads of many primitives fill the interpreter's lanes, and retire in order.
 #include "tile/colors.h"
+#include "tile/work.h"
 
 static const raster_scalar zeros[RASTER_LANES];
 
@@ -239,8 +240,14 @@ static void write_in_place(raster_tile *tile, uint32_t layer,
 
 static void retire(raster_tile *tile) {
     const raster_draw_state *draw = &tile->command->draw;
+    if (!draw->rejects_early)
+        raster_count_shaded(tile);
     if (!draw->tests_early)
         test_late(tile);
+    const raster_extent passed =
+        draw->rejects_early ? raster_count_shaded(tile)
+                            : raster_extent_of(tile, tile->queue.quads, tile->queue.quad_count);
+    tile->tallies[RASTER_TALLY_PASSED] += passed.samples;
     for (uint32_t left = draw->color_targets; left != 0; left &= left - 1) {
         const uint32_t layer = (uint32_t)__builtin_ctz(left);
         const raster_scalar *colors[4];

@@ -38,8 +38,9 @@ typedef struct raster_tile {
     raster_area area;
     uint32_t loaded, dirty; ///< A bit for each layer.
     raster_command *command;
-    uint64_t samples_passed;            ///< Of the current command, in this tile.
-    uint8_t notes[RASTER_MAX_SAMPLERS]; ///< Likewise.
+    uint64_t samples_passed;              ///< Of the current command, in this tile.
+    uint8_t notes[RASTER_MAX_SAMPLERS];   ///< Likewise.
+    uint64_t tallies[RASTER_TALLY_COUNT]; ///< Likewise.
     uint64_t general_fragments, fused_fragments;
 } raster_tile;
 

@@ -1,6 +1,6 @@
 /// Draws one tile: walks its bins, finds each primitive's quads, and sends them down a path.
-#include "tile/coverage.h"
 #include "tile/kernel.h"
+#include "tile/work.h"
 
 /// Primitives lie all over the batch's memory, so they are asked for this many in advance.
 enum {
@@ -19,6 +19,7 @@ static void end_command(raster_tile *tile) {
     if (tile->samples_passed > 0)
         atomic_fetch_add(&tile->command->report.samples_passed, tile->samples_passed);
     tile->samples_passed = 0;
+    raster_report_tallies(tile);
 }
 
 static void begin_command(raster_tile *tile, raster_command *command) {
@@ -69,7 +70,8 @@ ASSAY_INLINE void draw_primitive(raster_tile *tile, const raster_primitive *prim
                                  raster_area area) {
     const raster_draw_state *draw = &tile->command->draw;
     if (draw->only_blends && is_upright(primitive)) {
-        tile->fused_fragments += (uint32_t)((area.x1 - area.x0) * (area.y1 - area.y0));
+        const uint32_t pixels = (uint32_t)((area.x1 - area.x0) * (area.y1 - area.y0));
+        raster_count_fused(tile, primitive, pixels, (raster_extent){pixels, pixels});
         drain(tile);
         ASSAY_KERNEL(raster_draw_upright)(tile, primitive, &area);
         return;
@@ -86,11 +88,15 @@ ASSAY_INLINE void draw_primitive(raster_tile *tile, const raster_primitive *prim
     const uint32_t count =
         draw->tests_early ? test_early(tile, primitive, coverage.quad_count) : coverage.quad_count;
     if (primitive->flags & RASTER_PRIMITIVE_FUSED) {
-        tile->fused_fragments += coverage.sample_count;
+        const uint32_t covered = coverage.sample_count;
+        raster_count_fused(tile, primitive, covered,
+                           draw->only_blends ? (raster_extent){covered, covered}
+                                             : raster_extent_of(tile, tile->quads, count));
         drain(tile);
         ASSAY_KERNEL(raster_draw_fused)(tile, primitive, count);
     } else {
         tile->general_fragments += coverage.sample_count;
+        tile->tallies[RASTER_TALLY_COVERED] += coverage.sample_count;
         if (draw->shades)
             ASSAY_KERNEL(raster_enqueue)(tile, primitive, count);
     }

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "blame.h"
-#include "fakegl/record.h"
+#include "fakegl/work.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -24,7 +24,7 @@ static const char *const shared_by_threads[] = {"blocking_waits",
 /// Of the threads that end no frame, what is the same whichever of them takes which job.
 static const char *const work_of_other_threads[] = {
     "draw_calls",     "instances",       "vertices",     "primitives",     "fragments", "clears",
-    "buffer_uploads", "texture_uploads", "upload_bytes", "readback_bytes", NULL};
+    "buffer_uploads", "texture_uploads", "upload_bytes", "readback_bytes", "gpu_work",  NULL};
 
 typedef struct reader {
     cli_run *run;
@@ -76,9 +76,10 @@ static assay_status gather_counters(reader *self, const json_t *line) {
         const golden_rule rule = has_threads(self) && is_among(name, shared_by_threads)
                                      ? GOLDEN_CEILING_IF_STORED
                                      : GOLDEN_CEILING;
-        if (json_object_get(line, name))
-            ASSAY_TRY(
-                add_counter(self, (golden_counter){name, cli_number_in(line, name) - polls, rule}));
+        const uint32_t since_format = strcmp(name, "gpu_work") == 0 ? 2 : 0;
+        if (json_object_get(line, name) && !fakegl_counter_is_work_part(i))
+            ASSAY_TRY(add_counter(self, (golden_counter){name, cli_number_in(line, name) - polls,
+                                                         rule, .since_format = since_format}));
     }
     return self->frame == self->last_kept && self->surface == self->process->surfaces
                ? gather_other_threads(self)

@@ -59,11 +59,13 @@ static assay_status read_to_end(side *one) {
 }
 
 /// Returns whether any differs.
-static bool print_deltas(const fakegl_counters *a, const fakegl_counters *b) {
+static bool print_deltas(const side *a, const side *b) {
     bool has_any = false;
     for (size_t i = 0; fakegl_counter_name(i); i++) {
-        const uint64_t before = fakegl_counter_value(a, i), after = fakegl_counter_value(b, i);
-        if (before == after)
+        const uint64_t before = fakegl_counter_value(a->item.counters, i);
+        const uint64_t after = fakegl_counter_value(b->item.counters, i);
+        if (before == after || !fakegl_trace_has_counter(a->trace, i) ||
+            !fakegl_trace_has_counter(b->trace, i))
             continue;
         if (!has_any)
             printf("\n%-24s %14s %14s %14s\n", "counter", "A", "B", "change");
@@ -82,7 +84,7 @@ static assay_status compare(side *a, side *b, history *equal, bool *differs) {
         printf("the traces have the same %" PRIu64 " calls\n", a->item.call);
     ASSAY_TRY(read_to_end(a));
     ASSAY_TRY(read_to_end(b));
-    if (print_deltas(a->item.counters, b->item.counters))
+    if (print_deltas(a, b))
         *differs = true;
     else
         printf("the counters are equal\n");

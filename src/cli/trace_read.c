@@ -32,10 +32,12 @@ static assay_status visit_items(fakegl_trace *trace, const char *path, int64_t f
 }
 
 static assay_status read_trace(const char *path, int64_t frame, item_visitor *visit, void *user,
-                               assay_error *error) {
+                               bool *has_counters, assay_error *error) {
     fakegl_trace *trace;
     ASSAY_TRY(cli_trace_open(path, &trace, error));
     const assay_status status = visit_items(trace, path, frame, visit, user, error);
+    for (size_t i = 0; has_counters && fakegl_counter_name(i); i++)
+        has_counters[i] = fakegl_trace_has_counter(trace, i);
     fakegl_trace_close(trace);
     return status;
 }
@@ -53,7 +55,7 @@ static assay_status dump_item(void *user, const fakegl_trace_item *item) {
 static cli_exit dump(const void *parsed, cli_words paths) {
     settings given = *(const settings *)parsed;
     assay_error error = {0};
-    return cli_trace_exit(read_trace(paths.items[0], given.frame, dump_item, &given, &error),
+    return cli_trace_exit(read_trace(paths.items[0], given.frame, dump_item, &given, NULL, &error),
                           &error);
 }
 
@@ -69,6 +71,7 @@ typedef struct tally {
     fakegl_counters start, end; ///< Of the frames that were asked for.
     fakegl_counters latest;     ///< At the latest end of a frame.
     uint64_t most[sizeof(fakegl_counters) / sizeof(uint64_t)]; ///< Of each counter, in one frame.
+    bool is_known[sizeof(fakegl_counters) / sizeof(uint64_t)]; ///< Older traces lack some.
 } tally;
 
 static assay_status count_call(tally *self, const char *name) {
@@ -105,8 +108,9 @@ static int by_calls(const void *first, const void *second) {
 static void print_table(const tally *self, const fakegl_counters *total) {
     printf("%-32s %14s %16s\n", "counter", "total", "most in a frame");
     for (size_t i = 0; fakegl_counter_name(i); i++)
-        printf("%-32s %14" PRIu64 " %16" PRIu64 "\n", fakegl_counter_name(i),
-               fakegl_counter_value(total, i), self->most[i]);
+        if (self->is_known[i])
+            printf("%-32s %14" PRIu64 " %16" PRIu64 "\n", fakegl_counter_name(i),
+                   fakegl_counter_value(total, i), self->most[i]);
     printf("\n%-32s %14s\n", "function", "calls");
     for (size_t i = 0; i < self->functions.count; i++)
         printf("%-32s %14" PRIu64 "\n", self->functions.items[i].name,
@@ -116,7 +120,8 @@ static void print_table(const tally *self, const fakegl_counters *total) {
 static void print_json(const tally *self, const fakegl_counters *total) {
     printf("{");
     for (size_t i = 0; fakegl_counter_name(i); i++)
-        printf("\"%s\": %" PRIu64 ", ", fakegl_counter_name(i), fakegl_counter_value(total, i));
+        if (self->is_known[i])
+            printf("\"%s\": %" PRIu64 ", ", fakegl_counter_name(i), fakegl_counter_value(total, i));
     printf("\"functions\": {");
     for (size_t i = 0; i < self->functions.count; i++)
         printf("%s\"%s\": %" PRIu64, i ? ", " : "", self->functions.items[i].name,
@@ -128,7 +133,7 @@ static cli_exit stats(const void *parsed, cli_words paths) {
     assay_error error = {0};
     tally self = {.given = parsed, .error = &error};
     const assay_status status =
-        read_trace(paths.items[0], self.given->frame, tally_item, &self, &error);
+        read_trace(paths.items[0], self.given->frame, tally_item, &self, self.is_known, &error);
     if (self.functions.count > 0)
         qsort(self.functions.items, self.functions.count, sizeof(function_count), by_calls);
     const fakegl_counters total = fakegl_counters_between(&self.start, &self.end);

@@ -21,7 +21,7 @@ static void clear(fakegl_context *context, raster_clear_desc request) {
     request.stencil_write_mask &= (uint8_t)context->state.stencil[0].write_mask;
     fakegl_note_drawn(context, request.color_targets, request.clear_depth,
                       request.stencil_write_mask != 0);
-    request.tag = fakegl_gpu_begin_draw(context);
+    request.tag = fakegl_gpu_begin_draw(context, NULL);
     if (raster_clear(context->raster, &request) != ASSAY_OK)
         fakegl_out_of_memory(context);
 }

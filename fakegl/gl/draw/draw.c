@@ -31,6 +31,7 @@ typedef struct draw_storage {
     raster_block blocks[RASTER_MAX_BLOCKS];
     raster_sampler samplers[RASTER_MAX_SAMPLERS];
     const raster_sampler *sampler_slots[RASTER_MAX_SAMPLERS];
+    uint32_t texels[RASTER_MAX_SAMPLERS]; ///< RASTER_TEXEL_BLOCK.
 } draw_storage;
 
 // Checks
@@ -206,14 +207,17 @@ static void gather_uniforms(fakegl_context *context, fakegl_executable *executab
 
 static void gather_samplers(fakegl_context *context, const fakegl_executable *executable,
                             draw_storage *draw) {
-    for (uint32_t slots = executable->samplers_read; slots; slots &= slots - 1) {
-        const int slot = __builtin_ctz(slots);
+    // A lookup counts as work even if nothing reads its result.
+    const uint32_t count = executable->code->sampler_count;
+    draw->blocks[RASTER_TEXEL_BLOCK] = (raster_block){draw->texels, count * sizeof *draw->texels};
+    for (uint32_t slot = 0; slot < count; slot++) {
         const fakegl_glsl_sampler *uniform = &executable->code->samplers[slot];
         fakegl_watch watch = {0};
         fakegl_resolve_sampler(context, executable->words[uniform->word], uniform->type,
                                &draw->samplers[slot], &watch);
         draw->sampler_slots[slot] = &draw->samplers[slot];
-        if (watch.reason) {
+        draw->texels[slot] = raster_sampler_texels(&draw->samplers[slot]);
+        if (watch.reason && executable->samplers_read >> slot & 1) {
             draw->desc.watched_samplers |= 1u << slot;
             fakegl_gpu_watch(context->gpu, slot, &watch);
         }
@@ -232,13 +236,14 @@ static void submit(fakegl_context *context, const draw_call *call, draw_storage 
         .count = call->count,
         .instance_count = call->instance_count,
         .feedback = fakegl_feedback_is_capturing(context->feedback) ? &draw->feedback : NULL,
-        .tag = fakegl_gpu_begin_draw(context),
+        .tag = fakegl_gpu_begin_draw(context, context->program),
     };
     const fakegl_span vertices =
         call->index_width ? gather_indices(context, call, &draw->desc)
                           : (fakegl_span){call->first, (uint64_t)call->first + call->count};
     if (vertices.begin == vertices.end)
         return;
+    draw->desc.vertex_range = (uint32_t)ASSAY_MIN(vertices.end - vertices.begin, UINT32_MAX);
     gather_attributes(context, executable->attributes_read, vertices, draw);
     gather_uniforms(context, executable, draw);
     gather_samplers(context, executable, draw);

@@ -16,7 +16,7 @@ typedef struct fakegl_executable {
     const fakegl_glsl_program *code; ///< NULL if no link has succeeded.
     raster_pipeline *pipeline;
     uint32_t *words; ///< The default uniform block.
-    GLuint block_bindings[RASTER_MAX_BLOCKS - 1];
+    GLuint block_bindings[RASTER_TEXEL_BLOCK - 1];
     GLenum feedback_mode;
     uint32_t attributes_read; ///< A bit for each location that the vertex shader reads.
     uint32_t samplers_read;   ///< A bit for each sampler slot that either stage may look up.
@@ -33,6 +33,7 @@ struct fakegl_program {
     bool is_validated;
     bool wants_binary;
     uint32_t feedback_users; ///< Transform feedback objects that are active with it.
+    uint32_t share;          ///< What fakegl_share_of last gave for it.
 
     // For the next link.
     ASSAY_ARRAY(fakegl_glsl_binding) bindings;

@@ -93,6 +93,21 @@ static raster_image view_of(const raster_image *image, fakegl_plane plane,
     return raster_image_crop(image, (raster_box){0, 0, plane.layer, size->width, size->height, 1});
 }
 
+/// How much of the span between `a` and `b` lies from `low` to `high`, and within `size`.
+static uint64_t overlap(int64_t a, int64_t b, int64_t low, int64_t high, int64_t size) {
+    low = ASSAY_MAX(low, 0);
+    high = ASSAY_MIN(high, size);
+    const int64_t first = ASSAY_MIN(a, b), end = ASSAY_MAX(a, b);
+    const int64_t length = ASSAY_MIN(end, high) - ASSAY_MAX(first, low);
+    return (uint64_t)ASSAY_MAX(length, 0);
+}
+
+static uint64_t pixels_written(const raster_blit *blit) {
+    const raster_corners to = blit->to_corners, clip = blit->clip;
+    return overlap(to.x0, to.x1, clip.x0, clip.x1, blit->to->width) *
+           overlap(to.y0, to.y1, clip.y0, clip.y1, blit->to->height);
+}
+
 void fakegl_gl_blit_framebuffer(fakegl_context *context, GLint srcX0, GLint srcY0, GLint srcX1,
                                 GLint srcY1, GLint dstX0, GLint dstY0, GLint dstX1, GLint dstY1,
                                 GLbitfield mask, GLenum filter) {
@@ -121,5 +136,7 @@ void fakegl_gl_blit_framebuffer(fakegl_context *context, GLint srcX0, GLint srcY
         to = view_of(fakegl_storage_write(context->gpu, item->to.storage), item->to, &draw);
         blit.channel_set = item->channel_set;
         raster_image_blit(&blit);
+        fakegl_count_resampling(context, pixels_written(&blit),
+                                blit.linear ? 4 : (uint32_t)ASSAY_MAX(read.samples, 1));
     }
 }

@@ -201,6 +201,8 @@ static void generate_levels(fakegl_context *context, fakegl_texture *texture,
         const fakegl_storage *larger = &texture->storages[i - faces];
         raster_image_downsample(fakegl_storage_write(context->gpu, smaller),
                                 fakegl_storage_read(context->gpu, larger));
+        const raster_box box = fakegl_storage_box(smaller);
+        fakegl_count_resampling(context, (uint64_t)box.width * box.height * box.layers, 4);
         smaller->is_unsized = larger->is_unsized;
         smaller->is_written = larger->is_written;
     }

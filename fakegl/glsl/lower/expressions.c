@@ -37,6 +37,7 @@ static glsl_pointer locate_part(glsl_lowering *lowering, const glsl_expression *
     glsl_go_deeper(lowering);
     const glsl_pointer whole = glsl_locate(lowering, part->operands[0]);
     lowering->depth--;
+    lowering->tally.operations += glsl_weight_of(part);
     if (part->kind == GLSL_INDEX)
         return glsl_element_of(lowering, whole, glsl_scalar_value(lowering, part->operands[1]));
     return part->kind == GLSL_MEMBER ? glsl_part_of(whole, part->member)
@@ -176,6 +177,8 @@ void glsl_push_value(glsl_lowering *lowering, const glsl_expression *expression)
     glsl_expression *const *operands = expression->operands;
     const size_t first = lowering->stack.count;
     glsl_go_deeper(lowering);
+    if (!is_plain_constant(expression) && !glsl_is_part(expression))
+        lowering->tally.operations += glsl_weight_of(expression);
     // Each of these may leave other scalars below its result.
     switch (is_plain_constant(expression) ? GLSL_LITERAL : expression->kind) {
     case GLSL_LITERAL:

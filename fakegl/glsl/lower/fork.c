@@ -39,6 +39,9 @@ bool glsl_fork_begin(glsl_lowering *lowering, glsl_fork *fork, raster_value cond
     if (has_effects)
         fork->saved = glsl_save_cells(lowering);
     lowering->lanes = glsl_lanes_where(lowering, fork->before, condition);
+    fork->other_tally = glsl_tally_of_arm(lowering);
+    fork->tally_before = lowering->tally;
+    lowering->tally = fork->other_tally;
     return true;
 }
 
@@ -53,6 +56,9 @@ bool glsl_fork_otherwise(glsl_lowering *lowering, glsl_fork *fork) {
         lowering->cells.items[i] = before;
     }
     lowering->lanes = glsl_lanes_where(lowering, fork->before, UNARY(NOT, fork->condition));
+    const glsl_tally if_true = lowering->tally;
+    lowering->tally = fork->other_tally;
+    fork->other_tally = if_true;
     return true;
 }
 
@@ -63,6 +69,7 @@ void glsl_fork_join(glsl_lowering *lowering, glsl_fork *fork) {
     if (!fork->is_in_second_arm)
         glsl_fork_otherwise(lowering, fork);
     lowering->lanes = fork->before;
+    glsl_tally_join(lowering, fork->condition, &fork->tally_before, fork->other_tally);
     if (!fork->has_effects)
         return;
 
@@ -80,4 +87,5 @@ void glsl_fork_join(glsl_lowering *lowering, glsl_fork *fork) {
     lowering->saved.count = fork->saved;
     if (may_have_discarded)
         glsl_drop_discarded(lowering);
+    glsl_tally_discards(lowering);
 }

@@ -50,6 +50,8 @@ void glsl_compute_lookup(glsl_lowering *lowering, const glsl_expression *call,
     raster_value *operands = lookup.operands;
     operands[RASTER_LOOKUP_SAMPLER] = *scalars++;
     if (!(form & GLSL_MEASURES)) {
+        glsl_tally_texels(lowering,
+                          form & GLSL_FETCHES ? RASTER_NO_VALUE : operands[RASTER_LOOKUP_SAMPLER]);
         operands[RASTER_LOOKUP_REACHED] = lowering->lanes.reached;
         set_coordinates(lowering->arithmetic, call, scalars, operands);
         scalars += call->operands[1]->type->scalar_count;

@@ -51,6 +51,7 @@ static bool try_unrolling(glsl_lowering *lowering, const glsl_statement *loop) {
         return false;
     const uint32_t count = raster_builder_count(lowering->builder);
     const glsl_lanes lanes = lowering->lanes;
+    const glsl_tally tally = lowering->tally;
     const size_t saved = glsl_save_cells(lowering);
     const bool is_unrolled = run_rounds(lowering, loop);
     if (!is_unrolled) {
@@ -58,6 +59,7 @@ static bool try_unrolling(glsl_lowering *lowering, const glsl_statement *loop) {
                lowering->cells.count * sizeof(raster_value));
         raster_builder_rewind(lowering->builder, count);
         lowering->lanes = lanes;
+        lowering->tally = tally;
         lowering->resists_unrolling[loop->loop_index] = true;
     }
     lowering->saved.count = saved;
@@ -123,6 +125,39 @@ static void close_loop(glsl_lowering *lowering, raster_value ir_loop, round_stat
     cells[GLSL_DISCARDED] = BINARY(OR, initial[GLSL_DISCARDED], cells[GLSL_DISCARDED]);
 }
 
+/// The work of a loop, by raster_meter.
+typedef struct loop_work {
+    glsl_tally before;
+    raster_value so_far[RASTER_METER_COUNT], of_body[RASTER_METER_COUNT];
+} loop_work;
+
+static void begin_work(glsl_lowering *lowering, raster_value ir_loop, loop_work *work) {
+    glsl_arithmetic *arithmetic = lowering->arithmetic;
+    work->before = lowering->tally;
+    lowering->tally = (glsl_tally){.counted = lowering->tally.counted};
+    for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++)
+        work->so_far[meter] = BINARY(PHI, ir_loop, BITS(0));
+}
+
+/// Sums the rounds. The present tally is that of the step, which only the lanes that stay take.
+static void close_work(glsl_lowering *lowering, raster_value ir_loop, const loop_work *work,
+                       raster_value stays) {
+    glsl_arithmetic *arithmetic = lowering->arithmetic;
+    raster_value of_step[RASTER_METER_COUNT];
+    glsl_tally_take(lowering, of_step);
+    lowering->tally = work->before;
+    for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++) {
+        raster_value sum = work->so_far[meter];
+        if (work->of_body[meter])
+            sum = BINARY(INT_ADD, sum, work->of_body[meter]);
+        if (of_step[meter])
+            sum = BINARY(INT_ADD, sum, SELECT(stays, of_step[meter], BITS(0)));
+        BINARY(NEXT, work->so_far[meter], sum);
+        if (sum != work->so_far[meter])
+            glsl_tally_add(lowering, meter, BINARY(RESULT, ir_loop, sum));
+    }
+}
+
 static void emit_loop(glsl_lowering *lowering, const glsl_statement *loop) {
     glsl_arithmetic *arithmetic = lowering->arithmetic;
     const glsl_lanes entering = lowering->lanes;
@@ -131,21 +166,26 @@ static void emit_loop(glsl_lowering *lowering, const glsl_statement *loop) {
     lowering->visit++;
     add_phis_for(lowering, ir_loop, loop->mentions, loop->first_inner_variable);
     states.at_start = glsl_save_cells(lowering);
+    loop_work work;
+    begin_work(lowering, ir_loop, &work);
 
     lowering->loop_depth++;
     lowering->lanes.running = lowering->lanes.reached = TRUTH(true);
     const raster_value jumped = run_body(lowering, loop), stays = UNARY(NOT, jumped);
     states.after_body = glsl_save_cells(lowering);
+    glsl_tally_take(lowering, work.of_body);
     glsl_set_flag(lowering, GLSL_RETURNED, false);
     lowering->lanes = glsl_lanes_where(lowering, lowering->lanes, stays);
     raster_value continuing = BINARY(AND, run_step(lowering, loop), stays);
     continuing = BINARY(AND, continuing, UNARY(NOT, lowering->cells.items[GLSL_DISCARDED]));
     lowering->loop_depth--;
 
+    close_work(lowering, ir_loop, &work, stays);
     close_loop(lowering, ir_loop, states, jumped, continuing);
     lowering->saved.count = states.before_loop;
     lowering->lanes = entering;
     glsl_drop_discarded(lowering);
+    glsl_tally_discards(lowering);
 }
 
 void glsl_run_loop(glsl_lowering *lowering, const glsl_statement *loop) {

@@ -70,6 +70,15 @@ typedef struct glsl_lanes {
     raster_value reached; ///< Without those that were discarded.
 } glsl_lanes;
 
+/// The work of each lane since the start of the innermost branch or loop, by raster_meter. It is
+/// `sums`, and in the lanes that are `counted` also `pending` and `operations`. Most shaders never
+/// need `sums`, so their work is known once a draw. RASTER_NO_VALUE stands for zero.
+typedef struct glsl_tally {
+    raster_value sums[RASTER_METER_COUNT], pending[RASTER_METER_COUNT];
+    uint32_t operations;
+    raster_value counted; ///< False where a lane has been discarded.
+} glsl_tally;
+
 /// One pass over one stage.
 typedef struct glsl_lowering {
     glsl_linker *linker;
@@ -95,6 +104,7 @@ typedef struct glsl_lowering {
 
     glsl_pointer result; ///< Of the present function.
     glsl_lanes lanes;
+    glsl_tally tally;
     uint32_t depth;      ///< Of statements and expressions, through all calls.
     uint32_t loop_depth; ///< Of loops of the IR.
 } glsl_lowering;
@@ -181,6 +191,32 @@ void glsl_run_statement(glsl_lowering *lowering, const glsl_statement *statement
 
 void glsl_run_loop(glsl_lowering *lowering, const glsl_statement *loop);
 
+// weights.c
+
+/// The operations that an expression stands for, without those of its operands.
+uint32_t glsl_weight_of(const glsl_expression *expression);
+
+// tally.c
+
+/// Counts the texels of a filtered lookup in the sampler `slot`, or with none, one texel.
+void glsl_tally_texels(glsl_lowering *lowering, raster_value slot);
+
+/// Adds a value to a meter, in every lane.
+void glsl_tally_add(glsl_lowering *lowering, raster_meter meter, raster_value work);
+
+/// Stops counting in the lanes that have been discarded.
+void glsl_tally_discards(glsl_lowering *lowering);
+
+/// Gives what the meters read, and sets them to zero.
+void glsl_tally_take(glsl_lowering *lowering, raster_value totals[RASTER_METER_COUNT]);
+
+/// The tally that each arm of a branch starts from.
+glsl_tally glsl_tally_of_arm(glsl_lowering *lowering);
+
+/// Ends a branch. The present tally is that of the arm for a false condition.
+void glsl_tally_join(glsl_lowering *lowering, raster_value condition, const glsl_tally *before,
+                     glsl_tally if_true);
+
 // fork.c
 
 /// Pushes a copy of the cells, and returns where it starts in `saved`.
@@ -190,6 +226,7 @@ size_t glsl_save_cells(glsl_lowering *lowering);
 typedef struct glsl_fork {
     raster_value condition;
     glsl_lanes before;
+    glsl_tally tally_before, other_tally; ///< The latter is that of the arm that is not running.
     size_t saved;
     bool is_constant, is_true;
     bool has_effects;

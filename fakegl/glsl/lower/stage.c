@@ -4,6 +4,7 @@
 
 enum {
     MAX_DEPTH = 8192,
+    INPUT_WEIGHT = 2, ///< The operations that fetching or interpolating a scalar counts as.
 };
 
 void glsl_refuse_size(glsl_lowering *lowering, int limit, const char *what) {
@@ -55,6 +56,8 @@ static void read_input(glsl_lowering *lowering, const glsl_variable *variable, u
             lowering->builder, op, slot_of_scalar(variable, first, i, is_vertex), RASTER_NO_VALUE);
     glsl_store(lowering, &lowering->bindings[variable->index].pointer, 0);
     lowering->stack.count = 0;
+    if (variable->is_active && !variable->is_flat)
+        lowering->tally.operations += INPUT_WEIGHT * variable->type->scalar_count;
 }
 
 static void bind_global(glsl_lowering *lowering, const glsl_variable *global) {
@@ -122,6 +125,7 @@ static void run_pass(glsl_lowering *lowering, const bool *wanted) {
     glsl_spend(lowering, unit->variable_count);
     make_scratch(lowering);
     lowering->lanes.running = lowering->lanes.reached = raster_emit_truth(lowering->builder, true);
+    lowering->tally.counted = lowering->lanes.reached;
     glsl_new_cells(lowering, &flags);
     for (uint32_t i = 0; i < unit->global_count; i++)
         bind_global(lowering, unit->globals[i]);
@@ -133,6 +137,10 @@ static void run_pass(glsl_lowering *lowering, const bool *wanted) {
     }
     raster_builder_output(lowering->builder, RASTER_OUTPUT_DISCARD,
                           lowering->cells.items[GLSL_DISCARDED]);
+    raster_value work[RASTER_METER_COUNT];
+    glsl_tally_take(lowering, work);
+    for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++)
+        raster_builder_output(lowering->builder, RASTER_OUTPUT_METERS + meter, work[meter]);
     glsl_spend(lowering, 0);
 }
 

@@ -154,7 +154,10 @@ void glsl_run_statement(glsl_lowering *lowering, const glsl_statement *statement
     case GLSL_BREAK: glsl_set_flag(lowering, GLSL_BROKE, true); break;
     case GLSL_CONTINUE: glsl_set_flag(lowering, GLSL_CONTINUED, true); break;
     case GLSL_RETURN: run_return(lowering, statement); break;
-    case GLSL_DISCARD: glsl_set_flag(lowering, GLSL_DISCARDED, true); break;
+    case GLSL_DISCARD:
+        glsl_set_flag(lowering, GLSL_DISCARDED, true);
+        glsl_tally_discards(lowering);
+        break;
     default: break; // The rest speak only to the checker.
     }
 }

@@ -6,7 +6,7 @@
 
 #include "fakegl/driver.h"
 
-/// Costs. All but the last three only grow, so a reading serves as a mark to count from.
+/// Costs. All but the `live_` and `peak_` ones only grow, so a reading is a mark to count from.
 typedef struct fakegl_counters {
     uint64_t frames;
     uint64_t calls; ///< GL calls; EGL's are not counted.
@@ -32,7 +32,14 @@ typedef struct fakegl_counters {
     uint64_t live_objects; ///< Not counting those of lost contexts.
     uint64_t live_bytes;   ///< Their storage.
     uint64_t peak_bytes;   ///< The most that `live_bytes` has been.
-    uint64_t reserved[8];  ///< Room for later counters.
+    /// The sum of the next five, in units of about one scalar operation. See fakegl/work.h.
+    uint64_t gpu_work;
+    uint64_t vertex_work;    ///< Vertices, and the operations of their shaders.
+    uint64_t primitive_work; ///< Primitives, drawn or not.
+    uint64_t fragment_work;  ///< Shaded pixels, and the operations of their shaders.
+    uint64_t texel_work;     ///< Texels that shaders, blits and mipmaps filter.
+    uint64_t sample_work;    ///< Samples that are tested, written, blended or cleared.
+    uint64_t reserved[2];    ///< Room for later counters.
 } fakegl_counters;
 
 /// The totals so far.

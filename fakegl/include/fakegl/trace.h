@@ -25,6 +25,10 @@ ASSAY_API void fakegl_trace_close(fakegl_trace *trace);
 /// Whether the program got to close the trace, which one that crashes or is killed does not.
 ASSAY_API bool fakegl_trace_is_complete(const fakegl_trace *trace);
 
+/// Whether the trace has the counter at a position, as far as it has been read. One that is older
+/// than the counter reads 0 there.
+ASSAY_API bool fakegl_trace_has_counter(const fakegl_trace *trace, size_t index);
+
 /// The kinds of entry in a trace.
 typedef enum fakegl_trace_item_kind {
     FAKEGL_TRACE_END,   ///< There are no more.
@@ -53,7 +57,7 @@ typedef struct fakegl_frame {
     uint32_t width, height;   ///< Zero if the frame has no image, as when its context was lost.
     const uint8_t *pixels;    ///< RGBA8 as the framebuffer holds it, from the top row down.
     fakegl_counters counters; ///< Of this frame alone, as the fake driver counted them now...
-    fakegl_counters recorded; ///< ...and as the trace has them.
+    fakegl_counters recorded; ///< ...and as the trace has them, or the same where it has none.
 } fakegl_frame;
 
 /// How to replay a trace. Zero is the default everywhere.

@@ -112,6 +112,8 @@ typedef struct raster_draw_desc {
     uint32_t first;          ///< The first vertex, when there are no indices.
     uint32_t count;          ///< Vertices, or indices, of each instance.
     uint32_t instance_count; ///< 0 draws nothing.
+    /// How many vertices lie from the least index to the greatest; 0 if that is not known.
+    uint32_t vertex_range;
     /// Sampler slots, as bits, that give RASTER_EVENT_SAMPLED: incomplete textures, say.
     uint32_t watched_samplers;
     raster_feedback *feedback; ///< May be NULL.

@@ -38,7 +38,10 @@ typedef enum raster_stage {
 enum {
     RASTER_MAX_VARYINGS = 64, ///< Scalars that pass from one stage to the next.
     RASTER_MAX_SAMPLERS = 32, ///< Both stages share one numbering.
-    RASTER_MAX_BLOCKS = 25,   ///< Likewise: the default block, then the uniform blocks.
+    /// Likewise: the default block, then the uniform blocks, then RASTER_TEXEL_BLOCK.
+    RASTER_MAX_BLOCKS = 26,
+    /// A word for each sampler slot: the texels that one lookup there is counted as filtering.
+    RASTER_TEXEL_BLOCK = RASTER_MAX_BLOCKS - 1,
     RASTER_MAX_OPERANDS = 13,
     RASTER_MAX_SCRATCH_WORDS = 1 << 16, ///< In all of its scratch arrays, for one lane.
 };
@@ -58,6 +61,13 @@ typedef enum raster_input {
     RASTER_INPUT_COUNT,
 } raster_input;
 
+/// What a shader counts of its own work, in each lane, along the path that the lane takes.
+typedef enum raster_meter {
+    RASTER_METER_OPERATIONS,
+    RASTER_METER_TEXELS,
+    RASTER_METER_COUNT,
+} raster_meter;
+
 /// Output slots. Below the named ones: varyings in a vertex shader (those that only transform
 /// feedback takes come last), and 4 * draw buffer + channel in a fragment shader.
 typedef enum raster_output {
@@ -68,7 +78,8 @@ typedef enum raster_output {
     RASTER_OUTPUT_POINT_SIZE,
     RASTER_OUTPUT_DEPTH,
     RASTER_OUTPUT_DISCARD, ///< A truth value. A discarded lane goes on as a helper.
-    RASTER_OUTPUT_COUNT,
+    RASTER_OUTPUT_METERS,  ///< An integer for each raster_meter; none stands for zero.
+    RASTER_OUTPUT_COUNT = RASTER_OUTPUT_METERS + RASTER_METER_COUNT,
 } raster_output;
 
 /// What an instruction does with its operands a, b, c, d.

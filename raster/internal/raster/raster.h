@@ -88,6 +88,22 @@ typedef struct raster_probe_hit {
     float before[4], after[4];
 } raster_probe_hit;
 
+/// What a draw or a clear had to do. It depends on the calls alone.
+typedef struct raster_work {
+    /// Runs of the vertex shader: in each instance, one a vertex, or an index within
+    /// `vertex_range`.
+    uint64_t vertices;
+    uint64_t primitives;
+    uint64_t vertex_meters[RASTER_METER_COUNT];
+    /// Runs of the fragment shader, without helpers and the pixels that early tests reject.
+    uint64_t pixels;
+    uint64_t fragment_meters[RASTER_METER_COUNT];
+    uint64_t tested;  ///< Samples, once for a depth test and once for a stencil test.
+    uint64_t written; ///< Samples, once for each colour target.
+    uint64_t blended; ///< Those of them that were blended.
+    uint64_t cleared; ///< Samples, once for each image.
+} raster_work;
+
 /// Where reports go. They come on the calling thread, in submission order, when their draw
 /// completes: in `raster_finish` at the latest, and at a call that depends on the calls alone. A
 /// callback must not call into the context.
@@ -95,6 +111,7 @@ typedef struct raster_observer {
     void (*on_event)(void *user, const raster_event *event);       ///< May be NULL.
     void (*on_probe_hit)(void *user, const raster_probe_hit *hit); ///< May be NULL.
     void *user;
+    void (*on_work)(void *user, uint64_t tag, const raster_work *work); ///< May be NULL.
 } raster_observer;
 
 /// How much of the pipeline runs.

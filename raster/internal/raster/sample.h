@@ -169,6 +169,20 @@ struct raster_sampler {
 void raster_sampler_prepare(raster_sampler *sampler, const raster_texture_view *view,
                             const raster_sampler_state *state, assay_isa isa, bool fast_paths);
 
+/// The texels that one filtered lookup counts as, whatever its level of detail.
+static inline uint32_t raster_sampler_texels(const raster_sampler *sampler) {
+    const raster_sampler_state *state = &sampler->state;
+    if (!sampler->view.images)
+        return 1;
+    const bool has_levels = state->mip_filter != RASTER_MIP_NONE && sampler->view.level_count > 1;
+    uint32_t texels = 1;
+    if (state->mag_filter == RASTER_FILTER_LINEAR || state->min_filter == RASTER_FILTER_LINEAR)
+        texels = sampler->view.shape == RASTER_TEXTURE_3D ? 8 : 4;
+    if (has_levels && state->mip_filter == RASTER_MIP_LINEAR)
+        texels *= 2;
+    return state->max_anisotropy > 1.0f ? 2 * texels : texels;
+}
+
 /// Filters texels: GLSL's texture, textureLod, textureGrad and their Offset forms.
 static inline unsigned raster_sample(const raster_sampler *sampler, const raster_lookup *lookup) {
     return sampler->sample(sampler, lookup);

@@ -55,7 +55,7 @@ static void counters_between_marks_are_of_the_calls_between(void **state) {
         .peak_bytes = 100,
     };
     const fakegl_counters counted = since(opened, &mark);
-    for (size_t i = 0; fakegl_counter_name(i); i++)
+    for (size_t i = 0; strcmp(fakegl_counter_name(i), "gpu_work") != 0; i++) // see work_test.c
         if (fakegl_counter_value(&counted, i) != fakegl_counter_value(&expected, i))
             fail_msg("%s is %lu", fakegl_counter_name(i), fakegl_counter_value(&counted, i));
 }

@@ -1,0 +1,86 @@
+/// Counts the work of the tile stage, so that every path gives the same figures. For kernels.
+#pragma once
+
+#include "tile/coverage.h"
+
+/// How much some quads cover.
+typedef struct raster_extent {
+    uint32_t pixels, samples;
+} raster_extent;
+
+/// Measures a list of quads. Here a lane is a whole quad.
+ASSAY_INLINE raster_extent raster_extent_of(const raster_tile *tile, const raster_quad *quads,
+                                            uint32_t count) {
+    raster_extent extent = {0};
+    if (tile->layout->samples > 1) {
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t bits = quads[i] >> RASTER_COVERAGE_SHIFT, halves = bits | bits >> 8;
+            extent.samples += (uint32_t)__builtin_popcount(bits);
+            extent.pixels += (uint32_t)__builtin_popcount((halves | halves >> 4) & 15);
+        }
+        return extent;
+    }
+    vu32 pixels = {0};
+    for (uint32_t i = 0; i < count; i += ASSAY_LANES) {
+        const vu32 present = (vu32)(vi32_iota() < (int32_t)(count - i));
+        const vu32 bits = vu32_load(quads + i) >> RASTER_COVERAGE_SHIFT & present;
+        const vu32 pairs = bits - (bits >> 1 & 5);
+        pixels += (pairs & 3) + (pairs >> 2);
+    }
+    extent.pixels = extent.samples = (uint32_t)raster_sum((vi32)pixels);
+    return extent;
+}
+
+/// Counts a fused primitive that covers `covered` samples, of which the tests leave `passed`.
+ASSAY_INLINE void raster_count_fused(raster_tile *tile, const raster_primitive *primitive,
+                                     uint32_t covered, raster_extent passed) {
+    tile->fused_fragments += covered;
+    tile->tallies[RASTER_TALLY_COVERED] += covered;
+    tile->tallies[RASTER_TALLY_PASSED] += passed.samples;
+    tile->tallies[RASTER_TALLY_PIXELS] += passed.pixels;
+    RASTER_UNROLL
+    for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++)
+        tile->tallies[RASTER_TALLY_METERS + meter] +=
+            (uint64_t)passed.pixels * raster_fused_work(primitive, meter);
+}
+
+/// Sums a register over the pixels that the queue covers.
+static inline uint64_t raster_sum_covered(const raster_queue *queue, const raster_scalar *lanes) {
+    vu32 whole = {0}, high = {0}; // `whole` may wrap, and `high` tells by how much
+    for (uint32_t i = 0; i < queue->quad_count; i += RASTER_VECTOR_QUADS) {
+        const vu32 any_sample = raster_lane_bits(queue->quad_count - i) * RASTER_PIXEL_SAMPLES;
+        const vu32 is_covered = (vu32)((raster_spread(queue->quads + i) & any_sample) != 0);
+        const vu32 values = vu32_load(lanes + i * RASTER_QUAD_PIXELS) & is_covered;
+        whole += values;
+        high += values >> 16;
+    }
+    const uint64_t upper = (uint64_t)raster_sum((vi32)high) << 16;
+    return upper + (uint32_t)raster_sum((vi32)(whole - (high << 16)));
+}
+
+/// Counts the shading of the pixels that the queue, which has been shaded, covers at present.
+static inline raster_extent raster_count_shaded(raster_tile *tile) {
+    const raster_fragment_ports *ports = &tile->command->draw.pipeline->ports;
+    const raster_extent extent = raster_extent_of(tile, tile->queue.quads, tile->queue.quad_count);
+    tile->tallies[RASTER_TALLY_PIXELS] += extent.pixels;
+    for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++) {
+        if (ports->meters[meter] == RASTER_ABSENT)
+            continue;
+        const raster_scalar *lanes = tile->scratch + ports->meters[meter];
+        tile->tallies[RASTER_TALLY_METERS + meter] += ports->varying_meters >> meter & 1
+                                                          ? raster_sum_covered(&tile->queue, lanes)
+                                                          : (uint64_t)lanes[0].u * extent.pixels;
+    }
+    return extent;
+}
+
+/// Hands the tile's tallies to its current command.
+static inline void raster_report_tallies(raster_tile *tile) {
+    if (tile->tallies[RASTER_TALLY_COVERED] == 0)
+        return;
+    for (raster_tally i = 0; i < RASTER_TALLY_COUNT; i++) {
+        atomic_fetch_add_explicit(&tile->command->report.tallies[i], tile->tallies[i],
+                                  memory_order_relaxed);
+        tile->tallies[i] = 0;
+    }
+}
