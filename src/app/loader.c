@@ -101,8 +101,9 @@ static assay_status make_resource(assay_loader *loader, assay_asset *asset) {
     const assay_status status = asset->type->load(source, &asset->resource);
     loader->loading = asset->wanted_by;
     asset->wanted_by = NULL;
-    if (status == source->error->status &&
-        !strncmp(source->error->message, source->path, strlen(source->path)))
+    if (status == ASSAY_OK ||
+        (status == source->error->status &&
+         !strncmp(source->error->message, source->path, strlen(source->path))))
         return status;
     return assay_fail_within(source->error, status, "%s", source->path);
 }

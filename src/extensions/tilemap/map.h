@@ -198,9 +198,10 @@ int32_t assay_tiled_chunk_index(double coordinate, int32_t chunk_size);
 assay_status assay_tiled_add_shape(const assay_tilemap_desc *desc, const tiled_layer *layer,
                                    const tiled_object *object, assay_node parent);
 
-/// Makes `node` the box of a text object, with the text in white as its children.
+/// Makes `node` the box of a text object, with the text in white as its children. It warns of a
+/// family that has no font, unless `warned` is set, and then sets that.
 assay_status assay_tiled_set_text(const assay_tilemap_desc *desc, const tiled_object *object,
-                                  assay_node node);
+                                  assay_node node, bool *warned);
 
 /// The asset types: the map's, and those of the files that maps refer to.
 extern const assay_asset_type assay_tiled_map_asset, assay_tiled_tileset_asset,

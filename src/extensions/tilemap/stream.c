@@ -43,6 +43,7 @@ struct assay_tilemap {
     assay_tile *tiles; ///< room to build a chunk in
     uint32_t tile_room;
     uint64_t now;
+    bool warned_of_font;
     assay_tilemap_counters counters;
 };
 
@@ -172,11 +173,12 @@ static bool are_alike(const tiled_object *a, const tiled_object *b) {
 }
 
 /// Shapes and text never change, so their nodes are made once.
-static assay_status add_figures(const assay_tilemap_desc *desc, const tiled_layer *layer,
-                                resident *it) {
+static assay_status add_figures(assay_tilemap *tilemap, const tiled_layer *layer, resident *it) {
+    const assay_tilemap_desc *desc = &tilemap->desc;
     it->lasts = (tiled_period){0, UINT64_MAX};
     if (layer->objects[it->chunk].form == TILED_TEXT)
-        return assay_tiled_set_text(desc, &layer->objects[it->chunk], it->node);
+        return assay_tiled_set_text(desc, &layer->objects[it->chunk], it->node,
+                                    &tilemap->warned_of_font);
     for (uint32_t at = it->chunk; at < it->end; at++)
         ASSAY_TRY(assay_tiled_add_shape(desc, layer, &layer->objects[at], it->node));
     return ASSAY_OK;
@@ -196,7 +198,7 @@ static assay_status load_objects(assay_tilemap *tilemap, shown_layer *layer) {
         resident *it = &layer->residents[layer->resident_count - 1];
         it->end = end;
         if (!source->objects[first].tileset)
-            ASSAY_TRY(assay_fail_within(desc->error, add_figures(desc, source, it),
+            ASSAY_TRY(assay_fail_within(desc->error, add_figures(tilemap, source, it),
                                         "%s: layer \"%s\"", desc->map->path, source->name));
     }
     return ASSAY_OK;

@@ -32,7 +32,7 @@ static const stand_in *stand_in_for(const char *family) {
 
 /// Tiled takes a font of the machine that it runs on. Ours are the same files everywhere.
 static assay_status load_stand_in(const assay_tilemap_desc *desc, const tiled_text *text,
-                                  assay_font **font) {
+                                  bool *warned, assay_font **font) {
     const stand_in *family = stand_in_for(text->family);
     char path[sizeof DEJAVU_DIR + 64];
     snprintf(path, sizeof path, "%s/DejaVu%s%s%s%s.ttf", DEJAVU_DIR, family->file,
@@ -44,16 +44,18 @@ static assay_status load_stand_in(const assay_tilemap_desc *desc, const tiled_te
         desc->error, assay_asset_load(desc->map->application, &request, &loaded),
         "text in \"%s\" needs an entry in `fonts`, or the DejaVu fonts", text->family));
     *font = loaded;
-    if (strcasecmp(text->family, family->name) != 0 &&
-        strcasecmp(text->family, family->generic) != 0)
-        assay_application_log(desc->map->application,
-                              "%s: text in \"%s\" is set in %s; `fonts` can give its own file",
-                              desc->map->path, text->family, family->name);
+    if (*warned || strcasecmp(text->family, family->name) == 0 ||
+        strcasecmp(text->family, family->generic) == 0)
+        return ASSAY_OK;
+    *warned = true;
+    assay_application_log(desc->map->application,
+                          "%s: text in \"%s\" is set in %s; `fonts` can give each family its file",
+                          desc->map->path, text->family, family->name);
     return ASSAY_OK;
 }
 
 static assay_status choose_font(const assay_tilemap_desc *desc, const tiled_text *text,
-                                assay_font **font) {
+                                bool *warned, assay_font **font) {
     bool has_family = false;
     for (uint32_t at = 0; at < desc->font_count; at++) {
         const assay_tilemap_font *given = &desc->fonts[at];
@@ -65,7 +67,7 @@ static assay_status choose_font(const assay_tilemap_desc *desc, const tiled_text
             return ASSAY_OK;
     }
     if (!has_family)
-        return load_stand_in(desc, text, font);
+        return load_stand_in(desc, text, warned, font);
     return assay_fail(desc->error, ASSAY_ERROR_NOT_FOUND, "`fonts` has no %s%s \"%s\"",
                       text->is_bold ? "bold" : "regular", text->is_italic ? " italic" : "",
                       text->family);
@@ -94,7 +96,7 @@ static assay_status add_rules(const assay_tilemap_desc *desc, const assay_text_b
 
 /// Lines are a whole number of pixels apart, as in Tiled.
 static assay_status make_block(const assay_tilemap_desc *desc, const tiled_object *object,
-                               assay_text_block *block) {
+                               bool *warned, assay_text_block *block) {
     const tiled_text *text = object->text;
     *block = (assay_text_block){{&assay_text_block_class, .blend = desc->blend},
                                 .text = " ",
@@ -102,7 +104,7 @@ static assay_status make_block(const assay_tilemap_desc *desc, const tiled_objec
                                 .align = text->align,
                                 .features = text->is_kerned ? NULL : "-kern"};
     assay_text_metrics one_line;
-    ASSAY_TRY(choose_font(desc, text, &block->font));
+    ASSAY_TRY(choose_font(desc, text, warned, &block->font));
     ASSAY_TRY(assay_text_block_measure(block, &one_line, desc->error));
     block->line_height = floorf(one_line.box.height + 0.5f) / block->size;
     block->width = text->wraps ? object->size.x : 0;
@@ -111,14 +113,14 @@ static assay_status make_block(const assay_tilemap_desc *desc, const tiled_objec
 }
 
 assay_status assay_tiled_set_text(const assay_tilemap_desc *desc, const tiled_object *object,
-                                  assay_node node) {
+                                  assay_node node, bool *warned) {
     const tiled_text *text = object->text;
     const assay_vec2 box = object->size;
     if (!(box.x > 0 && box.y > 0))
         return ASSAY_OK;
     assay_text_block block;
     assay_text_metrics metrics;
-    ASSAY_TRY(make_block(desc, object, &block));
+    ASSAY_TRY(make_block(desc, object, warned, &block));
     ASSAY_TRY(assay_text_block_measure(&block, &metrics, desc->error));
     const assay_vec2 spare = {box.x - metrics.box.width, box.y - metrics.box.height};
     const float indent = text->align == ASSAY_ALIGN_RIGHT    ? 1
