@@ -107,7 +107,8 @@ assay_status assay_file_register_node(assay_scene_file *file, assay_node node,
 static assay_status blame_once(assay_value object, assay_status status) {
     const assay_error *error = object.document->error;
     const char *path = object.document->path;
-    const bool placed = error->status == status && !strncmp(error->message, path, strlen(path));
+    const bool placed = status != ASSAY_OK && error->status == status &&
+                        !strncmp(error->message, path, strlen(path));
     return placed ? status : assay_value_blame(object, status);
 }
 
