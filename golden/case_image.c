@@ -1,8 +1,6 @@
 // The images of a case: holding them against goldens, and keeping the evidence of a difference.
 #include "state.h"
 
-#include "formats/image.h"
-
 #include <float.h>
 #include <inttypes.h>
 
@@ -33,7 +31,9 @@ static void keep_comparison(golden_case *test, json_t *entry, const golden_image
     if (!test->suite->desc.report_dir ||
         json_array_size(json_object_get(test->result, "images")) >= GOLDEN_MOST_PICTURED)
         return;
-    keep(test, entry, "expected", expected);
+    golden_image bare = *expected;
+    bare.draw_record = NULL;
+    keep(test, entry, "expected", &bare);
     assay_image picture;
     assay_error error = {0};
     const assay_status status =
@@ -157,14 +157,14 @@ golden_difference golden_case_compare(golden_case *test, const char *title,
     keep(test, entry, "actual", actual);
     keep_comparison(test, entry, expected, actual, tolerance);
     golden_case_append(test, "images", entry);
+    golden_case_explain(test, expected, actual, tolerance, &found);
     return found;
 }
 
 static void draft_image(golden_case *test, const char *path, const golden_image *image) {
-    const assay_image picture = {image->width, image->height, (uint8_t *)image->samples};
     assay_bytes encoded;
     assay_error error = {0};
-    if (golden_case_check(test, assay_png_encode(&picture, image->texels, &encoded, &error),
+    if (golden_case_check(test, golden_image_encode(image, &encoded, &error),
                           &error))
         golden_case_draft(test, path, GOLDEN_FILE_GOLDEN_IMAGE, encoded);
 }
@@ -205,6 +205,8 @@ golden_region golden_case_hold_image(golden_case *test, const char *path, const 
     const bool is_identical = found.matches && found.pixels + found.tolerated == 0;
     const bool is_written = golden_case_may_write(test, standing) && !is_identical;
     const bool fails = !is_written && standing != GOLDEN_CURRENT;
+    if (test->recorder && (is_written || fails))
+        actual.draw_record = test->recorder(test->recorder_user);
     if (is_written)
         draft_image(test, path, &actual);
     if (fails) {
@@ -213,9 +215,18 @@ golden_region golden_case_hold_image(golden_case *test, const char *path, const 
         if (standing == GOLDEN_CHANGED)
             keep_comparison(test, entry, &expected, &actual, tolerance);
         golden_case_append(test, "images", entry);
+        if (json_array_size(json_object_get(test->result, "images")) <= GOLDEN_MOST_PICTURED)
+            golden_case_explain(test, &expected, &actual, tolerance, &found);
     }
     golden_image_destroy(&expected);
     return fails ? found.box : (golden_region){0};
+}
+
+void golden_case_record_draws(golden_case *test, golden_draw_recorder *recorder, void *user) {
+    if (!test)
+        return;
+    test->recorder = recorder;
+    test->recorder_user = user;
 }
 
 const golden_region *golden_case_changed_pixel(const golden_case *test, size_t index) {

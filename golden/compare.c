@@ -1,6 +1,11 @@
 // Judges each pixel of two images, then counts or draws the judgements.
 #include "image.h"
 
+/// Along the longer side of a `golden_change_map`.
+enum {
+    MOST_MAP_CELLS = 1024
+};
+
 typedef struct comparison {
     const golden_image *expected, *actual;
     golden_tolerance tolerance;
@@ -186,6 +191,29 @@ size_t golden_sample_difference(const golden_image *expected, const golden_image
         }
     }
     return count;
+}
+
+bool golden_map_difference(const golden_image *expected, const golden_image *actual,
+                           const golden_tolerance *tolerance, const golden_difference *found,
+                           golden_change_map *map) {
+    const comparison pair = start(expected, actual, tolerance);
+    const uint32_t cell = (ASSAY_MAX(pair.width, pair.height) - 1) / MOST_MAP_CELLS + 1;
+    const size_t pitch = (pair.width - 1) / cell + 2, rows = (pair.height - 1) / cell + 2;
+    uint32_t *sums = assay_allocate(pitch * rows, sizeof *sums);
+    *map = (golden_change_map){sums, pitch, (int32_t)pair.width, (int32_t)pair.height, (int32_t)cell};
+    if (!sums)
+        return false;
+    const golden_region box = found->box;
+    for (uint32_t y = box.y; y < box.y + box.height; y++) {
+        for (uint32_t x = box.x; x < box.x + box.width; x++) {
+            uint32_t delta;
+            sums[(y / cell + 1) * pitch + x / cell + 1] += judge(&pair, x, y, &delta) >= PIXEL_DIFFERS;
+        }
+    }
+    for (size_t y = 1; y < rows; y++)
+        for (uint32_t *at = sums + y * pitch + 1; at < sums + (y + 1) * pitch; at++)
+            *at += at[-1] + *(at - pitch) - *(at - pitch - 1);
+    return true;
 }
 
 /// A pale grey that still shows the picture's shapes.

@@ -2,6 +2,7 @@
 #include "image.h"
 
 #include "base/file.h"
+#include "causes/record.h"
 #include "formats/image.h"
 
 #include <stdio.h>
@@ -20,10 +21,14 @@ assay_status golden_image_load(const char *path, golden_image *image, assay_erro
     assay_bytes bytes;
     ASSAY_TRY(assay_file_read(path, ASSAY_IMAGE_MAX_FILE_SIZE, &bytes, error));
     assay_png png;
-    const assay_status status = assay_png_decode(bytes.items, bytes.count, true, &png, error);
+    assay_status status = assay_png_decode(bytes.items, bytes.count, true, &png, error);
+    char *record = NULL;
+    if (status == ASSAY_OK && !assay_png_read_record(bytes.items, bytes.count, &record)) {
+        assay_png_free(&png);
+        status = assay_fail_memory(error);
+    }
     ASSAY_ARRAY_FREE(&bytes);
-    *image =
-        (golden_image){png.width, png.height, png.samples, png.depth == 16, .texels = png.texels};
+    *image = (golden_image){png.width, png.height, png.samples, png.depth == 16, .texels = png.texels, .draw_record = record};
     name_color_chunks(png.color_chunks, image);
     return assay_fail_within(error, status, "%s", path);
 }
@@ -31,13 +36,31 @@ assay_status golden_image_load(const char *path, golden_image *image, assay_erro
 void golden_image_destroy(golden_image *image) {
     assay_free((void *)image->samples);
     assay_free((void *)image->texels.values);
+    assay_free((void *)image->draw_record);
     *image = (golden_image){0};
 }
 
+assay_status golden_image_encode(const golden_image *image, assay_bytes *png, assay_error *error) {
+    const assay_image picture = {image->width, image->height, (uint8_t *)image->samples};
+    ASSAY_TRY(assay_png_encode(&picture, image->texels, png, error));
+    if (!image->draw_record || golden_draw_record_store(image->draw_record, png))
+        return ASSAY_OK;
+    ASSAY_ARRAY_FREE(png);
+    return assay_fail_memory(error);
+}
+
+static assay_status save_as_it_is(const char *path, const golden_image *image, assay_error *error) {
+    assay_bytes png;
+    ASSAY_TRY(assay_fail_within(error, golden_image_encode(image, &png, error), "%s", path));
+    const assay_status status = assay_file_write(path, png.items, png.count, error);
+    ASSAY_ARRAY_FREE(&png);
+    return status;
+}
+
 assay_status golden_image_save(const char *path, const golden_image *image, assay_error *error) {
-    assay_image narrow = {image->width, image->height, (uint8_t *)image->samples};
     if (!image->is_16_bit)
-        return assay_image_save_texels(path, &narrow, image->texels, error);
+        return save_as_it_is(path, image, error);
+    assay_image narrow;
     ASSAY_TRY(assay_image_create(image->width, image->height, &narrow, error));
     const uint16_t *wide = image->samples;
     for (size_t at = 0; at < (size_t)image->width * image->height * 4; at++)

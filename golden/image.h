@@ -61,7 +61,10 @@ double golden_texel_at(const golden_image *image, uint32_t x, uint32_t y, uint32
 /// The word for a type in records and messages: "8-bit", "float", "int" or "uint".
 const char *golden_texel_type_name(assay_texel_type type);
 
-/// Writes an image as an 8-bit PNG, with its texels.
+/// Encodes an 8-bit image as PNG, with its texels and its draw record. The caller frees the array.
+assay_status golden_image_encode(const golden_image *image, assay_bytes *png, assay_error *error);
+
+/// Writes any image so.
 assay_status golden_image_save(const char *path, const golden_image *image, assay_error *error);
 
 enum {
@@ -72,3 +75,15 @@ enum {
 size_t golden_sample_difference(const golden_image *expected, const golden_image *actual,
                                 const golden_tolerance *tolerance, const golden_difference *found,
                                 golden_region samples[GOLDEN_SAMPLED_PIXELS]);
+
+/// Where the pixels differ: how many do above and to the left of each corner of a grid.
+typedef struct golden_change_map {
+    uint32_t *sums;
+    size_t pitch;
+    int32_t width, height, cell; ///< in pixels
+} golden_change_map;
+
+/// Maps a difference. False if memory ran out. The caller frees `sums`.
+bool golden_map_difference(const golden_image *expected, const golden_image *actual,
+                           const golden_tolerance *tolerance, const golden_difference *found,
+                           golden_change_map *map);

@@ -89,6 +89,8 @@ struct golden_case {
     json_t *painters; ///< where `golden_case_blame` adds; NULL before any image has failed
     golden_region changed[GOLDEN_SAMPLED_PIXELS];
     size_t changed_count;
+    golden_draw_recorder *recorder;
+    void *recorder_user;
     size_t cause_count; ///< of the latest image that failed
     ASSAY_ARRAY(golden_draft) drafts;
     FILE *spool;
@@ -147,6 +149,11 @@ void golden_case_use(golden_case *test, const char *path);
 /// Holds an image against the golden at `path`. Returns what `golden_case_frame` does.
 golden_region golden_case_hold_image(golden_case *test, const char *path, const char *title,
                                      golden_image actual, const golden_tolerance *tolerance);
+
+/// Adds the causes of a difference, if both images have draw records.
+void golden_case_explain(golden_case *test, const golden_image *expected,
+                         const golden_image *actual, const golden_tolerance *tolerance,
+                         const golden_difference *found);
 
 /// Reads the case's `*.expected.json`.
 void golden_record_open(golden_case *test);

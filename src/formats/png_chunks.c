@@ -1,4 +1,4 @@
-// Assay's private PNG chunks: its mark, and the exact texels behind a picture.
+// Assay's private PNG chunks: its mark, the exact texels behind a picture, and its draw record.
 //
 // Their names say "unsafe to copy", so an editor that changes the picture drops them.
 #include "png_chunks.h"
@@ -11,7 +11,9 @@
 enum {
     SIGNATURE_SIZE = 8,
     FIELD_SIZE = 4,                 ///< of a chunk's length, name and CRC
-    CHUNK_OVERHEAD = 3 * FIELD_SIZE ///< and so the size of IEND
+    CHUNK_OVERHEAD = 3 * FIELD_SIZE, ///< and so the size of IEND
+    RECORD_LEVEL = 8,
+    MOST_DEFLATION = 1032, ///< No stream inflates to more than so many times its size.
 };
 
 /// It says that Assay wrote the file, comes just before the IEND, and holds a `mark`.
@@ -26,6 +28,9 @@ typedef struct mark {
 /// A byte for the `assay_texel_type`, then a zlib stream of 16 planes: byte 0 of each little-endian
 /// texel, byte 1 of each, and so on. Planes pack several times smaller than whole texels.
 static const char texel_chunk[] = "teXL";
+
+/// The length of the text, as a field, then a zlib stream of it.
+static const char record_chunk[] = "drAW";
 
 static uint32_t read_field(const uint8_t *field) {
     return (uint32_t)field[0] << 24 | (uint32_t)field[1] << 16 | (uint32_t)field[2] << 8 | field[3];
@@ -99,6 +104,60 @@ bool assay_png_add_chunks(assay_bytes *png, assay_texels texels, size_t count,
                        digest->type,
                        XXH3_64bits(png->items, png->count - CHUNK_OVERHEAD)};
     return add_chunk(png, mark_chunk, &made, sizeof made);
+}
+
+/// Puts a chunk before the mark, which then vouches for that too.
+static bool add_marked_chunk(assay_bytes *png, const char *name, const void *data, size_t size) {
+    if (!ASSAY_RESERVE(png, png->count + CHUNK_OVERHEAD + size))
+        return false;
+    mark made;
+    png->count -= CHUNK_OVERHEAD + sizeof made;
+    uint8_t *old = png->items + png->count - CHUNK_OVERHEAD;
+    memcpy(&made, assay_png_chunk_data(old), sizeof made);
+    memcpy(old, old + CHUNK_OVERHEAD + sizeof made, CHUNK_OVERHEAD);
+    add_chunk(png, name, data, size);
+    made.file_hash = XXH3_64bits(png->items, png->count - CHUNK_OVERHEAD);
+    return add_chunk(png, mark_chunk, &made, sizeof made);
+}
+
+assay_status assay_png_add_record(assay_bytes *png, const char *record, size_t room) {
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(RECORD_LEVEL);
+    uint8_t *data = assay_reallocate(NULL, room, 1);
+    assay_status status = ASSAY_ERROR_MEMORY;
+    if (compressor && data) {
+        const size_t length = strlen(record);
+        const size_t packed = libdeflate_zlib_compress(
+            compressor, record, length, assay_png_write_field(data, (uint32_t)length),
+            room - CHUNK_OVERHEAD - FIELD_SIZE);
+        if (packed == 0)
+            status = ASSAY_ERROR_LIMIT;
+        else if (add_marked_chunk(png, record_chunk, data, FIELD_SIZE + packed))
+            status = ASSAY_OK;
+    }
+    assay_free(data);
+    libdeflate_free_compressor(compressor);
+    return status;
+}
+
+bool assay_png_read_record(const void *bytes, size_t size, char **record) {
+    *record = NULL;
+    const uint8_t *chunk = find_chunk(bytes, size, record_chunk);
+    if (!chunk || read_field(chunk) <= FIELD_SIZE)
+        return true;
+    const uint8_t *data = chunk + 2 * FIELD_SIZE;
+    const size_t packed = read_field(chunk) - FIELD_SIZE, length = read_field(data);
+    if (length / MOST_DEFLATION > packed || length > ASSAY_IMAGE_MAX_FILE_SIZE)
+        return true;
+    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
+    char *text = assay_allocate(length + 1, 1);
+    const bool has_room = decompressor && text;
+    if (has_room && libdeflate_zlib_decompress(decompressor, data + FIELD_SIZE, packed, text, length,
+                                               NULL) == LIBDEFLATE_SUCCESS)
+        *record = text;
+    else
+        assay_free(text);
+    libdeflate_free_decompressor(decompressor);
+    return has_room;
 }
 
 assay_image_digest assay_image_digest_of(const assay_image *image, assay_texels texels) {

@@ -10,16 +10,17 @@ typedef struct golden_image {
     bool is_16_bit;        ///< the samples are `uint16_t`, not `uint8_t`
     char color_chunks[20]; ///< such as "gAMA sRGB": those that its file had. They are not applied.
     assay_texels texels;   ///< if it has them, the samples are only a picture of these
+    const char *draw_record; ///< what it was drawn from, or NULL. It never decides a comparison.
 } golden_image;
 
 /// Borrows the pixels of an 8-bit image.
 static inline golden_image golden_image_of(const assay_image *image) {
     const golden_image borrowed = {
-        image->width, image->height, image->pixels, false, "", {ASSAY_TEXELS_NONE, NULL}};
+        image->width, image->height, image->pixels, false, "", {ASSAY_TEXELS_NONE, NULL}, NULL};
     return borrowed;
 }
 
-/// Reads a PNG of any colour type, at its full depth, with any texels that Assay stored in it.
+/// Reads a PNG of any colour type, at its full depth, with any texels and draw record in it.
 ASSAY_API assay_status golden_image_load(const char *path, golden_image *image, assay_error *error);
 
 /// Frees a loaded image. Safe on a zeroed one, and twice.

@@ -210,6 +210,15 @@ ASSAY_API golden_difference golden_case_compare(golden_case *test, const char *t
 /// as regions of 1x1. Returns NULL past the last.
 ASSAY_API const golden_region *golden_case_changed_pixel(const golden_case *test, size_t index);
 
+/// Gives the draw record of the image that is being held against its golden, or NULL. The text must
+/// last until the next call, or the end of the case.
+typedef const char *golden_draw_recorder(void *user);
+
+/// Says where the case gets draw records, which it stores in new goldens and aligns on a difference
+/// to find the causes. It asks only then, so a case that passes costs nothing more.
+ASSAY_API void golden_case_record_draws(golden_case *test, golden_draw_recorder *recorder,
+                                        void *user);
+
 /// A change that explains a difference. Strings are copied, and all but `change` may be NULL.
 typedef struct golden_cause {
     const char *change;      ///< in words, with the old and new values

@@ -49,6 +49,14 @@ assay_status assay_stb_decode(const void *bytes, size_t size, assay_image *image
 assay_status assay_png_encode(const assay_image *image, assay_texels texels, assay_bytes *encoded,
                               assay_error *error);
 
+/// Puts a draw record into a PNG that was just encoded. If that would add more than `room` bytes,
+/// it is ASSAY_ERROR_LIMIT, and the PNG is as it was.
+assay_status assay_png_add_record(assay_bytes *png, const char *record, size_t room);
+
+/// Gives a PNG's draw record, for the caller to free; NULL if it has none, or a damaged one. False
+/// if memory ran out.
+bool assay_png_read_record(const void *bytes, size_t size, char **record);
+
 /// Stands for an image: its size, its pixels and its texels. Every PNG that Assay writes has one.
 typedef struct assay_image_digest {
     uint64_t hash[2];
