@@ -22,16 +22,26 @@ static bool is_failure(const json_t *result) {
     return golden_result_outcome(result) >= GOLDEN_FAILED;
 }
 
-static assay_status note_offer(acceptor *it, golden_artifact *from, const json_t *replacement,
-                               assay_error *error) {
+/// The golden of an assertion may have any name, and a test often runs in a build folder beside it.
+static bool place_asserted(json_t *replacement) {
+    const char *target = golden_relative_path(golden_member(replacement, "to"));
+    return assay_has_suffix(target, ".png") && json_object_get(replacement, "was") &&
+           json_object_set_new(replacement, "to", json_string(target)) == 0;
+}
+
+static assay_status note_offer(acceptor *it, golden_artifact *from, const json_t *result,
+                               json_t *replacement, assay_error *error) {
+    const bool is_asserted =
+        json_is_true(json_object_get(result, "asserted")) && place_asserted(replacement);
     const char *name = golden_member(replacement, "from"),
                *target = golden_member(replacement, "to");
-    if (!golden_stays_inside(target) || golden_file_stem_length(target) == 0 ||
+    if (!golden_stays_inside(target) || (!is_asserted && golden_file_stem_length(target) == 0) ||
         golden_evidence_kind(name) != golden_evidence_kind(target))
-        return assay_fail(error, ASSAY_ERROR_FORMAT,
-                          "%s: \"%s\" is not a golden below the current folder; start the run that "
-                          "makes the report in a folder above its goldens",
-                          from->folder, target);
+        return assay_fail(
+            error, ASSAY_ERROR_FORMAT,
+            "%s: \"%s\" is not a golden below the current folder; %s in a folder above its goldens",
+            from->folder, target,
+            is_asserted ? "accept the report" : "start the run that makes the report");
     ASSAY_TRY(golden_artifact_copy(from, name, NULL, error));
     const char *source = golden_artifact_path(from, name);
     const golden_fingerprint offered = golden_fingerprint_of(source);
@@ -58,7 +68,7 @@ static assay_status choose_cases(acceptor *it, golden_suite *suite, golden_artif
             continue;
         const json_t *replacements = json_object_get(result, "replacements");
         for (size_t next = 0; next < json_array_size(replacements); next++)
-            ASSAY_TRY(note_offer(it, from, json_array_get(replacements, next), error));
+            ASSAY_TRY(note_offer(it, from, result, json_array_get(replacements, next), error));
         if (!ASSAY_PUSH(&it->choices, (choice){from, result}))
             return assay_fail_memory(error);
     }

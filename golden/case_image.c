@@ -47,6 +47,7 @@ static void keep_comparison(golden_case *test, json_t *entry, const golden_image
 static json_t *start_entry(golden_case *test, const char *title, const golden_difference *found) {
     json_decref(test->painters);
     test->painters = json_array();
+    test->title = GOLDEN_CASE_STRING(test, "%s", title);
     test->cause_count = 0;
     const golden_region box = found->box;
     return json_pack("{so sb sI sI sI s[IIII] sO}", "title", assay_json_text(title), "size_differs",
@@ -154,18 +155,17 @@ golden_difference golden_case_compare(golden_case *test, const char *title,
         return found;
     test->outcome = ASSAY_MAX(test->outcome, GOLDEN_FAILED);
     json_t *entry = start_entry(test, title, &found);
+    golden_case_explain(test, expected, actual, tolerance, &found);
     keep(test, entry, "actual", actual);
     keep_comparison(test, entry, expected, actual, tolerance);
     golden_case_append(test, "images", entry);
-    golden_case_explain(test, expected, actual, tolerance, &found);
     return found;
 }
 
 static void draft_image(golden_case *test, const char *path, const golden_image *image) {
     assay_bytes encoded;
     assay_error error = {0};
-    if (golden_case_check(test, golden_image_encode(image, &encoded, &error),
-                          &error))
+    if (golden_case_check(test, golden_image_encode(image, &encoded, &error), &error))
         golden_case_draft(test, path, GOLDEN_FILE_GOLDEN_IMAGE, encoded);
 }
 
@@ -211,12 +211,12 @@ golden_region golden_case_hold_image(golden_case *test, const char *path, const 
         draft_image(test, path, &actual);
     if (fails) {
         json_t *entry = start_entry(test, title, &found);
+        if (json_array_size(json_object_get(test->result, "images")) < GOLDEN_MOST_PICTURED)
+            golden_case_explain(test, &expected, &actual, tolerance, &found);
         golden_case_leave_stale(test, path, keep(test, entry, "actual", &actual));
         if (standing == GOLDEN_CHANGED)
             keep_comparison(test, entry, &expected, &actual, tolerance);
         golden_case_append(test, "images", entry);
-        if (json_array_size(json_object_get(test->result, "images")) <= GOLDEN_MOST_PICTURED)
-            golden_case_explain(test, &expected, &actual, tolerance, &found);
     }
     golden_image_destroy(&expected);
     return fails ? found.box : (golden_region){0};

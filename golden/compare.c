@@ -200,14 +200,16 @@ bool golden_map_difference(const golden_image *expected, const golden_image *act
     const uint32_t cell = (ASSAY_MAX(pair.width, pair.height) - 1) / MOST_MAP_CELLS + 1;
     const size_t pitch = (pair.width - 1) / cell + 2, rows = (pair.height - 1) / cell + 2;
     uint32_t *sums = assay_allocate(pitch * rows, sizeof *sums);
-    *map = (golden_change_map){sums, pitch, (int32_t)pair.width, (int32_t)pair.height, (int32_t)cell};
+    *map =
+        (golden_change_map){sums, pitch, (int32_t)pair.width, (int32_t)pair.height, (int32_t)cell};
     if (!sums)
         return false;
     const golden_region box = found->box;
     for (uint32_t y = box.y; y < box.y + box.height; y++) {
         for (uint32_t x = box.x; x < box.x + box.width; x++) {
             uint32_t delta;
-            sums[(y / cell + 1) * pitch + x / cell + 1] += judge(&pair, x, y, &delta) >= PIXEL_DIFFERS;
+            sums[(y / cell + 1) * pitch + x / cell + 1] +=
+                judge(&pair, x, y, &delta) >= PIXEL_DIFFERS;
         }
     }
     for (size_t y = 1; y < rows; y++)

@@ -28,7 +28,8 @@ assay_status golden_image_load(const char *path, golden_image *image, assay_erro
         status = assay_fail_memory(error);
     }
     ASSAY_ARRAY_FREE(&bytes);
-    *image = (golden_image){png.width, png.height, png.samples, png.depth == 16, .texels = png.texels, .draw_record = record};
+    *image = (golden_image){png.width,       png.height,           png.samples,
+                            png.depth == 16, .texels = png.texels, .draw_record = record};
     name_color_chunks(png.color_chunks, image);
     return assay_fail_within(error, status, "%s", path);
 }

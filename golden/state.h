@@ -91,7 +91,9 @@ struct golden_case {
     size_t changed_count;
     golden_draw_recorder *recorder;
     void *recorder_user;
-    size_t cause_count; ///< of the latest image that failed
+    bool has_told_of_no_record;
+    const char *title;  ///< of the latest image that failed
+    size_t cause_count; ///< likewise
     ASSAY_ARRAY(golden_draft) drafts;
     FILE *spool;
 

@@ -33,6 +33,8 @@ static assay_status start(fakegl_driver *driver, const fakegl_driver_desc *desc)
     ASSAY_TRY(check_options(desc));
     if (desc->keep_calls)
         ASSAY_TRY(fakegl_history_create(recorder, &driver->history));
+    if (desc->keep_draws)
+        ASSAY_TRY(fakegl_draw_log_create(recorder, &driver->draws));
     return desc->trace_path ? fakegl_trace_start(recorder, desc->trace_path, &driver->trace)
                             : ASSAY_OK;
 }
@@ -62,6 +64,7 @@ void fakegl_driver_destroy(fakegl_driver *driver) {
         fakegl_display_destroy(driver->display);
     fakegl_trace_finish(&driver->trace, NULL);
     fakegl_history_destroy(driver->history);
+    fakegl_draw_log_destroy(driver->draws);
     fakegl_recorder_stop(&driver->recorder);
     assay_free(driver);
 }

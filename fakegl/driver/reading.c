@@ -1,4 +1,5 @@
 // The public calls that read what a driver has seen.
+#include "dispatch/entry.h"
 #include "driver/driver.h"
 
 fakegl_counters fakegl_driver_counters(fakegl_driver *driver) {
@@ -62,4 +63,25 @@ bool fakegl_driver_call(fakegl_driver *driver, uint64_t index, fakegl_call *call
     const bool is_kept = driver->history && fakegl_history_find(driver->history, index, call);
     fakegl_recorder_unlock(&driver->recorder);
     return is_kept;
+}
+
+static const char *record_draws(fakegl_driver *driver, const fakegl_context *context,
+                                fakegl_frame_end image) {
+    fakegl_recorder_lock(&driver->recorder);
+    const char *record =
+        driver->draws ? fakegl_draw_log_record(driver->draws, context, image, false) : NULL;
+    fakegl_recorder_unlock(&driver->recorder);
+    return record;
+}
+
+const char *fakegl_driver_draw_record(fakegl_driver *driver, fakegl_frame_end image) {
+    return record_draws(driver, NULL, image);
+}
+
+const char *fakegl_current_draw_record(void) {
+    const fakegl_context *context = fakegl_current_context();
+    _Static_assert(offsetof(fakegl_driver, recorder) == 0, "a recorder is its driver");
+    return context ? record_draws((fakegl_driver *)fakegl_recorder_of(context), context,
+                                  FAKEGL_FRAME_END_READBACK)
+                   : NULL;
 }

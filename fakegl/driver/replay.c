@@ -4,12 +4,12 @@
 #include "driver/driver.h"
 
 static assay_status replay_on_new_driver(const fakegl_replay_desc *desc, fakegl_trace *trace) {
-    fakegl_driver_desc options = {.error = desc->error};
+    fakegl_driver_desc options = {.error = desc->error, .keep_draws = desc->keep_draws};
     fakegl_driver *driver;
     ASSAY_TRY(fakegl_replay_read_options(trace, &options));
     ASSAY_TRY(fakegl_driver_create(&options, &driver));
     const fakegl_replay_target target = {&driver->recorder, driver->display,
-                                         fakegl_get_proc_address};
+                                         fakegl_get_proc_address, driver->draws};
     const assay_status status = fakegl_replay(desc, trace, &target);
     fakegl_driver_destroy(driver);
     return status;

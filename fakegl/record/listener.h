@@ -4,6 +4,8 @@
 
 #include "record/entry.h"
 
+struct raster_draw_desc;
+
 /// One that listens. It is the first member of its owner, to which the handlers cast it.
 typedef struct fakegl_listener {
     const struct fakegl_handlers *handlers;
@@ -21,6 +23,11 @@ typedef struct fakegl_handlers {
     /// The call in progress is about to read these bytes of a buffer that has been mapped.
     void (*buffer_read)(fakegl_listener *self, const fakegl_context *context,
                         fakegl_object_record *buffer, uint64_t begin, uint64_t end);
+    /// The call in progress has given the rasterizer a draw.
+    void (*drawn)(fakegl_listener *self, const fakegl_context *context,
+                  const struct raster_draw_desc *draw);
+    /// An image is being freed, in which a listener has left this note.
+    void (*image_freed)(fakegl_listener *self, void *note);
     /// A call is over, and counted.
     void (*call_ended)(fakegl_listener *self, const fakegl_entry *entry);
     /// A frame is over, and counted. `context` may be NULL; `how` says which image is the frame's.

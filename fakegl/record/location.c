@@ -88,6 +88,13 @@ void fakegl_locate(fakegl_recorder *recorder, fakegl_finding_record *record) {
         pthread_join(thread, NULL);
 }
 
+void fakegl_name_caller(fakegl_recorder *recorder, const void *caller,
+                        char location[FAKEGL_TEXT_SIZE]) {
+    fakegl_finding_record record = {.caller = caller};
+    fakegl_locate(recorder, &record);
+    memcpy(location, record.finding.location, FAKEGL_TEXT_SIZE);
+}
+
 void fakegl_forget_symbols(fakegl_recorder *recorder) {
     dwfl_end(recorder->symbols);
 }

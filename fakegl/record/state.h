@@ -213,6 +213,9 @@ void fakegl_findings_clear(fakegl_recorder *recorder);
 
 /// Fills in where a finding's caller lies, as well as the program's symbols allow.
 void fakegl_locate(fakegl_recorder *recorder, fakegl_finding_record *record);
+/// Writes the same for any return address: "draw_hud (hud.c:40)", or "".
+void fakegl_name_caller(fakegl_recorder *recorder, const void *caller,
+                        char location[FAKEGL_TEXT_SIZE]);
 /// Frees the symbols that it has read.
 void fakegl_forget_symbols(fakegl_recorder *recorder);
 

@@ -1,6 +1,8 @@
 // The records of a trace, decoded one at a time. Nothing in the file is trusted.
 #include "replay/reader.h"
 
+#include "record/entry.h"
+
 #include "profile/profile.h"
 #include "record/state.h"
 
@@ -27,6 +29,9 @@ void fakegl_trace_close(fakegl_trace *trace) {
     fakegl_input_close(&trace->input);
     ASSAY_ARRAY_FREE(&trace->chunk);
     ASSAY_ARRAY_FREE(&trace->functions);
+    for (size_t i = 0; i < trace->callers.count; i++)
+        assay_free(trace->callers.items[i]);
+    ASSAY_ARRAY_FREE(&trace->callers);
     assay_text_free(&trace->text);
     assay_free(trace);
 }
@@ -188,6 +193,25 @@ static void read_profile(fakegl_trace *trace, const fakegl_trace_record *options
         copy_text(trace->profile, options->payload.bytes, options->payload.size);
 }
 
+static assay_status read_caller(fakegl_trace *trace, const fakegl_trace_record *record) {
+    if (record->values[0] > trace->callers.count)
+        return fakegl_input_corrupt(&trace->input, "a caller is not defined");
+    trace->caller = record->values[0] + 1;
+    if (trace->caller <= trace->callers.count)
+        return ASSAY_OK;
+    char *caller =
+        assay_copy_bytes(record->payload.bytes, ASSAY_MIN(record->payload.size, FAKEGL_TEXT_SIZE));
+    if (caller && ASSAY_PUSH(&trace->callers, caller))
+        return ASSAY_OK;
+    assay_free(caller);
+    trace->caller = 0;
+    return assay_fail_memory(trace->input.error);
+}
+
+const char *fakegl_trace_caller(const fakegl_trace *trace, fakegl_call_id id) {
+    return trace->caller && fakegl_call_paints(id) ? trace->callers.items[trace->caller - 1] : "";
+}
+
 static assay_status take_record(fakegl_trace *trace, fakegl_trace_record *record) {
     const uint64_t tag = take_number(trace);
     record->tag = (fakegl_record_tag)ASSAY_MIN(tag, FAKEGL_RECORD_CALL);
@@ -195,7 +219,7 @@ static assay_status take_record(fakegl_trace *trace, fakegl_trace_record *record
         ASSAY_TRY(take_call(trace, tag - FAKEGL_RECORD_CALL, &record->call));
     else
         ASSAY_TRY(take_event(trace, record));
-    if (trace->overran || tag == 0 || (tag > FAKEGL_RECORD_CONTENTS && tag < FAKEGL_RECORD_CALL))
+    if (trace->overran || tag == 0 || (tag > FAKEGL_RECORD_CALLER && tag < FAKEGL_RECORD_CALL))
         return fakegl_input_corrupt(&trace->input, "a record is malformed");
     return ASSAY_OK;
 }
@@ -215,6 +239,7 @@ assay_status fakegl_trace_read(fakegl_trace *trace, fakegl_trace_record *record)
         switch (record->tag) {
         case FAKEGL_RECORD_FUNCTION: ASSAY_TRY(define_function(trace, record)); break;
         case FAKEGL_RECORD_COUNTER_NAMES: define_counters(trace, &record->payload); break;
+        case FAKEGL_RECORD_CALLER: ASSAY_TRY(read_caller(trace, record)); break;
         case FAKEGL_RECORD_RULE:
             copy_text(trace->rule, record->payload.bytes, record->payload.size);
             break;

@@ -27,8 +27,13 @@ struct fakegl_trace {
     uint64_t calls, frames;         ///< How many have been read.
     char rule[FAKEGL_TEXT_SIZE];    ///< What the latest call broke, or "".
     char profile[FAKEGL_TEXT_SIZE]; ///< As the latest options name it.
+    ASSAY_ARRAY(char *) callers;
+    size_t caller; ///< One more than the place of the latest among those, or 0.
     assay_text text;
 };
 
 /// Reads the next record, apart from those that only serve to read others.
 assay_status fakegl_trace_read(fakegl_trace *trace, fakegl_trace_record *record);
+
+/// From where in the program the latest call, of this function, was made; or "".
+const char *fakegl_trace_caller(const fakegl_trace *trace, fakegl_call_id id);

@@ -14,6 +14,7 @@ typedef struct replay {
     const fakegl_replay_desc *desc;
     fakegl_trace *trace;
     fakegl_recorder *recorder;
+    fakegl_draw_log *draws;
     fakegl_watcher watcher;
     fakegl_player player;
     fakegl_mirror mirror;
@@ -101,6 +102,8 @@ static assay_status repeat_call(replay *self, fakegl_context *context,
     if (function->flags & FAKEGL_FLAG_DRAWS)
         ASSAY_TRY(fakegl_stage_client_arrays(&self->stage, context, call->id, arguments, &arrays));
 
+    if (self->draws)
+        fakegl_draw_log_set_caller(self->draws, fakegl_trace_caller(self->trace, call->id));
     const fakegl_argument result = function->invoke(self->player.gl[call->id], arguments);
     const GLenum error = self->recorder->latest_error;
     if (error || !gave_same_names(call, arguments, result))
@@ -146,6 +149,21 @@ static assay_status write_contents(replay *self, fakegl_context *context,
                              : ASSAY_OK;
 }
 
+/// A frame as `on_frame` gets it, and what lies behind it.
+typedef struct ended_frame {
+    fakegl_frame frame;
+    fakegl_draw_log *draws;
+    const fakegl_context *context;
+    fakegl_frame_end how;
+} ended_frame;
+
+const char *fakegl_frame_draw_record(const fakegl_frame *frame, bool of_all_targets) {
+    const ended_frame *it = (const ended_frame *)frame;
+    return it->draws && it->context
+               ? fakegl_draw_log_record(it->draws, it->context, it->how, of_all_targets)
+               : NULL;
+}
+
 static assay_status end_frame(replay *self, fakegl_frame_end how) {
     const fakegl_replay_desc *desc = self->desc;
     fakegl_recorder *recorder = self->recorder;
@@ -170,8 +188,9 @@ static assay_status end_frame(replay *self, fakegl_frame_end how) {
         for (size_t i = 0; fakegl_counter_name(i); i++)
             if (!fakegl_trace_has_counter(self->trace, i))
                 *fakegl_counter_at(&frame.recorded, i) = fakegl_counter_value(&frame.counters, i);
+        const ended_frame ended = {frame, self->draws, context, how};
         if (status == ASSAY_OK)
-            status = desc->on_frame(desc->user, &frame);
+            status = desc->on_frame(desc->user, &ended.frame);
     }
     assay_image_destroy(&image);
     self->counted = recorder->counters;
@@ -269,8 +288,11 @@ assay_status fakegl_replay_read_options(fakegl_trace *trace, fakegl_driver_desc 
 
 assay_status fakegl_replay(const fakegl_replay_desc *desc, fakegl_trace *trace,
                            const fakegl_replay_target *target) {
-    replay self = {
-        .desc = desc, .trace = trace, .recorder = target->recorder, .stage.trace = trace};
+    replay self = {.desc = desc,
+                   .trace = trace,
+                   .recorder = target->recorder,
+                   .draws = target->draws,
+                   .stage.trace = trace};
     const assay_status status = play_all(&self, target);
     fakegl_stop_listening(self.recorder, &self.watcher.listener);
     fakegl_mirror_close(&self.mirror);

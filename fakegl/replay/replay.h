@@ -2,13 +2,14 @@
 #pragma once
 
 #include "fakegl/trace.h"
-#include "record/recorder.h"
+#include "observe/draws/log.h"
 
 /// The driver that a trace is played on.
 typedef struct fakegl_replay_target {
     fakegl_recorder *recorder;
     void *display; ///< Its EGLDisplay.
     fakegl_proc (*get_proc_address)(const char *name);
+    fakegl_draw_log *draws; ///< Or NULL.
 } fakegl_replay_target;
 
 /// Reads the start of a trace that has just been opened, into the options of a driver like the one

@@ -208,7 +208,8 @@ static void join_alike_in_order(aligner *self, span old, span fresh) {
                 best[y][x] = 0;
                 if (y == rows || x == columns)
                     continue;
-                const uint32_t joined = best[y + 1][x + 1] + gain(self, old.items[y], fresh.items[x]);
+                const uint32_t joined =
+                    best[y + 1][x + 1] + gain(self, old.items[y], fresh.items[x]);
                 best[y][x] = (uint16_t)ASSAY_MAX(joined, ASSAY_MAX(best[y + 1][x], best[y][x + 1]));
             }
         }
@@ -255,7 +256,8 @@ static void join_gaps(aligner *self, span old, span fresh) {
 
 static void join_alike_out_of_order(aligner *self, span old, span fresh) {
     const span olds = take_singles(self, &self->old, &old, GOLDEN_NO_ITEM, &self->old_rest);
-    const span freshes = take_singles(self, &self->fresh, &fresh, GOLDEN_NO_ITEM, &self->fresh_rest);
+    const span freshes =
+        take_singles(self, &self->fresh, &fresh, GOLDEN_NO_ITEM, &self->fresh_rest);
     for (size_t x = 0; x < freshes.count && olds.count <= WINDOW; x++) {
         uint32_t likest = GOLDEN_NO_ITEM, best = LEAST_OUT_OF_ORDER;
         for (size_t y = 0; y < olds.count; y++) {

@@ -26,7 +26,8 @@ typedef struct golden_alignment {
     golden_side old, fresh;
 } golden_alignment;
 
-/// Aligns two lists of views, nodes or draws. False if memory ran out; free the alignment even then.
+/// Aligns two lists of views, nodes or draws. False if memory ran out; free the alignment even
+/// then.
 bool golden_align(const golden_items *old, const golden_items *fresh, golden_alignment *alignment);
 
 void golden_alignment_free(golden_alignment *alignment);

@@ -81,10 +81,12 @@ static bool is_hashed(const char *value) {
     return value && assay_has_suffix(value, ">");
 }
 
-/// The same for changes that are one mistake: to the cells of a grid, or to a uniform in many draws.
+/// The same for changes that are one mistake: to the cells of a grid, or to a uniform in many
+/// draws.
 static uint64_t family_of(const golden_comparison *it, const golden_change *change) {
     const golden_item *item = item_of(change);
-    uint64_t hash = mix((uint64_t)change->verb << 16 | change->weight << 8 | item->kind, change->key);
+    uint64_t hash =
+        mix((uint64_t)change->verb << 16 | change->weight << 8 | item->kind, change->key);
     if (change->verb == GOLDEN_BLURRED)
         return hash;
     if (item->kind == GOLDEN_KIND_DRAW && change->verb == GOLDEN_CHANGED_VALUE)
@@ -101,11 +103,10 @@ static uint64_t family_of(const golden_comparison *it, const golden_change *chan
 
 /// The first that shows speaks for all.
 static void merge(golden_change *known, const golden_change *change) {
-    golden_change sum = known->score == 0 && change->score > 0 && known->verb != GOLDEN_BLURRED
-                            ? *change
-                            : *known;
-    const bool is_repeat = golden_item_is_earlier(item_of(change)) &&
-                           !golden_item_is_earlier(item_of(known));
+    golden_change sum =
+        known->score == 0 && change->score > 0 && known->verb != GOLDEN_BLURRED ? *change : *known;
+    const bool is_repeat =
+        golden_item_is_earlier(item_of(change)) && !golden_item_is_earlier(item_of(known));
     sum.count = known->count + (is_repeat ? 0 : change->count);
     sum.old_count = known->old_count + change->old_count;
     sum.score = known->score + change->score;
@@ -152,7 +153,7 @@ static bool is_reported(const pair *both, const char *key) {
     for (size_t at = 0; at < both->count; at++) {
         const char *known = both->reported[at];
         const bool follows_from_count = is_draw && strstr(known, " count") &&
-                                        (strstr(key, "attribute ") || !strcmp(key, "indices"));
+                                        (strstr(key, "attribute ") || strstr(key, "indices"));
         if (follows_from_count || strcmp(known, "type") == 0 ||
             (strcspn(known, ends) == length && strncmp(known, key, length) == 0))
             return true;
@@ -354,8 +355,8 @@ static void compare_scenes(golden_comparison *it) {
     compare_resources(it);
 }
 
-/// Keeps and sorts the changes down to a weight, with `must_show` only those that touch a pixel that
-/// differs. False, with none dropped, if that would leave none.
+/// Keeps and sorts the changes down to a weight, with `must_show` only those that touch a pixel
+/// that differs. False, with none dropped, if that would leave none.
 static bool keep_likely(golden_comparison *it, bool must_show, golden_weight weakest) {
     size_t kept = 0;
     for (size_t at = 0; at < it->changes.count; at++) {

@@ -43,13 +43,18 @@ static void list_causes(golden_case *test, golden_comparison *it) {
         golden_case_cause(test, &cause);
     }
     if (it->changes.count == 0 && !it->failed)
-        golden_case_report(test, GOLDEN_PASSED,
-                           "  no cause was found: the draw records of both images agree");
+        golden_case_report(test, GOLDEN_PASSED, "  the draw records of both images agree");
 }
 
 void golden_case_explain(golden_case *test, const golden_image *expected,
                          const golden_image *actual, const golden_tolerance *tolerance,
                          const golden_difference *found) {
+    if (actual->draw_record && test->recorder && expected->samples && !expected->draw_record &&
+        !test->has_told_of_no_record) {
+        golden_case_report(test, GOLDEN_PASSED,
+                           "  the golden has no draw record, which its next update adds");
+        test->has_told_of_no_record = true;
+    }
     if (!expected->draw_record || !actual->draw_record)
         return;
     golden_draw_record old = {0}, fresh = {0};

@@ -299,7 +299,8 @@ static void restore_gap(const unfolder *self, run folds, run gap) {
 }
 
 /// Finds a fold's lines from `least` on, as near to `expected` as they are.
-static bool find(const unfolder *self, size_t fold, size_t least, size_t expected, size_t reach, run *found) {
+static bool find(const unfolder *self, size_t fold, size_t least, size_t expected, size_t reach,
+                 run *found) {
     const lines *all = &self->fresh;
     const size_t count = count_of(self, fold);
     const uint64_t hash = number_in(&self->folds->items[fold], "hash"), shift = power(count);
@@ -338,7 +339,9 @@ static void unfold(const unfolder *self) {
 }
 
 void golden_unfold(const golden_draw_record *old, const golden_items *fresh, assay_text *text) {
-    unfolder self = {.folds = &old->of[GOLDEN_KIND_FOLD], .firsts = &old->of[golden_chief_kind(old)], .text = text};
+    unfolder self = {.folds = &old->of[GOLDEN_KIND_FOLD],
+                     .firsts = &old->of[golden_chief_kind(old)],
+                     .text = text};
     if (spell(fresh, &self.fresh))
         unfold(&self);
     else

@@ -168,7 +168,8 @@ typedef struct detail {
 /// Gives up what explains least. False if nothing is left to give up.
 static bool reduce(detail *left, golden_kind chief, size_t room) {
     const uint32_t in_turn[] = {1u << GOLDEN_KIND_LINES,
-                                chief == GOLDEN_KIND_NODE ? 1u << GOLDEN_KIND_DRAW : 0, 1u << chief};
+                                chief == GOLDEN_KIND_NODE ? 1u << GOLDEN_KIND_DRAW : 0,
+                                1u << chief};
     for (size_t at = 0; at < ASSAY_COUNT(in_turn); at++) {
         if (left->kinds & in_turn[at]) {
             left->kinds &= ~in_turn[at];

@@ -51,9 +51,7 @@ static bool is_known_from_earlier_image(const json_t *causes, const json_t *caus
 void golden_case_cause(golden_case *test, const golden_cause *cause) {
     if (!test)
         return;
-    const json_t *images = json_object_get(test->result, "images");
-    const json_t *latest = json_array_get(images, json_array_size(images) - 1);
-    json_t *described = describe(cause, latest ? golden_member(latest, "title") : NULL);
+    json_t *described = describe(cause, test->title);
     const json_t *causes = json_object_get(test->result, "causes");
     const bool is_known = described && is_known_from_earlier_image(causes, described);
     if (test->cause_count < MOST_SPOKEN && (!is_known || test->cause_count == 0))

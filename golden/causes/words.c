@@ -58,9 +58,9 @@ static const char *id_of(golden_comparison *it, const golden_draw_record *record
 static const char *name_node(golden_comparison *it, const golden_draw_record *record,
                              const golden_item *node) {
     if (node->kind == GOLDEN_KIND_VIEW)
-        return !*node->name            ? SAY(it, "view %u", node->place + 1)
+        return !*node->name             ? SAY(it, "view %u", node->place + 1)
                : is(node->name, "main") ? "the view"
-                                       : SAY(it, "the view \"%s\"", node->name);
+                                        : SAY(it, "the view \"%s\"", node->name);
     return *node->name ? SAY(it, "\"%s\"", node->name)
                        : SAY(it, "the %s \"%s\"", node->type, id_of(it, record, node));
 }
@@ -120,8 +120,8 @@ static void word_node(golden_comparison *it, const golden_change *change, golden
     const golden_draw_record *record = change->fresh ? it->fresh : it->old;
     const golden_item *node = change->fresh ? change->fresh : change->old;
     const char *name = name_node(it, record, node), *group = name, *others = "";
-    cause->node = node->kind == GOLDEN_KIND_VIEW ? golden_item_note(node, "shows")
-                                                 : id_of(it, record, node);
+    cause->node =
+        node->kind == GOLDEN_KIND_VIEW ? golden_item_note(node, "shows") : id_of(it, record, node);
     if (change->verb == GOLDEN_BLURRED) {
         const golden_item *parent = parent_of(record, node);
         cause->node = id_of(it, record, parent ? parent : node);
@@ -150,7 +150,8 @@ static void word_resource(golden_comparison *it, const golden_change *change, go
     if (item->kind == GOLDEN_KIND_FILE) {
         const char *slash = strrchr(item->name, '/'), *noun = golden_item_note(item, "is");
         cause->group = SAY(it, "%s %s", noun, slash ? slash + 1 : item->name);
-        cause->change = SAY(it, "%s %s: its %s%s", noun, item->name, plain_change(it, change), shown);
+        cause->change =
+            SAY(it, "%s %s: its %s%s", noun, item->name, plain_change(it, change), shown);
     } else if (item->kind == GOLDEN_KIND_SCENE) {
         cause->group = SAY(it, "the scene's %s", change->key);
         cause->change = SAY(it, "the scene's %s", plain_change(it, change));
@@ -200,7 +201,8 @@ static const char *first_changed_line(golden_comparison *it, const golden_change
 static const char *texture_value(golden_comparison *it, const golden_change *change,
                                  const char *sampler, golden_cause *cause) {
     const char *key = SAY(it, "label %s", sampler);
-    const char *was = golden_item_note(change->old, key), *now = golden_item_note(change->fresh, key);
+    const char *was = golden_item_note(change->old, key),
+               *now = golden_item_note(change->fresh, key);
     if (*was && *now && !is(was, now))
         return SAY(it, "the texture of %s changed from \"%s\" to \"%s\"", sampler, was, now);
     cause->group = *now ? SAY(it, "texture %s", now) : SAY(it, "the texture of %s", sampler);
@@ -233,16 +235,17 @@ static void word_draw(golden_comparison *it, const golden_change *change, golden
     if (change->verb == GOLDEN_BLURRED) {
         cause->change = blur(it, change, "draws", cause->draw);
     } else if (change->verb == GOLDEN_CHANGED_VALUE) {
-        cause->change = SAY(it, "%s in %s%s", draw_value(it, change, cause), cause->draw,
-                            change->count > 1 ? SAY(it, ", and in %u more", change->count - 1) : "");
+        cause->change =
+            SAY(it, "%s in %s%s", draw_value(it, change, cause), cause->draw,
+                change->count > 1 ? SAY(it, ", and in %u more", change->count - 1) : "");
     } else if (change->verb == GOLDEN_REORDERED) {
         cause->property = "order";
         cause->was = SAY(it, "%u", number_of(it->old, change->old));
         cause->is = SAY(it, "%u", number_of(it->fresh, draw));
-        cause->change = SAY(it, "%s was moved from place %s to %s, and now comes %s %s%s",
-                            cause->draw, cause->was, cause->is,
-                            change->other < draw ? "after" : "before",
-                            name_draw(it, it->fresh, change->other), others);
+        cause->change =
+            SAY(it, "%s was moved from place %s to %s, and now comes %s %s%s", cause->draw,
+                cause->was, cause->is, change->other < draw ? "after" : "before",
+                name_draw(it, it->fresh, change->other), others);
     } else {
         cause->property = change->verb == GOLDEN_ADDED ? "added" : "dropped";
         cause->change = SAY(it, "%s was %s%s", cause->draw, cause->property, others);

@@ -47,6 +47,8 @@ struct raster_context {
     raster_mode mode;
     bool probing;
     raster_rect probe;
+    bool measuring;
+    raster_area measured;
     raster_observer observer;
     raster_statistics statistics;
 };

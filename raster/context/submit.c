@@ -60,6 +60,24 @@ static void run_job(void *user, uint32_t job, uint32_t thread) {
                                             &storage->jobs[job]);
 }
 
+raster_rect raster_measure(raster_context *context) {
+    const raster_area area = context->measured;
+    context->measuring = true;
+    context->measured = (raster_area){INT32_MAX, INT32_MAX, 0, 0};
+    return raster_area_is_empty(area)
+               ? (raster_rect){0}
+               : (raster_rect){area.x0, area.y0, area.x1 - area.x0, area.y1 - area.y0};
+}
+
+static void measure(raster_context *context, const raster_job *job) {
+    raster_area *all = &context->measured;
+    for (uint32_t i = 0; i < job->item_count; i++) {
+        const raster_primitive *it = (const void *)(context->batch->memory + job->items[i].offset);
+        *all = (raster_area){ASSAY_MIN(all->x0, it->x0), ASSAY_MIN(all->y0, it->y0),
+                             ASSAY_MAX(all->x1, it->x1), ASSAY_MAX(all->y1, it->y1)};
+    }
+}
+
 /// Adds the jobs' items to the batch, up to the first job that fell short. Later jobs will run
 /// again, which is harmless. Returns the first primitive that is still to do.
 static uint64_t commit(raster_context *context, const raster_submission *submission,
@@ -68,6 +86,8 @@ static uint64_t commit(raster_context *context, const raster_submission *submiss
     for (const raster_job *job = context->storage->jobs;; job++) {
         memcpy(batch->items + batch->item_count, job->items, job->item_count * sizeof *job->items);
         batch->item_count += job->item_count;
+        if (context->measuring)
+            measure(context, job);
         context->statistics.rectangles += job->rectangle_count;
         for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++)
             submission->command->work.vertex_meters[meter] += job->meters[meter];

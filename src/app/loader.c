@@ -116,6 +116,7 @@ static void unload(const assay_asset *asset) {
 static void free_asset(assay_asset *asset) {
     assay_document_destroy(asset->document);
     ASSAY_ARRAY_FREE(&asset->bytes);
+    ASSAY_ARRAY_FREE(&asset->needs);
     assay_arena_free(&asset->arena);
     assay_free(asset);
 }
@@ -152,6 +153,8 @@ assay_status assay_loader_load(assay_application *application, const assay_asset
     if (status != ASSAY_OK || known)
         free_asset(fresh);
     assay_text_free(&key);
+    if (status == ASSAY_OK && loader->loading && !ASSAY_PUSH(&loader->loading->needs, *asset))
+        return assay_fail_memory(application->error);
     return status;
 }
 

@@ -12,7 +12,8 @@ typedef struct assay_asset {
     void *resource;
     assay_bytes bytes;
     assay_document *document;
-    const struct assay_asset *wanted_by; ///< while it loads: the asset that asked for it
+    struct assay_asset *wanted_by;                 ///< while it loads: the asset that asked for it
+    ASSAY_ARRAY(const struct assay_asset *) needs; ///< those that it asked for
     assay_arena arena;
 } assay_asset;
 
@@ -20,7 +21,7 @@ typedef struct assay_asset {
 typedef struct assay_loader {
     ASSAY_ARRAY(assay_asset *) assets; ///< in the order in which they finished loading
     assay_map by_key;                  ///< type, real path and options -> index in `assets`
-    const assay_asset *loading;        ///< the innermost load in progress
+    assay_asset *loading;              ///< the innermost load in progress
 } assay_loader;
 
 /// `assay_asset_load`, giving all that is known of the asset.

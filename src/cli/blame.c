@@ -1,4 +1,4 @@
-// Explains a changed region by the draws that painted it and the nodes that show in it.
+// For a difference with no known cause: the draws that painted it, and the nodes that show in it.
 #include "blame.h"
 
 #include "assay/fake_driver.h"
@@ -48,9 +48,11 @@ static void note_touch(void *gathered, const fakegl_touch *touch) {
 }
 
 static void blame_calls(golden_case *test, const painters *all) {
+    golden_case_report(test, GOLDEN_PASSED,
+                       "  no cause is known; this lists what painted the region, changed or not:");
     const uint64_t first = all->count - ASSAY_MIN(all->count, MOST_DRAWS);
     if (first > 0)
-        golden_case_blame(test, "%" PRIu64 " earlier calls", first);
+        golden_case_blame(test, "%" PRIu64 " earlier calls, which this list leaves out", first);
     for (uint64_t at = first; at < all->count; at++) {
         const painter *each = &all->latest[at % MOST_DRAWS];
         golden_case_blame(test, "call %" PRIu64 ", %s: %" PRIu64 " pixels", each->call,
@@ -65,13 +67,16 @@ static void give_up(golden_case *test, const assay_error *error) {
 static void blame_nodes(golden_case *test, assay_player *player) {
     assay_map named = {0};
     const golden_region *pixel;
-    for (size_t at = 0; named.count < MOST_NODES && (pixel = golden_case_changed_pixel(test, at));
-         at++) {
+    for (size_t at = 0; (pixel = golden_case_changed_pixel(test, at)); at++) {
         const char *id = NULL;
         if (assay_player_pick(player, pixel->x, pixel->y, &id) == ASSAY_OK && id &&
-            !assay_map_find_string(&named, id) && assay_map_put_string(&named, id, 0))
+            !assay_map_find_string(&named, id) && assay_map_put_string(&named, id, 0) &&
+            named.count <= MOST_NODES)
             golden_case_blame(test, "node \"%s\", topmost at (%u, %u)", id, pixel->x, pixel->y);
     }
+    if (named.count > MOST_NODES)
+        golden_case_blame(test, "%zu more nodes or so, which this list leaves out",
+                          named.count - MOST_NODES);
     assay_map_free(&named);
 }
 

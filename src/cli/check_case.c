@@ -6,6 +6,7 @@
 #include "blame.h"
 #include "check_find.h"
 #include "profile.h"
+#include "records.h"
 
 typedef struct scene_case {
     cli_checker *checker;
@@ -13,6 +14,7 @@ typedef struct scene_case {
     const char *profile;
     assay_player_desc desc;
     assay_player *player, *collecting;
+    cli_scene_records records;
     golden_tolerance tolerance;
     assay_arena memory, frame_memory;
     uint32_t blamed, unlawful;
@@ -117,8 +119,9 @@ static assay_status check_frame(scene_case *it) {
     golden_frame frame = {played->index, played->checked ? image : NULL,
                           .tolerance = &it->tolerance};
     ASSAY_TRY(list_counters(it, played, &frame));
+    it->records.frame = played->index;
     const golden_region changed = golden_case_frame(it->test, &frame);
-    if (changed.width > 0 && it->blamed++ < CLI_MOST_EXPLAINED)
+    if (changed.width > 0 && !golden_case_has_causes(it->test) && it->blamed++ < CLI_MOST_EXPLAINED)
         cli_blame_scene(it->test, it->desc, it->profile, played->index, changed);
     return ASSAY_OK;
 }
@@ -135,6 +138,8 @@ static void note_text_libraries(const scene_case *it) {
 
 static assay_status play(scene_case *it, const char *stem) {
     ASSAY_TRY(choose_profile(it, stem));
+    it->records = (cli_scene_records){it->desc, it->profile};
+    golden_case_record_draws(it->test, cli_record_scene, &it->records);
     cli_checker *checker = it->checker;
     assay_player_desc desc = it->desc;
     desc.log = (assay_log_sink){note_warning, it->test};
@@ -188,6 +193,7 @@ golden_verdict cli_check_case(cli_checker *checker, const char *path) {
         golden_case_report(it.test, GOLDEN_BROKEN, "%s", checker->error.message);
     assay_player_close(it.player);
     assay_player_close(it.collecting);
+    cli_scene_records_close(&it.records);
     take_findings(it.test, &checker->gpu);
     take_findings(it.test, &checker->collecting_gpu);
     assay_arena_free(&it.memory);

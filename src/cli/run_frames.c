@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "blame.h"
 #include "fakegl/work.h"
+#include "records.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -33,6 +34,7 @@ typedef struct reader {
     golden_case *test;
     uint64_t frame, last_kept;
     cli_traced_frame traced;
+    cli_trace_records records;
     uint32_t blamed;
     cli_run_tally tally;
     ASSAY_ARRAY(golden_counter) counters;
@@ -93,8 +95,8 @@ static const char *image_path(reader *self, const char *name) {
 }
 
 static void explain(reader *self, golden_region differs, bool is_off_screen) {
-    if (!differs.width || self->run->ending.cancelling_signal ||
-        self->blamed++ >= CLI_MOST_EXPLAINED)
+    if (!differs.width || golden_case_has_causes(self->test) ||
+        self->run->ending.cancelling_signal || self->blamed++ >= CLI_MOST_EXPLAINED)
         return;
     self->traced.is_off_screen =
         is_off_screen || self->run->settings->frame_end != FAKEGL_FRAME_END_SWAP;
@@ -109,6 +111,7 @@ static assay_status check_image(reader *self, const char *name) {
         return assay_fail_memory(&self->error);
     const golden_frame frame = {(uint32_t)self->frame, NULL, self->counters.items,
                                 self->counters.count};
+    self->records.of_all_targets = name && *name;
     if (!name)
         golden_case_frame(self->test, &frame);
     else if (*name)
@@ -163,6 +166,8 @@ static assay_status judge_line(reader *self, const char *file, const char *text,
                         ? ended
                         : traced->first + traced->count;
     traced->count = ended + 1 - traced->first;
+    self->records.path = traced->path;
+    self->records.frame = ended;
     traced->surface = (uint32_t)cli_number_in(line, "trace_surface");
     const assay_status status = cli_kept_has(&self->run->kept, self->frame, self->surface->frames)
                                     ? judge_kept_frame(self, line)
@@ -212,14 +217,23 @@ static assay_status judge_lines(reader *self) {
     return status;
 }
 
+/// A replay may take longer than a job that is being cancelled has left.
+static const char *record_draws(void *user) {
+    reader *self = user;
+    return self->run->ending.cancelling_signal ? NULL : cli_record_trace(&self->records);
+}
+
 cli_run_tally cli_run_judge_frames(cli_run *run, const cli_run_process *process,
                                    const cli_run_surface *surface, golden_case *test) {
     reader self = {run, process, surface, test};
     for (uint64_t frame = 0; frame < surface->frames; frame++)
         if (cli_kept_has(&run->kept, frame, surface->frames))
             self.last_kept = frame;
+    golden_case_record_draws(test, record_draws, &self);
     if (judge_lines(&self) != ASSAY_OK)
         golden_case_report(test, GOLDEN_BROKEN, "%s", self.error.message);
+    golden_case_record_draws(test, NULL, NULL);
+    cli_trace_records_close(&self.records);
     ASSAY_ARRAY_FREE(&self.counters);
     assay_arena_free(&self.strings);
     return self.tally;

@@ -46,14 +46,9 @@ assay_status assay_image_load(const char *path, assay_image *image, assay_error 
 }
 
 assay_status assay_image_save(const char *path, const assay_image *image, assay_error *error) {
-    return assay_image_save_texels(path, image, (assay_texels){0}, error);
-}
-
-assay_status assay_image_save_texels(const char *path, const assay_image *image,
-                                     assay_texels texels, assay_error *error) {
     assay_bytes encoded;
-    ASSAY_TRY(
-        assay_fail_within(error, assay_png_encode(image, texels, &encoded, error), "%s", path));
+    ASSAY_TRY(assay_fail_within(error, assay_png_encode(image, (assay_texels){0}, &encoded, error),
+                                "%s", path));
     const assay_status status = assay_file_write(path, encoded.items, encoded.count, error);
     ASSAY_ARRAY_FREE(&encoded);
     return status;

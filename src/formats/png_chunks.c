@@ -10,7 +10,7 @@
 
 enum {
     SIGNATURE_SIZE = 8,
-    FIELD_SIZE = 4,                 ///< of a chunk's length, name and CRC
+    FIELD_SIZE = 4,                  ///< of a chunk's length, name and CRC
     CHUNK_OVERHEAD = 3 * FIELD_SIZE, ///< and so the size of IEND
     RECORD_LEVEL = 8,
     MOST_DEFLATION = 1032, ///< No stream inflates to more than so many times its size.
@@ -151,8 +151,8 @@ bool assay_png_read_record(const void *bytes, size_t size, char **record) {
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     char *text = assay_allocate(length + 1, 1);
     const bool has_room = decompressor && text;
-    if (has_room && libdeflate_zlib_decompress(decompressor, data + FIELD_SIZE, packed, text, length,
-                                               NULL) == LIBDEFLATE_SUCCESS)
+    if (has_room && libdeflate_zlib_decompress(decompressor, data + FIELD_SIZE, packed, text,
+                                               length, NULL) == LIBDEFLATE_SUCCESS)
         *record = text;
     else
         assay_free(text);

@@ -75,6 +75,7 @@ fakegl_session *fakegl_session_open(fakegl_driver_desc *desc) {
         .frame_end = (fakegl_frame_end)fakegl_number_in(options, "frame_end"),
         .fence_delay = (int32_t)fakegl_number_in(options, "fence_delay"),
         .trace_path = trace_path,
+        .trace_callers = true,
     };
     return &session;
 }

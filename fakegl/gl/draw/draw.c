@@ -5,6 +5,7 @@
 #include "gl/objects/vertex_array.h"
 #include "gl/texture/textures.h"
 #include "gl_functions.h"
+#include "record/state.h"
 
 #include <inttypes.h>
 
@@ -256,6 +257,7 @@ static void submit(fakegl_context *context, const draw_call *call, draw_storage 
     }
     if (raster_draw(context->raster, &draw->desc) != ASSAY_OK)
         fakegl_out_of_memory(context);
+    FAKEGL_TELL(context->gpu->recorder, drawn, context, &draw->desc);
 }
 
 static void draw(fakegl_context *context, const draw_call *call) {

@@ -1,6 +1,8 @@
 // Makes and frees storage, and keeps it in step with the draws that are still pending.
 #include "gl/texture/storage.h"
 
+#include "record/state.h"
+
 bool fakegl_storage_create(fakegl_storage *storage, const fakegl_format *format, raster_box box,
                            int32_t samples) {
     *storage = (fakegl_storage){0};
@@ -13,6 +15,8 @@ bool fakegl_storage_create(fakegl_storage *storage, const fakegl_format *format,
 
 void fakegl_storage_destroy(fakegl_gpu *gpu, fakegl_storage *storage) {
     fakegl_storage_write(gpu, storage);
+    if (storage->note)
+        FAKEGL_TELL(gpu->recorder, image_freed, storage->note);
     raster_image_destroy(&storage->image);
     *storage = (fakegl_storage){0};
 }
@@ -47,6 +51,7 @@ const raster_image *fakegl_storage_write(fakegl_gpu *gpu, fakegl_storage *storag
         raster_prepare_write(gpu->raster, storage->image.texels,
                              raster_image_size(&storage->image));
     storage->is_written = true;
+    storage->revision++;
     return &storage->image;
 }
 

@@ -8,7 +8,9 @@ typedef struct fakegl_storage {
     raster_image image;
     const fakegl_format *format; ///< NULL until it has been specified.
     bool is_unsized;             ///< It was asked for by an unsized name, such as GL_RGBA.
-    bool is_written; ///< Something has been stored in it since it was made or discarded.
+    bool is_written;   ///< Something has been stored in it since it was made or discarded.
+    uint64_t revision; ///< Counts its changes, other than by draws and clears.
+    void *note;        ///< A listener's, which is told when the storage goes.
 } fakegl_storage;
 
 /// Makes zeroed storage with the size of `box`. False if it is too large or memory ran out.

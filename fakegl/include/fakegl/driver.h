@@ -44,6 +44,8 @@ typedef struct fakegl_driver_desc {
     int32_t fence_delay;        ///< In frames. With 1, work retires when its own frame ends.
     const char *trace_path;     ///< Write a trace here, frame by frame.
     const char *profile;        ///< What it offers; see fakegl/profile.h. Default: the newest.
+    bool keep_draws;    ///< Keep what each image was drawn from, for fakegl_driver_draw_record().
+    bool trace_callers; ///< The trace says from where in the program each draw was called.
 } fakegl_driver_desc;
 
 /// The GL or EGL function of this name, or NULL. The functions serve all drivers: GL calls go to
@@ -72,6 +74,14 @@ ASSAY_API const char *fakegl_driver_profile(const fakegl_driver *driver);
 
 /// Ends the frame now, for a program that has no call that does.
 ASSAY_API void fakegl_driver_end_frame(fakegl_driver *driver);
+
+/// The draws behind an image, as a draw record for golden/suite.h: of the surface, or with another
+/// `image` of the draw or the read framebuffer, in the context that drew last. It lasts until the
+/// next call. NULL without `keep_draws`.
+ASSAY_API const char *fakegl_driver_draw_record(fakegl_driver *driver, fakegl_frame_end image);
+
+/// The same for what glReadPixels would read on this thread, whichever driver that is.
+ASSAY_API const char *fakegl_current_draw_record(void);
 
 /// Completes and closes the trace, and says whether all of it was written. Destroying the driver
 /// does the same, silently.

@@ -60,6 +60,11 @@ typedef struct fakegl_frame {
     fakegl_counters recorded; ///< ...and as the trace has them, or the same where it has none.
 } fakegl_frame;
 
+/// The draws behind the picture of a frame that `on_frame` was given, or behind all that the frame
+/// drew to, as a draw record for golden/suite.h. It lasts until the next call. NULL without
+/// `keep_draws`.
+ASSAY_API const char *fakegl_frame_draw_record(const fakegl_frame *frame, bool of_all_targets);
+
 /// How to replay a trace. Zero is the default everywhere.
 typedef struct fakegl_replay_desc {
     assay_error *error; ///< May be NULL.
@@ -73,6 +78,7 @@ typedef struct fakegl_replay_desc {
     fakegl_touch_visitor on_touch; ///< Receives what touches `watched`. May be NULL.
     fakegl_region watched;
     void *user;
+    bool keep_draws; ///< For fakegl_frame_draw_record().
 } fakegl_replay_desc;
 
 /// Makes the calls of a trace again, on a driver of its own.

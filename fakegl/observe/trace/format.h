@@ -54,6 +54,9 @@ typedef enum fakegl_record_tag {
     FAKEGL_RECORD_END = 15,      ///< The counters.
     /// Buffer name, offset; bytes that were written through a mapping, and the next call needs.
     FAKEGL_RECORD_CONTENTS = 16,
+    /// The number of the place that the next draws, clears and blits are called from, in the order
+    /// of first use; at that use, the place in words.
+    FAKEGL_RECORD_CALLER = 17,
     /// Plus twice the function's number, in the order defined, plus one if the call failed. Then
     /// its arguments, and its result or else its error.
     FAKEGL_RECORD_CALL = 64,

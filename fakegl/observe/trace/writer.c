@@ -22,6 +22,8 @@ struct fakegl_trace_writer {
     uint16_t numbers[FAKEGL_CALL_COUNT];
     uint16_t function_count;
     uint64_t current[3]; ///< The latest FAKEGL_RECORD_CURRENT.
+    const void *caller;  ///< Of the latest FAKEGL_RECORD_CALLER.
+    assay_map callers;   ///< The number of each return address.
 };
 
 static fakegl_pointee bytes_at(const void *bytes, uint64_t size) {
@@ -249,6 +251,21 @@ static void write_argument(fakegl_trace_writer *writer, const fakegl_entry *entr
     }
 }
 
+static void write_caller(fakegl_trace_writer *writer, const void *caller) {
+    if (caller == writer->caller)
+        return;
+    writer->caller = caller;
+    const uint64_t *known = assay_map_find(&writer->callers, &caller, sizeof caller);
+    const uint64_t number = known ? *known : writer->callers.count;
+    char location[FAKEGL_TEXT_SIZE];
+    location[0] = '\0';
+    if (!known)
+        fakegl_name_caller(writer->recorder, caller, location);
+    if (!known && !assay_map_put(&writer->callers, &caller, sizeof caller, number))
+        writer->output.failure = ENOMEM;
+    write_event(writer, FAKEGL_RECORD_CALLER, &number, 1, bytes_at(location, strlen(location)));
+}
+
 /// Adds a call that has been carried out, with the memory that it read.
 static void write_call(fakegl_listener *self, const fakegl_entry *entry) {
     fakegl_trace_writer *writer = writer_of(self);
@@ -257,6 +274,8 @@ static void write_call(fakegl_listener *self, const fakegl_entry *entry) {
     write_current(self, entry->context);
     if (function->flags & FAKEGL_FLAG_DRAWS && !entry->error)
         write_client_arrays(writer, entry);
+    if (writer->recorder->options.trace_callers && fakegl_call_paints(entry->id))
+        write_caller(writer, writer->recorder->site.caller);
     if (!writer->numbers[entry->id])
         define_function(writer, entry);
     if (!fakegl_output_begin(output))
@@ -316,6 +335,7 @@ static const fakegl_handlers handlers = {
 static assay_status close_writer(fakegl_trace_writer *writer, assay_error *error) {
     const assay_status status = fakegl_output_close(&writer->output, error);
     ASSAY_ARRAY_FREE(&writer->gathered);
+    assay_map_free(&writer->callers);
     assay_free(writer);
     return status;
 }

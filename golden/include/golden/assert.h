@@ -4,8 +4,11 @@
 #include "golden/compare.h"
 
 /// Holds an image against the PNG at `path`; `tolerance` may be NULL. A difference or a missing
-/// golden is `ASSAY_ERROR_CONFLICT`, and leaves the actual and diff images in `assay-report/`.
-/// With `ASSAY_UPDATE=1` in the environment, the golden is written instead.
+/// golden is `ASSAY_ERROR_CONFLICT`, and joins the report in `assay-report/`, which `assay accept`
+/// takes. With `ASSAY_UPDATE=1` in the environment, the golden is written instead.
+///
+/// A difference comes with its causes if the image is the one that `assay_player_pixels` has just
+/// given, or was read from the current context of a driver that has `keep_draws`.
 ASSAY_API assay_status golden_check_image(const char *path, const assay_image *image,
                                           const golden_tolerance *tolerance, assay_error *error);
 

@@ -145,6 +145,10 @@ void raster_set_mode(raster_context *context, raster_mode mode);
 /// each returns. NULL ends it. Pixels and logical counters stay the same; it is slow.
 void raster_set_probe(raster_context *context, const raster_rect *region);
 
+/// The bounds of the primitives that have been drawn since the last call, within their scissor
+/// boxes. Until the first call they are not measured.
+raster_rect raster_measure(raster_context *context);
+
 /// Joins two stages and finds the fused path that they allow. The shaders must outlive it.
 /// A pipeline may be used with any context.
 assay_status raster_pipeline_create(const raster_pipeline_desc *desc, raster_pipeline **pipeline);

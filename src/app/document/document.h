@@ -102,11 +102,16 @@ assay_status assay_parts_read(assay_part *parts, size_t count, assay_value objec
 assay_status assay_value_update_object(assay_value object, const assay_schema *schema,
                                        void *target);
 
+struct assay_asset;
+
 /// What writing needs to turn handles and resources back into names and paths.
 typedef struct assay_writer {
     const struct assay_scene_file *scene;
     const char *folder; ///< the real path of the folder that is written to
     assay_error *error;
+    /// If set, it spells each texture, material and asset instead. `name` and `asset` may be NULL.
+    json_t *(*refer)(const struct assay_writer *writer, const assay_field *field, const char *name,
+                     const struct assay_asset *asset);
 } assay_writer;
 
 /// Sets a member of an object, and takes over `value`. A NULL value is a failed allocation.
@@ -116,6 +121,10 @@ assay_status assay_write_member(const assay_writer *writer, json_t *object, cons
 /// Adds to `object` each field of a struct that is required, or differs from its default.
 assay_status assay_write_fields(const assay_writer *writer, const assay_schema *schema,
                                 const void *source, json_t *object);
+
+/// Adds to `object` the default of each field that is a plain value.
+assay_status assay_write_defaults(const assay_writer *writer, const assay_schema *schema,
+                                  json_t *object);
 
 /// Makes the JSON of one value of a field, from the member itself.
 assay_status assay_write_item(const assay_writer *writer, const assay_field *field,

@@ -70,6 +70,10 @@ static json_t *json_relative_path(const char *folder, const char *file) {
 /// Writes what the file knows by a name, or else by the path of an asset.
 static assay_status write_reference(const assay_writer *writer, const assay_field *field,
                                     const char *name, const assay_asset *asset, json_t **json) {
+    if (writer->refer) {
+        *json = writer->refer(writer, field, name, asset);
+        return *json ? ASSAY_OK : assay_fail_memory(writer->error);
+    }
     if (!name && !asset)
         return assay_fail(writer->error, ASSAY_ERROR_UNSUPPORTED,
                           "\"%s\" has no name in the file, and was not loaded from a path",
@@ -83,7 +87,7 @@ static assay_status write_reference(const assay_writer *writer, const assay_fiel
 static assay_status write_asset(const assay_writer *writer, const assay_field *field,
                                 const assay_asset *asset, json_t **json) {
     ASSAY_TRY(write_reference(writer, field, NULL, asset, json));
-    if (!assay_field_has_options(field) || !asset->source.options)
+    if (!assay_field_has_options(field) || !asset || !asset->source.options)
         return ASSAY_OK;
     json_t *path = *json, *object = json_pack("{sO}", "file", path);
     const assay_status status =
@@ -212,4 +216,24 @@ assay_status assay_write_fields(const assay_writer *writer, const assay_schema *
         }
     }
     return ASSAY_OK;
+}
+
+assay_status assay_write_defaults(const assay_writer *writer, const assay_schema *schema,
+                                  json_t *object) {
+    char *defaults = assay_allocate(1, schema->size);
+    if (!defaults)
+        return assay_fail_memory(writer->error);
+    assay_schema_reset(schema, defaults);
+    assay_status status = ASSAY_OK;
+    for (const assay_field *field = schema->fields; field && field->key && status == ASSAY_OK;
+         field++) {
+        // JSON has no NaN, which is how some defaults say "none".
+        json_t *value = field->is_list || field->type > ASSAY_FIELD_CHOICE
+                            ? NULL
+                            : json_plain(field, defaults + field->offset);
+        if (value)
+            status = assay_write_member(writer, object, field->key, value);
+    }
+    assay_free(defaults);
+    return status;
 }

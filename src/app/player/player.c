@@ -4,9 +4,10 @@
 #include "base/float_state.h"
 #include "player/counters.h"
 #include "player/expect.h"
-#include "scene_file/scene_file.h"
+#include "scene_file/record.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <time.h>
 
 struct assay_player {
@@ -28,7 +29,25 @@ struct assay_player {
     assay_failures failures;
     assay_arena frame_arena;
     assay_image image;
+    uint32_t image_frame; ///< one more than the frame that `image` shows; 0 before the first
+    assay_text record;
+    assay_player *next_shown;
 };
+
+/// The players that have given a picture. `assert_golden` gets only that, and finds its scene here.
+static struct {
+    pthread_mutex_t lock;
+    assay_player *first;
+} shown = {PTHREAD_MUTEX_INITIALIZER};
+
+static void list_as_shown(assay_player *player, bool is_listed) {
+    pthread_mutex_lock(&shown.lock);
+    assay_player **link = &shown.first;
+    while (*link && *link != player)
+        link = &(*link)->next_shown;
+    *link = is_listed ? player : player->next_shown;
+    pthread_mutex_unlock(&shown.lock);
+}
 
 static assay_status advance(void *user, const assay_clock *clock) {
     const assay_player *player = user;
@@ -97,8 +116,10 @@ assay_status assay_player_open(const assay_player_desc *desc, assay_player **pla
 void assay_player_close(assay_player *player) {
     if (!player)
         return;
+    list_as_shown(player, false);
     unload(player);
     assay_image_destroy(&player->image);
+    assay_text_free(&player->record);
     ASSAY_ARRAY_FREE(&player->failures.lines);
     assay_arena_free(&player->frame_arena);
     assay_free(player);
@@ -271,9 +292,34 @@ assay_status assay_player_pixels(assay_player *player, const assay_image **image
         ASSAY_TRY(assay_image_create(file->info.width, file->info.height, own, file->error));
     }
     *image = own;
+    player->image_frame = player->next_frame;
+    list_as_shown(player, true);
     return assay_device_read_pixels(assay_resources_device(file->resources), ASSAY_ALPHA_STRAIGHT,
                                     own->pixels,
                                     (size_t)own->width * own->height * sizeof(assay_color));
+}
+
+assay_status assay_player_draw_record(assay_player *player, const char **record) {
+    *record = NULL;
+    ASSAY_TRY(require_picture(player));
+    assay_text_free(&player->record);
+    const assay_float_state caller = assay_float_state_enter();
+    const assay_status status = assay_file_write_record(player->file, &player->record);
+    assay_float_state_leave(caller);
+    *record = status == ASSAY_OK ? player->record.data : NULL;
+    return status;
+}
+
+const char *assay_picture_draw_record(const assay_image *image) {
+    pthread_mutex_lock(&shown.lock);
+    assay_player *player = shown.first;
+    while (player && &player->image != image)
+        player = player->next_shown;
+    pthread_mutex_unlock(&shown.lock);
+    const char *record = NULL;
+    if (player && player->image_frame == player->next_frame)
+        assay_player_draw_record(player, &record);
+    return record;
 }
 
 /// NULL without memory.

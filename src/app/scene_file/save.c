@@ -15,31 +15,22 @@ typedef struct saver {
     assay_map foreign_ids; ///< the names that nodes made outside the file have been saved under
 } saver;
 
-static assay_status choose_serializer(const saver *save, assay_node node,
-                                      const assay_serializer **chosen) {
-    const assay_scene_file *file = save->file;
+const assay_serializer *assay_file_serializer_for(const assay_scene_file *file, assay_node node) {
     const assay_extension_set *set = &file->application->set;
     const assay_node_record *record = assay_file_record(file, node);
     const assay_drawable *drawable = assay_node_drawable(file->scene, node);
-    if (record && record->instance && record->instance->properties) {
-        *chosen = record->serializer;
-        return ASSAY_OK;
-    }
-    if (!drawable) {
-        *chosen = assay_node_retained(file->scene, node) ? &assay_retained_serializer
-                                                         : &assay_container_serializer;
-        return ASSAY_OK;
-    }
-    *chosen =
-        record && record->serializer->drawable_class == drawable->type ? record->serializer : NULL;
-    for (size_t i = 0; !*chosen && i < set->serializers.count; i++) {
+    if (record && record->instance && record->instance->properties)
+        return record->serializer;
+    if (!drawable)
+        return assay_node_retained(file->scene, node) ? &assay_retained_serializer
+                                                      : &assay_container_serializer;
+    if (record && record->serializer->drawable_class == drawable->type)
+        return record->serializer;
+    for (size_t i = 0; i < set->serializers.count; i++) {
         if (set->serializers.items[i].drawable_class == drawable->type)
-            *chosen = &set->serializers.items[i];
+            return &set->serializers.items[i];
     }
-    if (!*chosen)
-        return assay_fail(file->error, ASSAY_ERROR_UNSUPPORTED,
-                          "no serializer saves the class '%s'", drawable->type->name);
-    return ASSAY_OK;
+    return NULL;
 }
 
 /// Names need not be unique, but ids must: the file's own come first, then the first of a name.
@@ -57,7 +48,7 @@ static assay_status write_id(saver *save, assay_node node, json_t *object) {
     return assay_write_member(&save->writer, object, "id", assay_json_text(name));
 }
 
-static assay_status write_lone_keys(const saver *save, assay_node node, json_t *object) {
+static assay_status write_lone_keys(const assay_writer *writer, assay_node node, json_t *object) {
     static const assay_field clip_fields[][2] = {
         {{.key = "clip",
           .type = ASSAY_FIELD_RECT,
@@ -71,8 +62,7 @@ static assay_status write_lone_keys(const saver *save, assay_node node, json_t *
     };
     static const assay_field parallax_field = {.type = ASSAY_FIELD_OBJECT,
                                                .schema = &assay_parallax_schema};
-    const assay_writer *writer = &save->writer;
-    const assay_scene *scene = save->file->scene;
+    const assay_scene *scene = writer->scene->scene;
     const assay_effects *effects = assay_node_effects(scene, node);
     if (effects && effects->clip) {
         const assay_schema clip = {sizeof *effects, clip_fields[effects->clip_point_count > 0]};
@@ -92,22 +82,30 @@ static assay_status write_lone_keys(const saver *save, assay_node node, json_t *
     return assay_write_member(writer, object, "parallax", json);
 }
 
-static assay_status write_keys(saver *save, assay_node node, json_t *object) {
-    const assay_writer *writer = &save->writer;
-    const assay_serializer *serializer;
-    ASSAY_TRY(choose_serializer(save, node, &serializer));
-    ASSAY_TRY(assay_write_member(writer, object, "type", json_string(serializer->type)));
-    ASSAY_TRY(write_id(save, node, object));
+assay_status assay_file_write_node_keys(const assay_writer *writer, assay_node node,
+                                        const assay_serializer *serializer, json_t *object) {
     void *properties = assay_allocate(1, serializer->schema.size);
     if (!properties)
         return assay_fail_memory(writer->error);
     assay_node_keys keys;
-    assay_file_fetch_keys(save->file, node, serializer, properties, &keys);
+    assay_file_fetch_keys(writer->scene, node, serializer, properties, &keys);
     assay_status status = ASSAY_OK;
     for (size_t i = 0; status == ASSAY_OK && i <= ASSAY_PART_EFFECTS; i++)
         status = assay_write_fields(writer, keys.parts[i].schema, keys.parts[i].target, object);
     assay_free(properties);
-    return status == ASSAY_OK ? write_lone_keys(save, node, object) : status;
+    return status == ASSAY_OK ? write_lone_keys(writer, node, object) : status;
+}
+
+static assay_status write_keys(saver *save, assay_node node, json_t *object) {
+    const assay_writer *writer = &save->writer;
+    const assay_serializer *serializer = assay_file_serializer_for(save->file, node);
+    if (!serializer)
+        return assay_fail(writer->error, ASSAY_ERROR_UNSUPPORTED,
+                          "no serializer saves the class '%s'",
+                          assay_node_drawable(save->file->scene, node)->type->name);
+    ASSAY_TRY(assay_write_member(writer, object, "type", json_string(serializer->type)));
+    ASSAY_TRY(write_id(save, node, object));
+    return assay_file_write_node_keys(writer, node, serializer, object);
 }
 
 static assay_status append_node(saver *save, assay_node node, uint32_t depth, json_t *owner,
@@ -160,11 +158,8 @@ static assay_status write_nodes(saver *save, json_t *top) {
     return ASSAY_OK;
 }
 
-typedef assay_status definition_writer(const assay_writer *writer, const assay_named *named,
-                                       json_t *object);
-
 static assay_status write_named(const assay_writer *writer, const assay_names *names,
-                                definition_writer *write, json_t *top, const char *key) {
+                                assay_definition_writer *write, json_t *top, const char *key) {
     for (size_t i = 0; i < names->entries.count; i++) {
         const assay_named *named = &names->entries.items[i];
         if (!named->handle)

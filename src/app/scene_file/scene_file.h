@@ -65,13 +65,18 @@ assay_status assay_file_change_textures(assay_scene_file *file, assay_value text
 /// Likewise for materials.
 assay_status assay_file_change_materials(assay_scene_file *file, assay_value materials);
 
-/// Writes the definition of a live texture into an object.
-assay_status assay_file_write_texture(const assay_writer *writer, const assay_named *texture,
-                                      json_t *object);
+/// Writes the definition of a live texture, or of a material with its current values, into an
+/// object.
+typedef assay_status assay_definition_writer(const assay_writer *writer, const assay_named *named,
+                                             json_t *object);
+assay_definition_writer assay_file_write_texture, assay_file_write_material;
 
-/// Likewise for a material, with its current values.
-assay_status assay_file_write_material(const assay_writer *writer, const assay_named *material,
-                                       json_t *object);
+/// The serializer that saves a node, or NULL if its drawable's class has none.
+const assay_serializer *assay_file_serializer_for(const assay_scene_file *file, assay_node node);
+
+/// Writes a node's keys that are not the defaults, but for its type, its id and its children.
+assay_status assay_file_write_node_keys(const assay_writer *writer, assay_node node,
+                                        const assay_serializer *serializer, json_t *object);
 
 /// Destroys the named textures.
 void assay_file_destroy_textures(assay_scene_file *file);

@@ -195,7 +195,7 @@ assay_status assay_file_change_views(assay_scene_file *file, assay_value views) 
     return ASSAY_OK;
 }
 
-static assay_camera camera_of(const assay_scene_file *file, const assay_file_view *view) {
+assay_camera assay_file_view_camera(const assay_scene_file *file, const assay_file_view *view) {
     assay_camera camera = view->camera;
     if (isnan(camera.center.x)) {
         const assay_vec2 shown = camera.size.x != 0 ? camera.size : viewport_size(file, view);
@@ -204,10 +204,19 @@ static assay_camera camera_of(const assay_scene_file *file, const assay_file_vie
     return camera;
 }
 
+bool assay_file_view_to_screen(const assay_scene_file *file, const assay_file_view *view,
+                               assay_affine *transform) {
+    const assay_camera camera = assay_file_view_camera(file, view);
+    *transform =
+        assay_affine_multiply((assay_affine){1, 0, 0, 1, view->viewport.x, view->viewport.y},
+                              assay_camera_world_to_pixels(&camera, viewport_size(file, view)));
+    return !view->target.id && !view->depth && !is_3d(view);
+}
+
 static assay_status pan_view(assay_scene_file *file, assay_file_view *view, assay_value value) {
     assay_vec2 by;
     ASSAY_TRY(ASSAY_READ(value, VEC2, &by));
-    const assay_vec2 center = camera_of(file, view).center;
+    const assay_vec2 center = assay_file_view_camera(file, view).center;
     view->camera.center = (assay_vec2){center.x + by.x, center.y + by.y};
     return ASSAY_OK;
 }
@@ -230,7 +239,7 @@ assay_bounds assay_file_visible_world(const assay_scene_file *file) {
     assay_bounds visible = assay_bounds_empty();
     for (uint32_t i = 0; i < file->views.count; i++) {
         const assay_file_view *view = &file->views.items[i];
-        const assay_camera camera = camera_of(file, view);
+        const assay_camera camera = assay_file_view_camera(file, view);
         const assay_vec2 size = viewport_size(file, view);
         assay_affine to_world;
         if (view->visible &&
@@ -286,7 +295,7 @@ static assay_status extract_view(assay_scene_file *file, assay_file_view *view, 
         return assay_fail(file->error, ASSAY_ERROR_HANDLE,
                           "the target of the view '%s' has been destroyed",
                           view->id ? view->id : "");
-    const assay_camera camera = camera_of(file, view);
+    const assay_camera camera = assay_file_view_camera(file, view);
     const assay_vec2 size = viewport_size(file, view);
     const assay_rect *port = &view->viewport;
     assay_scene_view described = {

@@ -48,6 +48,13 @@ assay_status assay_file_change_views(assay_scene_file *file, assay_value views);
 /// Moves the first view by [x, y], or each view that an object names.
 assay_status assay_file_pan(assay_scene_file *file, assay_value pan);
 
+/// A view's camera, with its centre filled in.
+assay_camera assay_file_view_camera(const assay_scene_file *file, const assay_file_view *view);
+
+/// From the world to the screen's pixels. False for a view that is 3D, or draws to a texture.
+bool assay_file_view_to_screen(const assay_scene_file *file, const assay_file_view *view,
+                               assay_affine *transform);
+
 /// What the views show of the world, together.
 assay_bounds assay_file_visible_world(const assay_scene_file *file);
 

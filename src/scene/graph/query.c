@@ -2,6 +2,7 @@
 // leave the tiers as they find them.
 #include "base/float_state.h"
 #include "graph/scene.h"
+#include "scene/measure.h"
 
 static assay_affine world_transform(const scene_nodes *nodes, uint32_t slot) {
     assay_affine transform = transform_at(nodes->locals, slot);
@@ -46,10 +47,13 @@ static assay_status enter(assay_scene *scene, uint32_t slot, assay_affine transf
     return ASSAY_PUSH(&scene->query_steps, step) ? ASSAY_OK : assay_fail_memory(scene->error);
 }
 
-static assay_status begin(assay_scene *scene, uint32_t slot) {
+/// `space_transform` or `world_transform`.
+typedef assay_affine placer(const scene_nodes *nodes, uint32_t slot);
+
+static assay_status begin(assay_scene *scene, uint32_t slot, placer *place) {
     ASSAY_TRY(assay_scene_prepare(scene));
     scene->query_steps.count = 0;
-    return enter(scene, slot, space_transform(&scene->nodes, slot));
+    return enter(scene, slot, place(&scene->nodes, slot));
 }
 
 // Enters the next painted child of the innermost node, if there is one.
@@ -83,8 +87,9 @@ static assay_bounds bounds_after_effects(const assay_scene *scene, const scene_q
     return assay_bounds_is_empty(bounds) ? assay_bounds_empty() : bounds;
 }
 
-static assay_status find_bounds(assay_scene *scene, uint32_t slot, assay_bounds *bounds) {
-    ASSAY_TRY(begin(scene, slot));
+static assay_status find_bounds(assay_scene *scene, uint32_t slot, placer *place,
+                                assay_bounds *bounds) {
+    ASSAY_TRY(begin(scene, slot, place));
     for (;;) {
         bool entered;
         ASSAY_TRY(enter_next_child(scene, &entered));
@@ -99,14 +104,23 @@ static assay_status find_bounds(assay_scene *scene, uint32_t slot, assay_bounds 
     }
 }
 
-assay_status assay_node_bounds(assay_scene *scene, assay_node node, assay_bounds *bounds) {
+static assay_status measure(assay_scene *scene, assay_node node, placer *place,
+                            assay_bounds *bounds) {
     uint32_t slot;
     *bounds = assay_bounds_empty();
     ASSAY_TRY(scene_find(scene, node, "measure", &slot));
     const assay_float_state callers = assay_float_state_enter();
-    const assay_status status = find_bounds(scene, slot, bounds);
+    const assay_status status = find_bounds(scene, slot, place, bounds);
     assay_float_state_leave(callers);
     return status;
+}
+
+assay_status assay_node_bounds(assay_scene *scene, assay_node node, assay_bounds *bounds) {
+    return measure(scene, node, space_transform, bounds);
+}
+
+assay_status assay_node_world_bounds(assay_scene *scene, assay_node node, assay_bounds *bounds) {
+    return measure(scene, node, world_transform, bounds);
 }
 
 static bool clip_contains(const assay_effects *effects, assay_vec2 point) {
@@ -150,7 +164,7 @@ static bool is_hit(assay_scene *scene, assay_vec2 point) {
 }
 
 static assay_status find_hit(assay_scene *scene, uint32_t slot, assay_vec2 point, assay_node *hit) {
-    ASSAY_TRY(begin(scene, slot));
+    ASSAY_TRY(begin(scene, slot, space_transform));
     bool entered = true;
     while (scene->query_steps.count > 0) {
         if (entered && is_hit(scene, point))

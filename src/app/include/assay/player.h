@@ -115,6 +115,13 @@ ASSAY_API assay_status assay_player_step(assay_player *player, const assay_playe
 /// Reads the last frame's picture, with straight alpha. It lasts until the next call.
 ASSAY_API assay_status assay_player_pixels(assay_player *player, const assay_image **image);
 
+/// Describes the scene that the last frame drew, as a draw record for golden/suite.h. It lasts
+/// until the next call.
+ASSAY_API assay_status assay_player_draw_record(assay_player *player, const char **record);
+
+/// The same for a picture that `assay_player_pixels` has just given. NULL for any other image.
+ASSAY_API const char *assay_picture_draw_record(const assay_image *image);
+
 /// Names the node that the last frame painted topmost at a pixel, until the next step: its id, or
 /// its path from the nearest ancestor that has one, as "field/3". NULL if there is none. Picking
 /// draws, so the costs of later frames may differ from those of a run without it.

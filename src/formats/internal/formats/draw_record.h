@@ -6,7 +6,8 @@
 
 #include "base/text.h"
 
-/// The first line. A reader ignores a record that starts otherwise, and items that it does not know.
+/// The first line. A reader ignores a record that starts otherwise, and items that it does not
+/// know.
 #define ASSAY_RECORD_HEADING "assay draw record 1"
 
 /// What a field is to its item.

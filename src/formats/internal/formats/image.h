@@ -80,7 +80,3 @@ static inline bool assay_image_digests_match(const assay_image_digest *a,
 assay_status assay_png_encode_quickly(const assay_image *image, assay_texels texels,
                                       const assay_image_digest *digest, assay_bytes *encoded,
                                       assay_error *error);
-
-/// `assay_image_save`, with the exact values behind the picture.
-assay_status assay_image_save_texels(const char *path, const assay_image *image,
-                                     assay_texels texels, assay_error *error);
