@@ -23,10 +23,28 @@ static void a_change_is_measured_pictured_and_blamed(void **state) {
     assert_exit(result, 1);
     assert_contains(result.out, "frame 2: 16 pixels differ, largest delta 255, box 6x4 at (4, 4)");
     assert_contains(result.out, "0.diff.png");
-    assert_contains(result.out, "glDrawArraysInstanced");
-    assert_contains(result.out, "node \"dot\"");
+    assert_contains(result.out, "cause: \"dot\" moved from (4, 4) to (6, 4)\n");
+    assert_null(strstr(result.out, "painted by"));
     assert_contains(test_read(test_path("junit.xml")), "failures=\"1\"");
     assert_contains(test_read(test_path("r/results.json")), "\"outcome\": \"failed\"");
+}
+
+static void a_golden_without_a_record_gets_a_list_of_painters(void **state) {
+    (void)state;
+    assert_exit(assay("check", write_scene("bare/a.json", 4, ""), "--update"), 0);
+    assert_exit(assay("render", "bare/a.json", "-o", "bare.png"), 0);
+    assert_exit(test_run("cp", "bare.png", "bare/a.expected.2.png"), 0);
+    assert_exit(assay("check", "bare", "--update-all"), 0);
+    assert_exit(test_run("cmp", "bare.png", "bare/a.expected.2.png"), 0);
+
+    const test_result result = assay("check", write_scene("bare/a.json", 6, ""), "--report", "r");
+    assert_contains(result.out, "the golden has no draw record");
+    assert_contains(result.out, "this lists what painted the region, changed or not");
+    assert_contains(result.out, "glDrawArraysInstanced");
+    assert_contains(result.out, "node \"dot\"");
+    assert_exit(assay("accept", "r"), 0);
+    assert_contains(assay("check", write_scene("bare/a.json", 5, "")).out,
+                    "moved from (6, 4) to (5, 4)");
 }
 
 static void a_scene_opts_in_to_a_tolerance(void **state) {
@@ -147,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_golden_is_missing_then_made_then_held),
         cmocka_unit_test(a_change_is_measured_pictured_and_blamed),
+        cmocka_unit_test(a_golden_without_a_record_gets_a_list_of_painters),
         cmocka_unit_test(a_scene_opts_in_to_a_tolerance),
         cmocka_unit_test(bad_input_leaves_the_goldens_untouched),
         cmocka_unit_test(updating_the_missing_leaves_the_changed),

@@ -60,7 +60,8 @@ static void a_forked_child_is_a_case_with_a_trace_of_its_own(void **state) {
         0);
     assert_verdict(test_run(TEST_ASSAY, "trace", "replay", "assay-run/run.trace"), 0, "2 images");
 
-    assert_verdict(check("forks", PROGRAM, "forks", "side=200", "wrong=2"), 1, "painted by call");
+    assert_verdict(check("forks", PROGRAM, "forks", "side=200", "wrong=2"), 1,
+                   "cause: the clear colour");
     assert_verdict(check("forks", PROGRAM, "forks", "side=200", "only"), 1, "drew nothing");
     assert_verdict(check("forks", PROGRAM, "forks", "side=200", "crash"), 1, "crashed");
     assert_verdict(check("forks", PROGRAM, "forks", "side=200", "orphan"), 0, "2 passed");

@@ -41,9 +41,13 @@ static void goldens_are_created_then_held_to(void **state) {
     result = run("--golden", "goldens", "--junit", "junit.xml", "--", TEST_SUBJECT, "wider");
     assert_exit(result, 1);
     assert_contains(result.out, "48 pixels");
-    assert_contains(result.out, "glDrawArrays in squares with program 1 \"white </script>\"");
+    assert_contains(result.out,
+                    "cause: the vertex data of attribute at changed from (-1, 0.5, -0.5,");
+    assert_contains(
+        result.out,
+        "[glDrawArrays in \"squares\" with program \"white </script>\", from draw (subject.c:");
     const char *report = test_read(test_path("assay-run/report/index.html"));
-    assert_contains(report, "glDrawArrays in squares with program 1");
+    assert_contains(report, "the vertex data of attribute at");
     assert_null(strstr(report, "white </script>"));
     assert_true(exists("junit.xml"));
 

@@ -8,10 +8,12 @@ static void windows_on_threads_pass_in_either_order(void **state) {
     (void)state;
     store("threads", PROGRAM, "threads", "late=1");
     assert_true(exists("threads/surface-2/run.expected.2.png"));
-    assert_true(exists("assay-run/surface-2/frame-0002.png"));
+    assert_exit(test_run("cp", "assay-run/surface-2/frame-0001.png", "unrecorded.png"), 0);
     assert_verdict(check("threads", PROGRAM, "threads", "late=2"), 0, "2 passed");
     assert_exit(check("threads", PROGRAM, "threads"), 0);
 
+    assert_verdict(check("threads", PROGRAM, "threads", "wrong=2"), 1, "cause: the clear colour");
+    assert_exit(test_run("cp", "unrecorded.png", "threads/surface-2/run.expected.1.png"), 0);
     const test_result wrong = check("threads", PROGRAM, "threads", "wrong=2");
     assert_verdict(wrong, 1, "failed  run_concurrent/surface-2");
     assert_contains(wrong.out, "1 passed, 1 failed");
