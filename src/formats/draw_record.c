@@ -110,12 +110,13 @@ static void add_decimal(assay_text *record, bool is_negative, uint64_t digits, i
 static void add_float(assay_text *record, float number) {
     const float size = fabsf(number);
     double scale = 1;
-    for (int decimals = 0; decimals <= MOST_DECIMALS && size < 1e9f; decimals++, scale *= 10) {
+    for (int decimals = 0; decimals <= MOST_DECIMALS && size < 1e9f; decimals++) {
         const uint64_t digits = (uint64_t)(size * scale + 0.5);
         if ((float)((double)digits / scale) == size) {
             add_decimal(record, number < 0, digits, decimals);
             return;
         }
+        scale *= 10;
     }
     assay_text_format(record, "%.9g", isnan(number) ? (double)NAN : (double)number);
 }
