@@ -126,7 +126,8 @@ static void find_bad_exit(const cli_run *run, const cli_run_process *process,
                           assay_text *breaches) {
     const uint64_t id = cli_number_in(process->facts, "id");
     const json_t *status = json_object_get(process->facts, "exit");
-    if (id == (uint64_t)run->ending.program || was_cut_off(run) || was_replaced(run, process))
+    if (id == (uint64_t)run->ending.program || was_cut_off(run) || was_replaced(run, process) ||
+        (process->was_dismissed && !status))
         return;
     if (!status)
         assay_text_format(breaches,

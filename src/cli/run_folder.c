@@ -62,7 +62,8 @@ static assay_status visit_entry(assay_arena *strings, const char *folder, const 
     const char *path = assay_arena_format(strings, "%s/%s", folder, name);
     if (!path)
         return assay_fail_memory(error);
-    if (!act && (strcmp(name, ASSAY_SPOOL_FILE) == 0 || is_abandoned_draft(name)))
+    if (!act && (strcmp(name, ASSAY_SPOOL_FILE) == 0 || strcmp(name, CLI_RUN_DISMISSALS) == 0 ||
+                 is_abandoned_draft(name)))
         unlink(path);
     for (size_t i = 0; act && i < ASSAY_COUNT(result_files); i++)
         if (fnmatch(result_files[i].pattern, name, FNM_EXTMATCH) == 0)

@@ -3,6 +3,10 @@
 
 #include "base/memory.h"
 
+/// In the run's folder while it lasts: the `pid_t` of each process that the program has ended on
+/// purpose. fakegl/exit.c writes it.
+#define CLI_RUN_DISMISSALS ".assay-dismissals"
+
 /// The parts of a folder of results or goldens are `process-2/`, `surface-2/` and so on.
 #define CLI_RUN_PROCESS "process"
 #define CLI_RUN_SURFACE "surface"

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "formats/json_file.h"
+#include "run_folder.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -107,6 +108,8 @@ static assay_status pass_options(const cli_run *run, assay_error *error) {
     if (!realpath(run->out, out) || access(out, W_OK) != 0)
         return assay_fail(error, ASSAY_ERROR_IO, "%s: cannot write there: %s", run->out,
                           strerror(errno));
+    ASSAY_TRY(
+        set_variable("ASSAY_RUN_DISMISSALS", assay_format("%s/" CLI_RUN_DISMISSALS, out), error));
     const json_int_t delay = settings->fence_delay ? settings->fence_delay : FAKEGL_NO_FENCE_DELAY;
     json_t *options = json_pack(
         "{ss sI so so si ss si sI sb sb sI so}", "out", out, "frames", (json_int_t)settings->frames,

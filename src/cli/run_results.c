@@ -70,17 +70,31 @@ static assay_status read_process(assay_arena *strings, cli_run_process *process,
     return read_surfaces(strings, process, error);
 }
 
+static void read_dismissals(assay_arena *strings, const char *out, cli_run_processes *processes) {
+    const char *path = file_in(strings, out, CLI_RUN_DISMISSALS);
+    FILE *file = path ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return;
+    for (pid_t id; fread(&id, sizeof id, 1, file) == 1;)
+        for (size_t at = 0; at < processes->count; at++)
+            processes->items[at].was_dismissed |=
+                cli_number_in(processes->items[at].facts, "id") == (uint64_t)id;
+    fclose(file);
+}
+
 assay_status cli_run_results_read(assay_arena *strings, const char *out,
                                   cli_run_processes *processes, assay_error *error) {
     for (uint32_t number = 1;; number++) {
         const char *folder = cli_run_part(strings, out, CLI_RUN_PROCESS, number);
         const char *counters = file_in(strings, folder, "counters.jsonl");
         if (counters && !assay_path_exists(counters))
-            return ASSAY_OK;
+            break;
         if (!counters || !ASSAY_PUSH(processes, (cli_run_process){folder}))
             return assay_fail_memory(error);
         ASSAY_TRY(read_process(strings, &processes->items[processes->count - 1], error));
     }
+    read_dismissals(strings, out, processes);
+    return ASSAY_OK;
 }
 
 void cli_run_results_sort(cli_run_processes *processes) {

@@ -19,7 +19,8 @@ typedef struct cli_run_process {
     /// In the order that the program made them, which is not always that of their folders.
     cli_run_surface *surfaces;
     size_t surface_count;
-    uint64_t frames; ///< Of the surface that has the most.
+    uint64_t frames;    ///< Of the surface that has the most.
+    bool was_dismissed; ///< Another process of the same executable told it to end.
 } cli_run_process;
 
 /// The processes of a run.

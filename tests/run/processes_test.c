@@ -76,6 +76,19 @@ static void a_pipe_hides_no_crash_and_no_status(void **state) {
     assert_exit(run(SCRIPT("\"$0\" one _exit | cat; \"$0\" one quick_exit | cat")), 0);
 }
 
+static void a_program_may_end_its_own_helper_but_that_hides_no_crash(void **state) {
+    (void)state;
+    store("helped", "--", TEST_CARELESS, "helper");
+    assert_exit(check("helped", "--", TEST_CARELESS, "helper"), 0);
+    assert_exit(check("helped", "--", TEST_CARELESS, "helper", "frames=1"), 1);
+    assert_verdict(run("--", TEST_CARELESS, "helper", "crash"), 1, "crashed or was killed");
+    assert_verdict(run("--", "sh", "-c",
+                       "\"$0\" one hang & until [ -e assay-run/frame-0000.png ]; do sleep 0.05; "
+                       "done; kill -9 $!",
+                       TEST_CONCURRENT),
+                   1, "crashed or was killed");
+}
+
 static void leaving_by_exit_loses_no_call_and_no_loss(void **state) {
     (void)state;
     assert_verdict(run(PROGRAM, "one", "sample", "_exit"), 1, "incomplete-texture");
@@ -165,6 +178,7 @@ int main(void) {
         cmocka_unit_test(processes_are_numbered_as_they_start_and_a_probe_is_none),
         cmocka_unit_test(a_forked_child_is_a_case_with_a_trace_of_its_own),
         cmocka_unit_test(a_pipe_hides_no_crash_and_no_status),
+        cmocka_unit_test(a_program_may_end_its_own_helper_but_that_hides_no_crash),
         cmocka_unit_test(leaving_by_exit_loses_no_call_and_no_loss),
         cmocka_unit_test(stopping_short_fails_and_cuts_no_golden_down),
         cmocka_unit_test(a_fault_that_never_fires_fails),

@@ -4,7 +4,9 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void attach(GLuint program, GLenum type, const char *source) {
@@ -83,6 +85,8 @@ static void *draw(void *unused) {
         make_mistakes(frame);
         eglSwapBuffers(it.display, it.surface);
     }
+    if (asked("helper"))
+        raise(asked("crash") ? SIGKILL : SIGSTOP);
     if (asked("raw_exit"))
         syscall(SYS_exit_group, 0);
     close_window(&it);
@@ -91,6 +95,10 @@ static void *draw(void *unused) {
 
 int main(int count, char **arguments) {
     words = arguments + (count > 0);
+    const pid_t helper = asked("helper") ? fork() : 0;
+    if (helper > 0)
+        return waitid(P_PID, (id_t)helper, &(siginfo_t){0}, WSTOPPED | WEXITED | WNOWAIT) ||
+               kill(helper, SIGKILL);
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
