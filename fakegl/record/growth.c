@@ -4,9 +4,10 @@
 #include <inttypes.h>
 
 enum {
-    /// So many frames that end on a new high are a leak.
-    RISES = 8,
-    /// They may be this many frames apart, or any number if they come evenly.
+    /// So many frames that end on a new high are a leak, if they come at an even pace...
+    EVEN_RISES = 8,
+    /// ...and so many at any pace, if none is more than NEAR_FRAMES after the last.
+    UNEVEN_RISES = 24,
     NEAR_FRAMES = 8,
 };
 
@@ -25,21 +26,27 @@ static void report(fakegl_recorder *recorder, fakegl_object_type type) {
 }
 
 /// A timer that is counted in frames is early or late by a few of them.
-static bool keeps_pace(uint64_t gap, uint64_t former_gap) {
-    return gap <= NEAR_FRAMES || (4 * gap >= 3 * former_gap && 4 * gap <= 5 * former_gap);
+static bool is_alike(uint64_t gap, uint64_t former_gap) {
+    return 4 * gap >= 3 * former_gap && 4 * gap <= 5 * former_gap;
 }
 
+/// An even pace may have two steps, as when two frames in three leak.
 static void note_rise(fakegl_growth *growth, uint64_t frame) {
-    const uint64_t gap = frame - growth->last_frame;
+    const uint64_t gap = growth->rises > 0 ? frame - growth->last_frame : 0;
+    const bool is_even = growth->rises < 3 || is_alike(gap, growth->gaps[1]);
     if (growth->rises == 0) {
         growth->first_frame = frame;
-    } else if (growth->rises < RISES && !keeps_pace(gap, growth->gap)) {
+    } else if (!growth->is_reported && gap > NEAR_FRAMES && !is_alike(gap, growth->gaps[0])) {
         growth->first_frame = growth->last_frame;
-        growth->rises = 1;
+        growth->rises = growth->even_rises = 1;
+    } else if (!is_even) {
+        growth->even_rises = 2;
     }
-    growth->gap = gap;
+    growth->gaps[1] = growth->gaps[0];
+    growth->gaps[0] = gap;
     growth->last_frame = frame;
     growth->rises++;
+    growth->even_rises++;
 }
 
 /// The longer it grew, the longer it must rest: a few quiet frames excuse no hundreds.
@@ -52,12 +59,13 @@ static void follow(fakegl_recorder *recorder, fakegl_object_type type) {
     fakegl_census *census = &recorder->ledger.census[type];
     fakegl_growth *growth = &census->growth;
     const uint64_t frame = recorder->counters.frames;
-    const bool is_reported = growth->rises >= RISES;
+    const bool is_reported = growth->is_reported;
     const bool is_given_back = census->live <= growth->base && !growth->is_beyond_recall;
     if (census->live > growth->high && frame > 0) { // What frame 0 makes is set-up.
         growth->high = census->live;
         note_rise(growth, frame);
-        if (growth->rises == RISES)
+        growth->is_reported |= growth->even_rises >= EVEN_RISES || growth->rises >= UNEVEN_RISES;
+        if (growth->is_reported && !is_reported)
             report(recorder, type);
     } else if (frame == 0 || is_given_back || (is_reported && has_settled(growth, frame))) {
         if (is_reported)
@@ -73,7 +81,7 @@ void fakegl_growth_end_frame(fakegl_recorder *recorder) {
 
 void fakegl_growth_write_off(fakegl_census *census) {
     census->growth.high = ASSAY_MIN(census->growth.high, census->live);
-    if (census->growth.rises >= RISES)
+    if (census->growth.is_reported)
         census->growth.is_beyond_recall = true;
     else
         start_over(census);

@@ -32,9 +32,11 @@ typedef struct fakegl_tombstone {
 typedef struct fakegl_growth {
     uint64_t base, high;              ///< That number before the stretch, and at its highest.
     uint64_t rises;                   ///< How many frames have ended on a new high...
+    uint64_t even_rises;              ///< ...how many of the latest came at an even pace...
     uint64_t first_frame, last_frame; ///< ...which were the first and the latest...
-    uint64_t gap;                     ///< ...and how far apart the latest two were.
-    bool is_beyond_recall;            ///< The objects went with their context, undeleted.
+    uint64_t gaps[2];                 ///< ...and how far apart the latest three were, latest first.
+    bool is_reported;
+    bool is_beyond_recall; ///< The objects went with their context, undeleted.
 } fakegl_growth;
 
 /// The ledger's account of one type of object.

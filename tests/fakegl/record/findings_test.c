@@ -365,6 +365,16 @@ static void slow_growth_is_a_leak_if_it_is_even(void **state) {
     assert_true(grows(*state, 2 * 60, 60));
 }
 
+static void uneven_growth_is_a_leak_only_if_it_goes_on(void **state) {
+    for (int rise = 1; rise <= 24; rise++)
+        assert_int_equal(grows(*state, 1 + rise % 3, 1 + rise % 3), rise == 24);
+}
+
+static void two_frames_in_three_are_an_even_pace(void **state) {
+    for (int rise = 1; rise <= 8; rise++)
+        assert_int_equal(grows(*state, 1 + rise % 2, 1 + rise % 2), rise == 8);
+}
+
 static void long_growth_needs_a_long_rest(void **state) {
     assert_true(grows(*state, 400, 2));
     assert_true(grows(*state, 190, 0));
@@ -453,6 +463,8 @@ int main(void) {
         client_test(shared_objects_leak_only_with_their_last_context),
         client_test(growth_that_stops_is_withdrawn),
         client_test(slow_growth_is_a_leak_if_it_is_even),
+        client_test(uneven_growth_is_a_leak_only_if_it_goes_on),
+        client_test(two_frames_in_three_are_an_even_pace),
         client_test(long_growth_needs_a_long_rest),
         client_test(growth_is_undone_by_deleting_and_not_by_losing_the_context),
         client_test(using_a_program_that_did_not_link_is_an_error_though_checked),
