@@ -151,6 +151,25 @@ static void an_interrupted_update_leaves_the_old_golden(void **state) {
     assert_string_equal(assay("check", "cut").out, "1 passed, 0 failed\n");
 }
 
+static void a_scene_that_gains_a_cache_in_each_frame_does_not_leak(void **state) {
+    (void)state;
+    const char *nodes = "{\"type\": \"container\"}", *frames = "{}";
+    for (int at = 0; at < 10; at++) {
+        nodes = test_format("%s, {\"type\": \"sprite\", \"id\": \"n%d\", \"texture\": \"t\", "
+                            "\"cache\": true, \"visible\": false}",
+                            nodes, at);
+        frames = test_format("%s, {\"set\": {\"n%d\": {\"visible\": true}}}", frames, at);
+    }
+    const char *scene =
+        test_format("{\"version\": 1, \"size\": [8, 8], \"textures\": {\"t\": {\"pattern\": "
+                    "\"checker\", \"size\": 4, \"colors\": [\"#ff0000\", \"#0000ff\"]}}, "
+                    "\"root\": {\"type\": \"container\", \"children\": [%s]}, \"frames\": [%s]}",
+                    nodes, frames);
+    const test_result result = assay("check", test_write("growing/a.json", scene), "--update");
+    assert_exit(result, 0);
+    assert_contains(result.out, "keeps growing");
+}
+
 static void progress_shows_on_a_terminal_only(void **state) {
     (void)state;
     write_scene("shown/a.json", 4, "");
@@ -173,6 +192,7 @@ int main(void) {
         cmocka_unit_test(filters_and_shards_that_make_no_sense_are_refused),
         cmocka_unit_test(obsolete_goldens_are_pruned_only_after_a_whole_run),
         cmocka_unit_test(an_interrupted_update_leaves_the_old_golden),
+        cmocka_unit_test(a_scene_that_gains_a_cache_in_each_frame_does_not_leak),
         cmocka_unit_test(progress_shows_on_a_terminal_only),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
