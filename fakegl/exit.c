@@ -71,16 +71,16 @@ static bool is_dismissal(pid_t id, int number) {
 }
 
 /// Noted first, since the run may be over as soon as the signal is sent.
-int kill(pid_t id, int number) {
+int kill(pid_t pid, int sig) {
     const int error = errno;
-    const int file = is_dismissal(id, number)
+    const int file = is_dismissal(pid, sig)
                          ? open(dismissals, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666)
                          : -1;
     if (file >= 0) {
-        while (write(file, &id, sizeof id) < 0 && errno == EINTR)
+        while (write(file, &pid, sizeof pid) < 0 && errno == EINTR)
             continue;
         close(file);
     }
     errno = error;
-    return next_kill ? next_kill(id, number) : (int)syscall(SYS_kill, id, number);
+    return next_kill ? next_kill(pid, sig) : (int)syscall(SYS_kill, pid, sig);
 }
