@@ -55,6 +55,9 @@ golden_case *golden_case_begin(golden_suite *suite, const golden_case_desc *desc
     test->result = json_pack("{so sn}", "name", assay_json_text(test->name), "outcome");
     test->frames = json_array();
     test->facts = json_object();
+    if (desc->section &&
+        json_object_set_new(test->result, "section", assay_json_text(desc->section)) != 0)
+        run_out_of_memory(test);
     if (desc->source)
         test->source = GOLDEN_CASE_STRING(test, "%s", desc->source);
     if (desc->stem) {

@@ -20,9 +20,13 @@ void golden_suite_fault(golden_suite *suite, const char *format, ...) {
 
 bool golden_suite_filter(golden_suite *suite, const char *name) {
     bool is_chosen = suite->filter_count == 0;
+    assay_arena strings = {0};
+    const char *folder = *suite->desc.cases ? golden_evidence_folder(&strings, name) : NULL;
     for (golden_filter *it = suite->filters; it < suite->filters + suite->filter_count; it++)
-        if (fnmatch(it->pattern, name, 0) == 0)
+        if (it->pattern ? fnmatch(it->pattern, name, 0) == 0
+                        : !strcmp(it->given, name) || (folder && !strcmp(it->given, folder)))
             is_chosen = it->has_matched = true;
+    assay_arena_free(&strings);
     return is_chosen;
 }
 
@@ -43,7 +47,7 @@ assay_status golden_suite_check_filters(const golden_suite *suite, assay_error *
     for (size_t at = 0; at < suite->filter_count; at++)
         if (!suite->filters[at].has_matched)
             return assay_fail(error, ASSAY_ERROR_NOT_FOUND, "no case matches \"%s\"",
-                              suite->desc.filters[at]);
+                              suite->filters[at].given);
     return ASSAY_OK;
 }
 

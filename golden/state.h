@@ -20,17 +20,18 @@
 /// The file in a report folder that the others are made from.
 #define GOLDEN_RESULTS_FILE "results.json"
 
-/// The line by which Assay knows its own JUnit XML.
-#define GOLDEN_JUNIT_MARK "<!-- Written by Assay -->\n"
+/// The line by which Assay knows its own JUnit XML and Markdown.
+#define GOLDEN_MARKUP_MARK "<!-- Written by Assay -->\n"
 
 /// A case whose every frame differs is told about each, and shown the first few.
 enum {
     GOLDEN_MOST_PICTURED = 8
 };
 
-/// One of a suite's filters.
+/// One of a suite's filters, or a case that it names.
 typedef struct golden_filter {
-    const char *pattern;
+    const char *given;
+    const char *pattern; ///< NULL if `given` is a whole name
     bool has_matched;
 } golden_filter;
 
@@ -262,13 +263,6 @@ bool golden_identify(const char *path, golden_file_identity *identity);
 
 /// Whether both paths lead to one file that exists.
 bool golden_is_same_file(const char *a, const char *b);
-
-/// Writes results as JUnit XML.
-assay_status golden_write_junit(const char *path, const json_t *results, assay_error *error);
-
-/// Writes the page of a report folder, with the folder's images inside it.
-assay_status golden_write_html(const char *path, const char *report_dir, json_t *results,
-                               assay_error *error);
 
 /// Writes and frees a text, or fails if building it did.
 assay_status golden_write_text(const char *path, assay_text *text, assay_error *error);

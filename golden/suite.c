@@ -52,15 +52,20 @@ static bool keep_list(golden_suite *suite, const char *const **list) {
 }
 
 static bool keep_filters(golden_suite *suite) {
-    const size_t count = golden_count_strings(suite->desc.filters);
+    golden_suite_desc *desc = &suite->desc;
+    const size_t patterns = golden_count_strings(desc->filters);
+    const size_t count = patterns + golden_count_strings(desc->cases);
     suite->filters = ASSAY_ARENA_NEW(&suite->strings, golden_filter, count + 1);
-    for (size_t at = 0; suite->filters && at < count; at++) {
-        suite->filters[at].pattern = suite->desc.filters[at];
+    if (!suite->filters || !keep_list(suite, &desc->filters) || !keep_list(suite, &desc->cases))
+        return false;
+    for (size_t at = 0; at < count; at++) {
+        suite->filters[at] = at < patterns ? (golden_filter){desc->filters[at], desc->filters[at]}
+                                           : (golden_filter){desc->cases[at - patterns]};
         if (!keep(suite, &suite->filters[at].pattern, "*%s*"))
             return false;
     }
     suite->filter_count = count;
-    return suite->filters && keep_list(suite, &suite->desc.filters);
+    return true;
 }
 
 static bool keep_desc(golden_suite *suite, const golden_suite_desc *desc) {
@@ -70,7 +75,8 @@ static bool keep_desc(golden_suite *suite, const golden_suite_desc *desc) {
     suite->results_file = suite->page_file = desc->report_dir;
     return keep(suite, &kept->name, "%s") && keep(suite, &kept->report_dir, "%s") &&
            keep(suite, &kept->junit_file, "%s") && keep(suite, &kept->json_file, "%s") &&
-           keep(suite, &kept->update_hint, "%s") && keep_list(suite, &kept->inputs) &&
+           keep(suite, &kept->summary_file, "%s") && keep(suite, &kept->update_hint, "%s") &&
+           keep_list(suite, &kept->inputs) &&
            keep(suite, &suite->results_file, "%s/" GOLDEN_RESULTS_FILE) &&
            keep(suite, &suite->page_file, "%s/index.html") && keep_filters(suite);
 }

@@ -23,8 +23,8 @@ jobs:
           if-no-files-found: error
 
   # One report of all the shards. It fails if one of them failed or left no results, so this is the
-  # job to require. Download the report, open index.html, and if the changes are wanted, run
-  # `assay accept assay-report` in a checkout.
+  # job to require. Its summary has the causes and the cost changes. To accept them, download the
+  # report, open index.html, tick the cases, and run the command that it gives in a checkout.
   report:
     needs: check
     if: always()
@@ -37,7 +37,9 @@ jobs:
         with:
           pattern: shard-*
           path: shards
-      - run: assay merge shards/* --report assay-report --junit assay-report/junit.xml
+      - run: >-
+          assay merge shards/* --report assay-report --junit assay-report/junit.xml
+          --summary "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: always()
         with:

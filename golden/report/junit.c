@@ -1,5 +1,5 @@
 // Results as JUnit XML. It has no times, so the same run gives the same file.
-#include "state.h"
+#include "report.h"
 
 static json_int_t total(const json_t *results, golden_outcome outcome) {
     const json_t *totals = json_object_get(results, "totals");
@@ -55,7 +55,7 @@ assay_status golden_write_junit(const char *path, const json_t *results, assay_e
     const char *name = golden_member(results, "name");
     const json_t *cases = json_object_get(results, "cases");
     assay_text xml = {0};
-    assay_text_add(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" GOLDEN_JUNIT_MARK
+    assay_text_add(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" GOLDEN_MARKUP_MARK
                          "<testsuites>\n  <testsuite");
     add_attribute(&xml, "name", name, strlen(name));
     assay_text_format(&xml, " tests=\"%zu\" failures=\"%lld\" errors=\"%lld\" skipped=\"%lld\">\n",

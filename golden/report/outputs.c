@@ -1,4 +1,6 @@
 // The files that a suite reports in: clearing away the last run's, and writing its own.
+#include "report.h"
+
 #include "artifact.h"
 
 #include <unistd.h>
@@ -71,14 +73,17 @@ static bool name_one_file(const char *a, const char *b) {
 }
 
 static assay_status require_distinct(const golden_suite *suite, assay_error *error) {
-    const char *junit = suite->desc.junit_file, *json = suite->desc.json_file;
-    const char *shared = name_one_file(junit, json) || name_one_file(junit, suite->results_file) ||
-                                 name_one_file(junit, suite->page_file)
-                             ? junit
-                         : name_one_file(json, suite->page_file) ? json
-                                                                 : NULL;
-    return shared ? assay_fail(error, ASSAY_ERROR_CONFLICT, "%s is named for two reports", shared)
-                  : ASSAY_OK;
+    const golden_suite_desc *desc = &suite->desc;
+    // `--results` may name the results of the folder, which are the same.
+    const char *json = name_one_file(desc->json_file, suite->results_file) ? NULL : desc->json_file;
+    const char *const files[] = {desc->junit_file, desc->summary_file, json, suite->results_file,
+                                 suite->page_file};
+    for (size_t one = 0; one < ASSAY_COUNT(files); one++)
+        for (size_t other = one + 1; other < ASSAY_COUNT(files); other++)
+            if (name_one_file(files[one], files[other]))
+                return assay_fail(error, ASSAY_ERROR_CONFLICT, "%s is named for two reports",
+                                  files[one]);
+    return ASSAY_OK;
 }
 
 assay_status golden_outputs_open(golden_suite *suite, assay_error *error) {
@@ -93,6 +98,9 @@ assay_status golden_outputs_open(golden_suite *suite, assay_error *error) {
         status = next;
     if (desc->json_file &&
         (next = golden_file_remove(desc->json_file, GOLDEN_FILE_RESULTS, desc->inputs, error)))
+        status = next;
+    if (desc->summary_file &&
+        (next = golden_file_remove(desc->summary_file, GOLDEN_FILE_SUMMARY, desc->inputs, error)))
         status = next;
     return status;
 }
@@ -148,5 +156,10 @@ assay_status golden_outputs_write(golden_suite *suite, json_t *results, bool has
         ASSAY_TRY(golden_file_claim(desc->json_file, GOLDEN_FILE_RESULTS, NULL, error));
         ASSAY_TRY(assay_json_save(desc->json_file, results, error));
     }
-    return desc->report_dir ? write_folder(suite, results, has_failure, error) : ASSAY_OK;
+    if (desc->report_dir)
+        ASSAY_TRY(write_folder(suite, results, has_failure, error));
+    if (!desc->summary_file)
+        return ASSAY_OK;
+    ASSAY_TRY(golden_file_claim(desc->summary_file, GOLDEN_FILE_SUMMARY, NULL, error));
+    return golden_write_summary(desc->summary_file, desc->report_dir, results, error);
 }

@@ -3,7 +3,7 @@
 
 typedef struct settings {
     cli_reports reports;
-    cli_words filters;
+    cli_words filters, cases;
 } settings;
 
 static cli_exit merge(const void *given, cli_words folders) {
@@ -48,7 +48,8 @@ static void print_refused(const char *name, const char *why) {
 }
 
 static cli_exit accept(const void *given, cli_words folders) {
-    const golden_suite_desc desc = {.filters = ((const settings *)given)->filters.items};
+    const settings *chosen = given;
+    const golden_suite_desc desc = {.filters = chosen->filters.items, .cases = chosen->cases.items};
     golden_acceptance acceptance = {print_written, print_refused};
     golden_suite *suite;
     assay_error error = {0};
@@ -79,6 +80,9 @@ const cli_command cli_accept_command = {
         (const cli_option[]){
             {"filter", 0, CLI_LIST, offsetof(settings, filters), "PATTERN",
              "Only the cases with this shell pattern in their name. May be repeated."},
+            {"case", 0, CLI_LIST, offsetof(settings, cases), "NAME",
+             "Only the case that has this whole name, or this folder in the report. May be "
+             "repeated, and adds to --filter."},
             {0}},
     .examples = (const cli_example[]){{"assay accept ~/Downloads/assay-report --filter menu",
                                        "Accept the menus from a report that CI made."},

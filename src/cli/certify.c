@@ -35,7 +35,8 @@ static void report_check(session *run, const char *renderer, const assay_check *
                          bool passed_before) {
     char name[FILENAME_MAX];
     snprintf(name, sizeof name, "%s/%s", renderer, check->rule->name);
-    golden_case *test = golden_case_begin(run->suite, &(golden_case_desc){.name = name});
+    golden_case *test =
+        golden_case_begin(run->suite, &(golden_case_desc){.name = name, .section = renderer});
     const bool is_waived = check->outcome == ASSAY_CHECK_WAIVED;
     if ((is_waived || check->outcome == ASSAY_CHECK_NOT_APPLICABLE) && passed_before)
         golden_case_report(test, GOLDEN_FAILED, "it passed in %s, but no longer applies: %s",
@@ -144,7 +145,8 @@ static void miss_renderers(session *run, const char *id) {
     for (size_t i = 0; (name = cli_certificate_renderer(run->baseline, id, i)); i++) {
         if (has_word(run->offered.items, run->offered.count, name))
             continue;
-        golden_case *test = golden_case_begin(run->suite, &(golden_case_desc){.name = name});
+        golden_case *test =
+            golden_case_begin(run->suite, &(golden_case_desc){.name = name, .section = name});
         golden_case_report(test, GOLDEN_FAILED, "it is in %s, but '%s' no longer has it",
                            run->chosen->baseline, id);
         cli_print_verdict(name, golden_case_end(test));
@@ -250,10 +252,8 @@ static cli_exit list_rules(void) {
 
 static cli_exit run_command(const void *given, cli_words paths) {
     const settings *chosen = given;
-    const cli_reports *reports = &chosen->reports;
-    if (chosen->list &&
-        (chosen->certificate || chosen->baseline || chosen->scene || chosen->portrait ||
-         reports->report_dir || reports->junit_file || reports->json_file))
+    if (chosen->list && (chosen->certificate || chosen->baseline || chosen->scene ||
+                         chosen->portrait || cli_wants_reports(&chosen->reports)))
         return cli_fail("--list checks nothing, so it cannot certify or report");
     if (chosen->list)
         return list_rules();

@@ -118,14 +118,12 @@ static assay_status describe_suite(const settings *given, cli_words operands,
 static assay_status check_options(const settings *given, assay_error *error) {
     const bool sweeps = given->obsolete || given->prune;
     const int updates = given->update + given->update_missing + given->update_all;
-    const cli_reports *reports = &given->reports;
     const char *slip = NULL;
     if (sweeps && (given->filters.count || given->shard))
         slip = "--obsolete and --prune need a whole run, with no --filter or --shard";
     else if (given->update_missing && updates > 1)
         slip = "--update-missing keeps the goldens that --update and --update-all replace";
-    else if (given->list && (updates || sweeps || reports->report_dir || reports->junit_file ||
-                             reports->json_file))
+    else if (given->list && (updates || sweeps || cli_wants_reports(&given->reports)))
         slip = "--list checks nothing, so it cannot update, prune or report";
     return slip ? assay_fail(error, ASSAY_ERROR_ARGUMENT, "%s", slip) : ASSAY_OK;
 }

@@ -8,7 +8,13 @@ golden_suite_desc cli_suite_desc(const char *name, const cli_reports *reports) {
     return (golden_suite_desc){.name = name,
                                .report_dir = reports->report_dir,
                                .junit_file = reports->junit_file,
-                               .json_file = reports->json_file};
+                               .json_file = reports->json_file,
+                               .summary_file = reports->summary_file};
+}
+
+bool cli_wants_reports(const cli_reports *reports) {
+    return reports->report_dir || reports->junit_file || reports->json_file ||
+           reports->summary_file;
 }
 
 const char *const *cli_list_inputs(assay_arena *strings, cli_words operands) {

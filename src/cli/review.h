@@ -12,8 +12,11 @@ enum {
 
 /// The settings behind `CLI_REPORT_OPTIONS`.
 typedef struct cli_reports {
-    const char *report_dir, *junit_file, *json_file;
+    const char *report_dir, *junit_file, *json_file, *summary_file;
 } cli_reports;
+
+/// Whether any report is named.
+bool cli_wants_reports(const cli_reports *reports);
 
 /// Writes failing reports in place of the last run's. Its member is the first of a `cli_reports`.
 cli_refusal cli_refuse_suite;
@@ -26,7 +29,9 @@ cli_refusal cli_refuse_suite;
      .refuse = cli_refuse_suite},                                                                  \
     {"junit", 0, CLI_TEXT, offsetof(settings, reports.junit_file), "FILE", "Write JUnit XML."},    \
     {"results", 0, CLI_TEXT, offsetof(settings, reports.json_file), "FILE",                        \
-     "Write the results as JSON."}
+     "Write the results as JSON."},                                                                \
+    {"summary", 0, CLI_TEXT, offsetof(settings, reports.summary_file), "FILE",                     \
+     "Write Markdown for a pull request: the verdict, causes, cost changes and how to accept."}
 // clang-format on
 
 /// Where a command reports when a case fails and no folder was named.

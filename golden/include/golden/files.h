@@ -19,6 +19,7 @@ typedef enum golden_file_kind {
     GOLDEN_FILE_COUNTERS,
     GOLDEN_FILE_FINDINGS,
     GOLDEN_FILE_TIMELINE, ///< a scene that certification made up
+    GOLDEN_FILE_SUMMARY,  ///< Markdown
 } golden_file_kind;
 
 /// Whether there is a file of this kind at `path`. Links are followed.

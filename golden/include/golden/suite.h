@@ -40,6 +40,10 @@ typedef struct golden_suite_desc {
     /// A run in which no case fails writes no report folder, and removes one that it makes stale.
     bool report_only_failures;
     const char *const *inputs; ///< files that no report may replace. Ends with NULL, or is.
+    const char *summary_file;  ///< for Markdown; or NULL
+    /// Cases to take beside those of `filters`, each by its whole name or that of its folder in a
+    /// report. Ends with NULL, or is.
+    const char *const *cases;
 } golden_suite_desc;
 
 /// Starts a suite, and removes the reports of the last run, so that no way of ending leaves them to
@@ -124,7 +128,8 @@ typedef struct golden_case_desc {
     const char *name;        ///< unique in the suite
     const char *stem;        ///< where its goldens are; NULL for a case that has none
     uint32_t pixel_contract; ///< the version that drew the images, which is stored with them
-    const char *source; ///< the file that it draws, by which `accept` knows its folder; or NULL
+    const char *source;  ///< the file that it draws, by which `accept` knows its folder; or NULL
+    const char *section; ///< what a report lists it under, such as its renderer; or NULL
 } golden_case_desc;
 
 /// Starts a case; NULL only when out of memory. Its calls report through its verdict, and all of

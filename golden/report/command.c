@@ -1,0 +1,50 @@
+// The `assay accept` command that a report offers, spelled so that a shell keeps each name whole.
+#include "report.h"
+
+#include "artifact.h"
+
+bool golden_result_is_acceptable(const json_t *result) {
+    const json_t *replacements = json_object_get(result, "replacements");
+    for (size_t at = 0; at < json_array_size(replacements); at++)
+        if (!golden_stays_inside(golden_member(json_array_get(replacements, at), "to")))
+            return false;
+    return golden_result_outcome(result) >= GOLDEN_FAILED && json_array_size(replacements) > 0;
+}
+
+static void add_shell_word(assay_text *command, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    const char *quote = word[strspn(word, plain)] ? "'" : "";
+    assay_text_add(command, quote);
+    for (; *word; word++) {
+        if (*word == '\'')
+            assay_text_add(command, "'\\''");
+        else
+            assay_text_append(command, word, 1);
+    }
+    assay_text_add(command, quote);
+}
+
+void golden_add_accept_command(assay_text *command, const char *report_dir) {
+    const char *folder = golden_relative_path(report_dir);
+    assay_text_add(command, *folder == '-' || !*folder ? "assay accept ./" : "assay accept ");
+    add_shell_word(command, folder);
+}
+
+/// A terminal acts on the control characters of a paste, and shells disagree about backslashes.
+static bool survives_pasting(const char *name) {
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++)
+        if (*at < ' ' || *at == '\x7f' || *at == '\\')
+            return false;
+    return *name != '\0';
+}
+
+void golden_add_case_option(assay_text *command, const json_t *result) {
+    assay_arena strings = {0};
+    const char *name = golden_member(result, "name");
+    const char *word = survives_pasting(name) ? name : golden_evidence_folder(&strings, name);
+    command->failed |= !word;
+    assay_text_add(command, " --case=");
+    add_shell_word(command, word ? word : "");
+    assay_arena_free(&strings);
+}
