@@ -8,12 +8,12 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-WORKLOADS = ["pbr", "march", "mandelbrot", "median", "bones", "blur", "alu", "mesh", "swarm", "ui",
-             "field", "stream", "stream-flush"]
+WORKLOADS = ["pbr", "bones", "march", "mandelbrot", "median", "blend-srgb", "lookup-cube-rgba16f",
+             "ui", "field", "stream"]
 
 
 def program(build: Path, workload: str, frames: int) -> list[str]:
-    """The command that draws so many frames of a workload."""
+    """The command that draws so many frames of a workload. "stream-flush" flushes by hand."""
     if workload.startswith("stream"):
         return [str(build / "bench/runs/bench_stream"), str(frames), *workload.split("-")[1:]]
     return [str(build / "bench/gles/bench_gles"), workload, "--frames", str(frames)]
@@ -51,8 +51,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", default=WORKLOADS)
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--frames", type=int, default=30)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--frames", type=int, default=20)
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     print("| Workload | Bare, ms a frame | Every frame saved | `--keep last` | Goldens that pass |")
     print("|---|--:|--:|--:|--:|")
