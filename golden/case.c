@@ -58,6 +58,7 @@ golden_case *golden_case_begin(golden_suite *suite, const golden_case_desc *desc
     if (desc->section &&
         json_object_set_new(test->result, "section", assay_json_text(desc->section)) != 0)
         run_out_of_memory(test);
+    test->explained = json_object();
     if (desc->source)
         test->source = GOLDEN_CASE_STRING(test, "%s", desc->source);
     if (desc->stem) {
@@ -207,6 +208,7 @@ static void destroy(golden_case *test) {
         fclose(test->spool);
     ASSAY_ARRAY_FREE(&test->drafts);
     json_decref(test->facts);
+    json_decref(test->explained);
     json_decref(test->stored_groups);
     json_decref(test->result);
     json_decref(test->painters);

@@ -62,7 +62,20 @@ typedef struct figure {
     const char *group, *name;
     json_t *stored, *measured;
     golden_rule rule;
+    const golden_frame *source; ///< with its shares
 } figure;
+
+/// A long list of changes is cut, but never so that a cost's first rise goes unexplained.
+static bool is_worth_a_line(golden_case *test, const char *name, bool improved,
+                            const char *shares) {
+    const bool is_first = *shares && !json_object_get(test->explained, name);
+    if (is_first && json_object_set(test->explained, name, json_true()) != 0)
+        golden_case_check(test, ASSAY_ERROR_MEMORY, NULL);
+    const bool has_room =
+        ++*(improved ? &test->gain_lines : &test->counter_lines) <= MOST_COUNTER_LINES;
+    test->untold_lines += !has_room && !is_first;
+    return has_room || is_first;
+}
 
 static void hold(golden_case *test, figure it) {
     if (json_equal(it.stored, it.measured))
@@ -78,13 +91,14 @@ static void hold(golden_case *test, figure it) {
                        json_pack("{sI so sO? sO? sb}", "frame", it.frame, "name",
                                  assay_json_text(name), "expected", it.stored, "actual",
                                  it.measured, "passed", improved));
-    if (++test->counter_lines > MOST_COUNTER_LINES)
+    const char *shares = is_cost && !improved ? golden_shares_explain(test, it.source, name) : "";
+    if (!is_worth_a_line(test, name, improved, shares))
         return;
     const char *relation = improved  ? "improving on"
                            : is_cost ? "above the ceiling of"
                                      : "and should be";
-    golden_case_report(test, GOLDEN_PASSED, "frame %lld: %s is %s, %s %s", it.frame, name,
-                       show(test, it.measured), relation, show(test, it.stored));
+    golden_case_report(test, GOLDEN_PASSED, "frame %lld: %s is %s, %s %s%s", it.frame, name,
+                       show(test, it.measured), relation, show(test, it.stored), shares);
 }
 
 static golden_rule rule_of(const golden_frame *frame, const char *group, const char *name) {
@@ -105,10 +119,13 @@ static void hold_members(golden_case *test, const golden_frame *frame, const cha
         json_t *was = json_object_iter_value(at), *is = json_object_get(measured, name);
         if (!group && strcmp(name, "images") == 0)
             continue; // they are yet to come
+        if (!group && golden_is_share_group(name, was))
+            continue;
         if (!group && json_is_object(was))
             hold_members(test, frame, name, was, is);
         else
-            hold(test, (figure){frame->index, group, name, was, is, rule_of(frame, group, name)});
+            hold(test,
+                 (figure){frame->index, group, name, was, is, rule_of(frame, group, name), frame});
     }
 }
 
@@ -185,8 +202,10 @@ static bool measure(golden_case *test, const golden_frame *frame, const json_t *
     bool stored_all =
         !frame->image || !json_object_set_new(measured, "image", describe_image(type));
     for (size_t at = 0; at < frame->counter_count; at++)
-        if (!was_deleted(test, model, &frame->counters[at]))
+        if (frame->counters[at].rule != GOLDEN_SHARE &&
+            !was_deleted(test, model, &frame->counters[at]))
             stored_all &= store_counter(measured, &frame->counters[at]);
+    stored_all &= golden_shares_store(measured, frame);
     return json_array_append_new(test->frames, measured) == 0 && stored_all;
 }
 
@@ -220,7 +239,7 @@ void golden_record_frame(golden_case *test, const golden_frame *frame) {
         hold_members(test, frame, NULL, nearest, latest_frame(test));
     } else if (test->stored) {
         test->record_standing = GOLDEN_CHANGED;
-        if (++test->counter_lines <= MOST_COUNTER_LINES)
+        if (is_worth_a_line(test, "frame", false, ""))
             golden_case_report(test, GOLDEN_PASSED, "frame %u is not in the golden", frame->index);
     }
     forget_unsteady(latest_frame(test), frame);
@@ -249,15 +268,32 @@ static bool follows_images(const golden_case *test) {
             (test->has_changed_image && golden_origin_has_changed(test)));
 }
 
+/// Whether an update should write a record that passes: a ceiling that stays above its cost would
+/// let the gain be lost unnoticed, and an older record may lack a counter.
+static bool can_be_tightened(const golden_case *test) {
+    return test->record_standing == GOLDEN_CURRENT && golden_case_may_write(test, GOLDEN_CHANGED) &&
+           !json_equal(json_object_get(test->stored, "frames"), test->frames);
+}
+
+static void note_costs(golden_case *test) {
+    json_t *costs = golden_costs_of(test->frames);
+    json_t *stored = golden_costs_of(json_object_get(test->stored, "frames"));
+    const bool differ = test->stored && !json_equal(costs, stored);
+    if (json_object_set_new(test->result, "costs", costs) != 0 ||
+        (differ && json_object_set(test->result, "stored_costs", stored) != 0))
+        golden_case_check(test, ASSAY_ERROR_MEMORY, NULL);
+    json_decref(stored);
+}
+
 void golden_record_close(golden_case *test) {
     const char *path = record_path(test);
     close_frame(test);
     pass_stored_frames(test, INT64_MAX);
     if (json_array_size(test->frames) == 0)
         golden_case_report(test, GOLDEN_FAILED, "no frame was drawn, so nothing was compared");
-    if (test->counter_lines > MOST_COUNTER_LINES)
+    if (test->untold_lines > 0)
         golden_case_report(test, GOLDEN_PASSED, "and %zu more changes to counters",
-                           test->counter_lines - MOST_COUNTER_LINES);
+                           test->untold_lines);
     if (test->has_excused_image)
         golden_case_report(test, GOLDEN_PASSED,
                            "goldens of format 1 hold only 8 bits of one image a frame, so the rest "
@@ -272,7 +308,8 @@ void golden_record_close(golden_case *test) {
 
     if (follows_images(test))
         test->record_standing = test->has_changed_image ? GOLDEN_CHANGED : GOLDEN_MISSING;
-    if (golden_case_may_write(test, test->record_standing))
+    note_costs(test);
+    if (golden_case_may_write(test, test->record_standing) || can_be_tightened(test))
         golden_case_draft(test, path, GOLDEN_FILE_RECORD, golden_record_format(test));
     else if (test->record_standing != GOLDEN_CURRENT)
         leave_stale(test, path);

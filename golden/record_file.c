@@ -55,7 +55,8 @@ static assay_status validate(json_t *record, assay_error *error) {
         return assay_fail(error, ASSAY_ERROR_FORMAT, "%s: expected an integer, such as 1",
                           version < 1 ? "version" : "pixel_contract");
     ASSAY_TRY(validate_facts(json_object_get(record, "facts"), error));
-    return validate_frames(json_object_get(record, "frames"), error);
+    ASSAY_TRY(validate_frames(json_object_get(record, "frames"), error));
+    return golden_frames_part(record, error);
 }
 
 assay_status golden_record_load(const char *stem, json_t **record, assay_error *error) {
@@ -135,8 +136,11 @@ assay_bytes golden_record_format(golden_case *test) {
     if (version > 1 && json_object_size(test->facts) > 0)
         add_value(&text, ",\n  \"facts\": ", test->facts, JSON_SORT_KEYS);
     assay_text_add(&text, ",\n  \"frames\": [");
-    for (size_t at = 0; at < json_array_size(test->frames); at++)
-        add_value(&text, at ? ",\n    " : "\n    ", json_array_get(test->frames, at), 0);
+    json_t *lines = version > 1 ? golden_frames_join(test->frames) : json_incref(test->frames);
+    text.failed |= !lines;
+    for (size_t at = 0; at < json_array_size(lines); at++)
+        add_value(&text, at ? ",\n    " : "\n    ", json_array_get(lines, at), 0);
+    json_decref(lines);
     assay_text_add(&text, "\n  ]\n}\n");
     golden_case_require(test, text.failed ? NULL : text.data);
     return (assay_bytes){(uint8_t *)text.data, text.length, text.capacity};

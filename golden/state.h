@@ -103,7 +103,9 @@ struct golden_case {
     json_t *stored_groups;  ///< as keys: those that any stored frame has
     json_t *stored_frame;   ///< the stored one of the latest frame; NULL if there is none
     golden_standing record_standing;
-    size_t stored_cursor, counter_lines;
+    size_t stored_cursor;
+    size_t counter_lines, gain_lines, untold_lines; ///< of changes that fail, that pass, and unsaid
+    json_t *explained; ///< as keys: the counters whose rise has been told with its shares
 };
 
 /// A formatted string that lasts as long as the case. Out of memory, it breaks the case and is "".
@@ -174,8 +176,29 @@ assay_status golden_record_load(const char *stem, json_t **record, assay_error *
 assay_status golden_record_check_maker(const golden_suite *suite, const char *stem,
                                        const json_t *record, assay_error *error);
 
-/// What this run would store, with one frame a line, so that a changed counter is a one-line diff.
+/// What this run would store.
 assay_bytes golden_record_format(golden_case *test);
+
+/// The lines of a record: frames that differ in numbers alone are joined. NULL without memory.
+json_t *golden_frames_join(const json_t *frames);
+
+/// Replaces the lines of a record, which rise, with single frames.
+assay_status golden_frames_part(json_t *record, assay_error *error);
+
+/// Whether a member of a frame is a group of GOLDEN_SHARE.
+static inline bool golden_is_share_group(const char *name, const json_t *value) {
+    return json_is_object(value) && strstr(name, "_by_");
+}
+
+/// Stores the largest shares of each counter that `measured` has. False without memory.
+bool golden_shares_store(json_t *measured, const golden_frame *frame);
+
+/// Says which shares of a counter have risen since the stored frame; "" if it has none.
+const char *golden_shares_explain(golden_case *test, const golden_frame *frame,
+                                  const char *counter);
+
+/// What frames cost, by tier: the `costs` of a result. NULL without memory.
+json_t *golden_costs_of(const json_t *frames);
 
 /// The frame of this index among frames in rising order, or NULL. Accepts NULL.
 const json_t *golden_frames_find(const json_t *frames, json_int_t index);

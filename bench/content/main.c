@@ -1,7 +1,8 @@
 // What tile maps, particles and models cost the engine, on a GPU that only counts.
 //
 // The workloads of a group take turns, and each keeps its best round. Time is the process's CPU
-// time.
+// time. With --work it prints each workload's `engine_work` instead, for bench/work/engine.py:
+// under Callgrind, each line has its own profile.
 #include "assay/fake_driver.h"
 #include "assay/model_extension.h"
 #include "assay/model_renderer.h"
@@ -11,13 +12,17 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
+#include <valgrind/callgrind.h>
 
 enum {
     ROUNDS = 5,
     WARM_UP_FRAMES = 8,
     GROUP_SIZE = 3,
+    /// Of a workload whose frames are all alike.
+    PROFILED_FRAMES = 2,
 };
 
 typedef struct workload {
@@ -127,6 +132,27 @@ static assay_status play(assay_player *player, figures *found) {
     return ASSAY_OK;
 }
 
+static assay_status profile(assay_player *player, const workload *load) {
+    for (int frame = 0; frame < WARM_UP_FRAMES; frame++)
+        ASSAY_TRY(assay_player_step(player, NULL));
+    uint32_t frames = 0;
+    double work = 0;
+    CALLGRIND_START_INSTRUMENTATION;
+    for (; !assay_player_finished(player) && (load->map_side || frames < PROFILED_FRAMES);
+         frames++) {
+        ASSAY_TRY(assay_player_step(player, NULL));
+        work += (double)assay_backend_last_frame(
+                    assay_application_backend(assay_player_application(player)))
+                    ->work.total;
+    }
+    CALLGRIND_DUMP_STATS;
+    CALLGRIND_STOP_INSTRUMENTATION;
+    printf("{\"workload\": \"%s\", \"frames\": %u, \"engine_work\": %.0f}\n", load->name, frames,
+           work / frames);
+    return ASSAY_OK;
+}
+
+/// Without `found`, it is profiled.
 static assay_status measure(const workload *load, assay_error *error, figures *found) {
     static const assay_extension *const extensions[] = {
         &assay_particles_extension, &assay_tilemap_extension, &assay_model_extension, NULL};
@@ -140,9 +166,10 @@ static assay_status measure(const workload *load, assay_error *error, figures *f
     assay_player *player;
     const double start = cpu_ms();
     assay_status status = assay_player_open(&desc, &player);
-    *found = (figures){cpu_ms() - start};
+    if (found)
+        *found = (figures){cpu_ms() - start};
     if (status == ASSAY_OK)
-        status = play(player, found);
+        status = found ? play(player, found) : profile(player, load);
     assay_player_close(player);
     assay_fake_driver_close(&desc.driver);
     return status;
@@ -165,19 +192,28 @@ static assay_status compare(const workload group[GROUP_SIZE], assay_error *error
     return ASSAY_OK;
 }
 
-int main(void) {
+static assay_status profile_group(const workload group[GROUP_SIZE], assay_error *error) {
+    for (int at = 0; at < GROUP_SIZE && group[at].name; at++)
+        ASSAY_TRY(measure(&group[at], error, NULL));
+    return ASSAY_OK;
+}
+
+int main(int count, char **words) {
+    const bool profiles = count > 1 && strcmp(words[1], "--work") == 0;
     char folder[] = P_tmpdir "/assay-bench-XXXXXX";
     if (!mkdtemp(folder) || chdir(folder) != 0) {
         perror(folder);
         return 1;
     }
-    puts("| workload | ms a frame | to the group's first | draws | bytes uploaded | poses | ms to "
-         "load |\n"
-         "|---|--:|--:|--:|--:|--:|--:|");
+    if (!profiles)
+        puts("| workload | ms a frame | to the group's first | draws | bytes uploaded | poses | ms "
+             "to "
+             "load |\n"
+             "|---|--:|--:|--:|--:|--:|--:|");
     assay_error error;
     assay_status status = ASSAY_OK;
     for (size_t at = 0; at < sizeof groups / sizeof *groups && status == ASSAY_OK; at++)
-        status = compare(groups[at], &error);
+        status = (profiles ? profile_group : compare)(groups[at], &error);
     if (status != ASSAY_OK)
         fprintf(stderr, "%s\n", error.message);
     remove("map.tmx");

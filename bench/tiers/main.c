@@ -91,7 +91,7 @@ static assay_status measure(bench *b, const workload *load, bool forced, uint32_
     for (int frame = 0; frame < (forced ? FORCED_WARM_UP_FRAMES : WARM_UP_FRAMES); frame++)
         ASSAY_TRY(draw(b, load));
 
-    double best_ms = 1e30, rows = 0, submitted = 0;
+    double best_ms = 1e30, rows = 0, submitted = 0, work = 0;
     CALLGRIND_START_INSTRUMENTATION;
     for (uint32_t frame = 0; frame < frames; frame++) {
         const double start = now_ms();
@@ -100,6 +100,7 @@ static assay_status measure(bench *b, const workload *load, bool forced, uint32_
         best_ms = ms < best_ms ? ms : best_ms;
         rows += (double)assay_scene_frame_counters(scene)->rows_patched;
         submitted += (double)assay_scene_frame_counters(scene)->submitted_nodes;
+        work += (double)assay_backend_last_frame(b->backend)->work.total;
     }
     CALLGRIND_DUMP_STATS;
     CALLGRIND_STOP_INSTRUMENTATION;
@@ -107,9 +108,9 @@ static assay_status measure(bench *b, const workload *load, bool forced, uint32_
     const assay_tier_report *report =
         assay_scene_report(scene, assay_scene_report_count(scene) - 1);
     printf("{\"workload\": \"%s\", \"tier\": \"%s\", \"ms\": %g, \"rows\": %g, \"submitted\": %g, "
-           "\"node_bytes\": %g}\n",
+           "\"node_bytes\": %g, \"frames\": %u, \"engine_work\": %.0f}\n",
            load->name, assay_tier_name(report->tier), best_ms, rows / frames, submitted / frames,
-           node_bytes);
+           node_bytes, frames, work / frames);
     return ASSAY_OK;
 }
 

@@ -9,10 +9,12 @@ import argparse
 import json
 import os
 import pathlib
-import re
 import subprocess
 import sys
 import tempfile
+
+sys.path.append(str(pathlib.Path(__file__).parent.parent / "work"))
+from callgrind import engine_instructions  # noqa: E402
 
 # For each tier: what its instructions are divided by, and how many each of those may take.
 BUDGETS = {
@@ -22,7 +24,6 @@ BUDGETS = {
     "collect": ("sprite", 300),
 }
 NODE_BYTES_BUDGET = 256
-DRIVER, ENGINE = "libassay-fakegl.so", "libassay.so"
 
 
 def run(words):
@@ -31,24 +32,6 @@ def run(words):
     if done.returncode:
         sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
     return [json.loads(line) for line in done.stdout.splitlines()]
-
-
-def engine_instructions(profile):
-    """The engine's own instructions, plus all that its calls cost unless they go to the driver."""
-    total, here, callee, in_call = 0, "", None, False
-    for line in profile:
-        if line.startswith("ob="):
-            here = line
-        elif line.startswith("cob="):
-            callee = line
-        elif line.startswith("calls="):
-            in_call = True
-        elif cost := re.match(r"\d+ (\d+)", line):
-            target = callee or here
-            if ENGINE in here and not (in_call and (DRIVER in target or ENGINE in target)):
-                total += int(cost[1])
-            callee, in_call = None, False
-    return total
 
 
 def count(program, sprites, workloads, folder):

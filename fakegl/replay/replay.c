@@ -3,6 +3,7 @@
 
 #include "dispatch/entry.h"
 #include "observe/frames.h"
+#include "observe/itemize.h"
 #include "observe/watch.h"
 #include "record/state.h"
 #include "replay/mirror.h"
@@ -16,6 +17,7 @@ typedef struct replay {
     fakegl_recorder *recorder;
     fakegl_draw_log *draws;
     fakegl_watcher watcher;
+    fakegl_itemizer itemizer;
     fakegl_player player;
     fakegl_mirror mirror;
     fakegl_stage stage;
@@ -43,6 +45,8 @@ static void update_watch(replay *self) {
     if (desc->on_touch && self->trace->frames == desc->first_frame)
         fakegl_watcher_aim(&self->watcher, self->recorder, &desc->watched, desc->on_touch,
                            desc->user);
+    if (desc->on_work && self->trace->frames == desc->first_frame)
+        fakegl_itemizer_start(&self->itemizer, self->recorder, desc->on_work, desc->user);
 }
 
 static assay_status start(replay *self, const fakegl_replay_target *target) {
@@ -295,6 +299,7 @@ assay_status fakegl_replay(const fakegl_replay_desc *desc, fakegl_trace *trace,
                    .stage.trace = trace};
     const assay_status status = play_all(&self, target);
     fakegl_stop_listening(self.recorder, &self.watcher.listener);
+    fakegl_stop_listening(self.recorder, &self.itemizer.listener);
     fakegl_mirror_close(&self.mirror);
     fakegl_player_close(&self.player);
     assay_arena_free(&self.stage.arena);

@@ -244,6 +244,8 @@ static void retire(raster_tile *tile) {
         raster_count_shaded(tile);
     if (!draw->tests_early)
         test_late(tile);
+    if (!draw->tests_early && draw->rejects_early)
+        raster_update_live(&tile->queue);
     const raster_extent passed =
         draw->rejects_early ? raster_count_shaded(tile)
                             : raster_extent_of(tile, tile->queue.quads, tile->queue.quad_count);

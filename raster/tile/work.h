@@ -44,21 +44,32 @@ ASSAY_INLINE void raster_count_fused(raster_tile *tile, const raster_primitive *
             (uint64_t)passed.pixels * raster_fused_work(primitive, meter);
 }
 
-/// Sums a register over the pixels that the queue covers.
-static inline uint64_t raster_sum_covered(const raster_queue *queue, const raster_scalar *lanes) {
-    vu32 whole = {0}, high = {0}; // `whole` may wrap, and `high` tells by how much
+/// Makes the live lanes of the queue those that it still covers, after late tests.
+static inline void raster_update_live(raster_queue *queue) {
     for (uint32_t i = 0; i < queue->quad_count; i += RASTER_VECTOR_QUADS) {
         const vu32 any_sample = raster_lane_bits(queue->quad_count - i) * RASTER_PIXEL_SAMPLES;
-        const vu32 is_covered = (vu32)((raster_spread(queue->quads + i) & any_sample) != 0);
-        const vu32 values = vu32_load(lanes + i * RASTER_QUAD_PIXELS) & is_covered;
-        whole += values;
-        high += values >> 16;
+        vi32_store(queue->live + i * RASTER_QUAD_PIXELS,
+                   (raster_spread(queue->quads + i) & any_sample) != 0);
+    }
+}
+
+/// Sums a register over the queue's live lanes. No lane that pads its last group is live.
+static inline uint64_t raster_sum_live(const raster_queue *queue, const raster_scalar *lanes) {
+    vu32 whole = {0}, high = {0}; // `whole` may wrap, and `high` tells by how much
+    const size_t end = (size_t)queue->quad_count * RASTER_QUAD_PIXELS;
+    for (size_t group = 0; group < end; group += RASTER_LANE_GROUP) {
+        RASTER_UNROLL
+        for (size_t i = 0; i < RASTER_LANE_GROUP; i += ASSAY_LANES) {
+            const vu32 values = vu32_load(lanes + group + i) & vu32_load(queue->live + group + i);
+            whole += values;
+            high += values >> 16;
+        }
     }
     const uint64_t upper = (uint64_t)raster_sum((vi32)high) << 16;
     return upper + (uint32_t)raster_sum((vi32)(whole - (high << 16)));
 }
 
-/// Counts the shading of the pixels that the queue, which has been shaded, covers at present.
+/// Counts the shading of a queue that has been shaded, and covers just its live lanes.
 static inline raster_extent raster_count_shaded(raster_tile *tile) {
     const raster_fragment_ports *ports = &tile->command->draw.pipeline->ports;
     const raster_extent extent = raster_extent_of(tile, tile->queue.quads, tile->queue.quad_count);
@@ -68,7 +79,7 @@ static inline raster_extent raster_count_shaded(raster_tile *tile) {
             continue;
         const raster_scalar *lanes = tile->scratch + ports->meters[meter];
         tile->tallies[RASTER_TALLY_METERS + meter] += ports->varying_meters >> meter & 1
-                                                          ? raster_sum_covered(&tile->queue, lanes)
+                                                          ? raster_sum_live(&tile->queue, lanes)
                                                           : (uint64_t)lanes[0].u * extent.pixels;
     }
     return extent;

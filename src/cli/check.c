@@ -190,11 +190,10 @@ static cli_exit run_check(const void *given, cli_words operands) {
 
 static const cli_option options[] = {
     {"update", 0, CLI_FLAG, offsetof(settings, update), NULL,
-     "Write the goldens that are missing or have changed."},
+     "Write the goldens that are missing or have changed, and lower the ceilings of costs."},
     {"update-missing", 0, CLI_FLAG, offsetof(settings, update_missing), NULL,
      "Write only those that are missing."},
-    {"update-all", 0, CLI_FLAG, offsetof(settings, update_all), NULL,
-     "Write them all, which also lowers the ceilings of costs."},
+    {"update-all", 0, CLI_FLAG, offsetof(settings, update_all), NULL, "Write them all."},
     {"filter", 0, CLI_LIST, offsetof(settings, filters), "PATTERN",
      "Only the cases with this shell pattern in their path. May be repeated."},
     {"shard", 0, CLI_TEXT, offsetof(settings, shard), "I/N",

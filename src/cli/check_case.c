@@ -63,25 +63,56 @@ static assay_status read_tolerance(scene_case *it, const assay_scene_tolerance *
     return ASSAY_OK;
 }
 
+/// The first format of goldens that has a counter.
+static uint32_t format_of(const char *counter) {
+    static const char *const later[] = {"entry_replays", "engine_work", "gpu_work"};
+    for (size_t at = 0; at < ASSAY_COUNT(later); at++)
+        if (strcmp(counter, later[at]) == 0)
+            return 2;
+    return 1;
+}
+
+/// Whom to name if a cost rises. Returns the end of the list.
+static golden_counter *list_shares(scene_case *it, const assay_played_frame *played,
+                                   golden_counter *next) {
+    const assay_played_root *const end = played->roots + played->root_count;
+    for (const assay_played_root *root = played->roots; root < end; root++)
+        *next++ = (golden_counter){root->id, root->engine_work, GOLDEN_SHARE,
+                                   assay_arena_format(&it->frame_memory, "%s (%s)",
+                                                      assay_tier_name(root->tier), root->reason),
+                                   "engine_work_by_root"};
+    for (const assay_played_root *root = played->roots; root < end; root++)
+        if (root->replayed_entries)
+            *next++ =
+                (golden_counter){root->id, 1, GOLDEN_SHARE, root->reason, "entry_replays_by_root"};
+    for (uint32_t at = 0; at < played->program_count; at++)
+        *next++ = (golden_counter){played->programs[at].name, played->programs[at].gpu_work,
+                                   GOLDEN_SHARE, .group = "gpu_work_by_program"};
+    return next;
+}
+
 /// The tier of each root, and the counters that are worth storing.
 static assay_status list_counters(scene_case *it, const assay_played_frame *played,
                                   golden_frame *frame) {
-    golden_counter *counters = ASSAY_ARENA_NEW(&it->frame_memory, golden_counter,
-                                               played->root_count + played->counter_count);
-    if (!counters)
+    golden_counter *next =
+        ASSAY_ARENA_NEW(&it->frame_memory, golden_counter,
+                        3 * played->root_count + played->counter_count + played->program_count);
+    if (!next)
         return assay_fail_memory(it->desc.error);
-    frame->counters = counters;
+    frame->counters = next;
     for (uint32_t at = 0; at < played->root_count; at++)
-        counters[frame->counter_count++] =
+        *next++ =
             (golden_counter){played->roots[at].id, .text = assay_tier_name(played->roots[at].tier),
                              .group = "tiers"};
     for (uint32_t at = 0; at < played->counter_count; at++) {
         const assay_counter *counter = &played->counters[at];
         if (counter->kind != ASSAY_COUNTER_DETAIL)
-            counters[frame->counter_count++] = (golden_counter){
-                counter->name, counter->value,
-                counter->kind == ASSAY_COUNTER_COST ? GOLDEN_CEILING : GOLDEN_EXACT};
+            *next++ = (golden_counter){counter->name, counter->value,
+                                       counter->kind == ASSAY_COUNTER_COST ? GOLDEN_CEILING
+                                                                           : GOLDEN_EXACT,
+                                       .since_format = format_of(counter->name)};
     }
+    frame->counter_count = (size_t)(list_shares(it, played, next) - frame->counters);
     return ASSAY_OK;
 }
 

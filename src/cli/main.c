@@ -10,23 +10,15 @@
 #include <string.h>
 #include <unistd.h>
 
-extern const cli_command cli_render_command, cli_cost_command, cli_certify_command,
-    cli_schema_command;
+extern const cli_command cli_render_command, cli_cost_command, cli_compare_command,
+    cli_certify_command, cli_schema_command;
 extern const cli_command cli_check_command, cli_diff_command, cli_merge_command, cli_accept_command;
 extern const cli_command cli_run_command, cli_trace_command;
 
 static const cli_command *const commands[] = {
-    &cli_render_command,
-    &cli_cost_command,
-    &cli_certify_command,
-    &cli_check_command,
-    &cli_diff_command,
-    &cli_run_command,
-    &cli_trace_command,
-    &cli_merge_command,
-    &cli_accept_command,
-    &cli_schema_command,
-    NULL,
+    &cli_render_command, &cli_cost_command,   &cli_compare_command, &cli_certify_command,
+    &cli_check_command,  &cli_diff_command,   &cli_run_command,     &cli_trace_command,
+    &cli_merge_command,  &cli_accept_command, &cli_schema_command,  NULL,
 };
 
 static const cli_command assay = {

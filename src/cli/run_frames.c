@@ -83,6 +83,14 @@ static assay_status gather_counters(reader *self, const json_t *line) {
             ASSAY_TRY(add_counter(self, (golden_counter){name, cli_number_in(line, name) - polls,
                                                          rule, .since_format = since_format}));
     }
+    json_t *programs = json_object_get(line, "gpu_work_by_program");
+    for (void *at = json_object_iter(programs); at && !has_threads(self);
+         at = json_object_iter_next(programs, at)) {
+        const char *name = json_object_iter_key(at);
+        ASSAY_TRY(
+            add_counter(self, (golden_counter){name, cli_number_in(programs, name), GOLDEN_SHARE,
+                                               .group = "gpu_work_by_program"}));
+    }
     return self->frame == self->last_kept && self->surface == self->process->surfaces
                ? gather_other_threads(self)
                : ASSAY_OK;

@@ -36,9 +36,11 @@ static assay_status add_surface(search *self, uint32_t process, uint32_t surface
         return ASSAY_OK;
     const json_t *frames = json_object_get(record, "frames");
     const json_t *last = json_array_get(frames, json_array_size(frames) - 1);
+    const json_t *through = json_object_get(last, "through");
     const cli_run_golden found = {
         process, surface, stem,
-        last ? (uint64_t)json_integer_value(json_object_get(last, "frame")) + 1 : 0};
+        last ? (uint64_t)json_integer_value(through ? through : json_object_get(last, "frame")) + 1
+             : 0};
     cli_run_goldens *goldens = self->goldens;
     goldens->is_one_sequence |= json_integer_value(json_object_get(record, "version")) == 1;
     goldens->last_process = ASSAY_MAX(goldens->last_process, process);

@@ -36,7 +36,8 @@ const cli_command cli_trace_command = {
     .examples =
         (const cli_example[]){
             {"assay trace pixel assay-run/run.trace 40 30", "Show what drew one pixel."}, {0}},
-    .subcommands = (const cli_command *const[]){&cli_trace_dump_command, &cli_trace_stats_command,
-                                                &cli_trace_replay_command, &cli_trace_diff_command,
-                                                &cli_trace_pixel_command, NULL},
+    .subcommands =
+        (const cli_command *const[]){&cli_trace_dump_command, &cli_trace_stats_command,
+                                     &cli_trace_replay_command, &cli_trace_diff_command,
+                                     &cli_trace_pixel_command, &cli_trace_cost_command, NULL},
 };

@@ -4,9 +4,9 @@
 #include "command.h"
 #include "fakegl/trace.h"
 
-/// In trace_read.c, trace_diff.c and trace_replay.c.
+/// In trace_read.c, trace_diff.c, trace_replay.c and trace_cost.c.
 extern const cli_command cli_trace_dump_command, cli_trace_stats_command, cli_trace_diff_command,
-    cli_trace_replay_command, cli_trace_pixel_command;
+    cli_trace_replay_command, cli_trace_pixel_command, cli_trace_cost_command;
 
 /// Opens a trace, and warns if its program did not finish.
 assay_status cli_trace_open(const char *path, fakegl_trace **trace, assay_error *error);

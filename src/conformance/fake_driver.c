@@ -1,6 +1,8 @@
 // Adapts the fake GPU to the player, which knows no driver.
 #include "assay/fake_driver.h"
 
+#include "fakegl/work.h"
+
 static assay_driver_counters count(void *gpu) {
     const fakegl_counters counters = fakegl_driver_counters(gpu);
     return (assay_driver_counters){
@@ -10,6 +12,12 @@ static assay_driver_counters count(void *gpu) {
         .fragments = counters.fragments,
         .objects_created = counters.objects_created,
         .gpu_bytes = counters.live_bytes,
+        .gpu_work = counters.gpu_work,
+        .vertex_work = counters.vertex_work,
+        .primitive_work = counters.primitive_work,
+        .fragment_work = counters.fragment_work,
+        .texel_work = counters.texel_work,
+        .sample_work = counters.sample_work,
     };
 }
 
@@ -26,6 +34,10 @@ static void withhold_surface(void *gpu, bool withhold) {
     fakegl_driver_set_faults(gpu, &(fakegl_faults){.fail_acquires = withhold ? UINT32_MAX : 0});
 }
 
+static void take_programs(void *gpu, fakegl_share_visitor visit, void *list) {
+    fakegl_driver_take_program_work(gpu, visit, list);
+}
+
 assay_status assay_fake_driver_open(const fakegl_driver_desc *desc, assay_driver *driver) {
     fakegl_driver_desc settled = desc ? *desc : (fakegl_driver_desc){0};
     if (!settled.fence_delay)
@@ -40,6 +52,7 @@ assay_status assay_fake_driver_open(const fakegl_driver_desc *desc, assay_driver
         .count = count,
         .lose_context = lose_context,
         .withhold_surface = withhold_surface,
+        .take_programs = take_programs,
     };
     return ASSAY_OK;
 }

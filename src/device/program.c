@@ -204,7 +204,8 @@ static assay_status reflect_uniforms(assay_program *program) {
 
 static assay_status build(assay_program *program, const assay_program_desc *desc) {
     program->name = program->device->gl.CreateProgram();
-    assay_device_label(program->device, GL_PROGRAM_KHR, program->name, desc->label);
+    assay_device_label(program->device, GL_PROGRAM_KHR, program->name,
+                       desc->debug_label ? desc->debug_label : desc->label);
     ASSAY_TRY(add_stage(program, desc, GL_VERTEX_SHADER, desc->vertex_source));
     ASSAY_TRY(add_stage(program, desc, GL_FRAGMENT_SHADER, desc->fragment_source));
     ASSAY_TRY(link_stages(program, desc));

@@ -16,7 +16,7 @@ enum {
     MARGIN = 3 * SCALE,
     MAX_COLUMNS = 64,
     MAX_ROOTS = 12,
-    COUNTER_LINES = 4,
+    COUNTER_LINES = 6,
 };
 
 /// ASCII from the space to the underscore. Each octal digit is a row, the top one first.
@@ -106,6 +106,18 @@ static void describe_backend(panel *to, const assay_backend_counters *counters) 
              counters->row_upload_bytes);
 }
 
+void assay_ui_set_gpu_work(assay_ui *ui, uint64_t work) {
+    ui->knows_gpu_work = true;
+    ui->gpu_work = work;
+}
+
+static void describe_work(panel *to, const assay_ui *ui) {
+    add_line(to, text_color, "engine work %" PRIu64,
+             assay_backend_last_frame(ui->desc.backend)->work.total);
+    if (ui->knows_gpu_work)
+        add_line(to, text_color, "gpu work %" PRIu64, ui->gpu_work);
+}
+
 /// Quads of one texture.
 typedef struct quads {
     assay_ui_vertex vertices[4 * MAX_COLUMNS];
@@ -158,6 +170,7 @@ assay_status assay_ui_add_overlay(assay_ui *ui, assay_scene *scene, int32_t x, i
     if (scene)
         describe_tiers(&content, scene);
     describe_backend(&content, assay_backend_last_frame(ui->desc.backend));
+    describe_work(&content, ui);
 
     const assay_pixel_rect box = {
         x, y, (int32_t)content.columns * CELL_WIDTH * SCALE + 2 * MARGIN - SCALE,

@@ -18,6 +18,8 @@ struct assay_ui {
     assay_resources *resources;
     assay_error *error;
     bool frame_open;
+    bool knows_gpu_work;
+    uint64_t gpu_work; ///< for the overlay
 
     /// This frame's lists, joined. ES 3.0 has no base vertex, so the indices are widened instead.
     ASSAY_ARRAY(assay_ui_vertex) vertices;

@@ -59,7 +59,8 @@ static void bad_usage_says_what_is_wrong(void **state) {
     require_usage_error(test_run(TEST_ASSAY, "render", "--frame", "1.5"), "a whole number");
     require_usage_error(test_run(TEST_ASSAY, "render", "--time", "nan"), "takes a number");
     require_usage_error(test_run(TEST_ASSAY, "render", "--gl", "mesa"), "takes fake|system");
-    require_usage_error(test_run(TEST_ASSAY, "cost", "a", "b"), "unexpected argument 'b'");
+    require_usage_error(test_run(TEST_ASSAY, "render", "-o", "c", "a", "b"),
+                        "unexpected argument 'b'");
     require_usage_error(test_run(TEST_ASSAY, "cost", "a", "--json=yes"), "takes no value");
     require_usage_error(test_run(TEST_ASSAY, "cost", "--", "--absent"), "--absent: ");
     require_usage_error(test_run("env", "ASSAY_ISA=mmx", TEST_ASSAY, "cost", "a scene.json"),

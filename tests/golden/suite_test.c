@@ -125,8 +125,6 @@ static void each_update_mode_writes_only_its_own_kind(void **state) {
     store("modes", (scene){.draws = 5});
     expect(GOLDEN_FAILED, GOLDEN_UPDATE_MISSING, "modes", (scene){.red = 1});
     expect(GOLDEN_UPDATED, GOLDEN_UPDATE_CHANGED, "modes", (scene){.red = 1});
-    check(GOLDEN_PASSED, "modes", (scene){.red = 1, .draws = 5});
-    store("modes", (scene){.red = 1});
     check(GOLDEN_FAILED, "modes", (scene){.red = 1, .draws = 5});
 }
 

@@ -110,7 +110,7 @@ static void every_frame_of_the_toolkit_is_closed_exactly_once(void **state) {
 
 static void the_overlay_shows_tiers_reasons_and_counters(void **state) {
     (void)state;
-    test_engine *engine = test_engine_open(&(test_engine_desc){320, 112});
+    test_engine *engine = test_engine_open(&(test_engine_desc){320, 136});
     assay_ui *ui;
     assay_scene *scene;
     OK(assay_ui_create(&(assay_ui_desc){engine->backend}, &ui));
@@ -126,11 +126,12 @@ static void the_overlay_shows_tiers_reasons_and_counters(void **state) {
         const assay_scene_view view = {
             .root = world, .clear = true, .clear_color = test_color(0x405060ff)};
         OK(assay_scene_extract(scene, &view, engine->frame, NULL));
+        assay_ui_set_gpu_work(ui, 12345);
         OK(assay_ui_add_overlay(ui, scene, 4, 4));
         test_engine_render(engine);
     }
     assert_golden(TEST_SOURCE_DIR "/tests/ui/overlay.png",
-                  (&(assay_image){320, 112, &engine->pixels->r}));
+                  (&(assay_image){320, 136, &engine->pixels->r}));
     assay_scene_destroy(scene);
     assay_ui_destroy(ui);
     test_engine_close(engine);

@@ -3,10 +3,12 @@
 #include "driver/session/state.h"
 
 #include "base/text.h"
+#include "formats/json_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,6 +26,18 @@ static bool is_named_by_keep(const fakegl_session_options *options, uint64_t fra
     return options->keeps_all;
 }
 
+static void add_share(void *line, const char *program, uint64_t work) {
+    assay_text *text = line;
+    json_t *name = assay_json_text(program);
+    char *quoted = json_dumps(name, JSON_ENCODE_ANY);
+    text->failed |= !quoted;
+    assay_text_format(text, "%s%s: %" PRIu64,
+                      assay_has_suffix(assay_text_string(text), "{") ? "" : ", ",
+                      quoted ? quoted : "", work);
+    free(quoted);
+    json_decref(name);
+}
+
 static void format_line(const fakegl_session *session, const fakegl_sequence *sequence,
                         const fakegl_work *work, assay_text *line) {
     assay_text_format(line, "{\"frame\": %" PRIu64, sequence->frames);
@@ -31,8 +45,11 @@ static void format_line(const fakegl_session *session, const fakegl_sequence *se
         if (strcmp(fakegl_counter_name(i), "frames") != 0)
             assay_text_format(line, ", \"%s\": %" PRIu64, fakegl_counter_name(i),
                               fakegl_counter_value(&work->counters, i));
+    // Programs are not kept apart by thread, so with several their shares would follow timing.
+    assay_text_add(line, ", \"gpu_work_by_program\": {");
+    fakegl_shares_take(session->recorder, session->accounts.callers <= 1 ? add_share : NULL, line);
     assay_text_format(line,
-                      ", \"polls\": %" PRIu64 ", \"trace_frame\": %" PRIu64
+                      "}, \"polls\": %" PRIu64 ", \"trace_frame\": %" PRIu64
                       ", \"trace_surface\": %u, \"lost\": %s, \"images\": [",
                       work->polls, session->recorder->counters.frames - 1, sequence->surface,
                       sequence->is_closed ? "true" : "false");

@@ -118,12 +118,15 @@ static void push_choice(glsl_lowering *lowering, const glsl_expression *choice,
     glsl_arithmetic *arithmetic = lowering->arithmetic;
     const uint32_t count = choice->type->scalar_count;
     glsl_fork fork;
-    if (glsl_fork_begin(lowering, &fork, glsl_scalar_value(lowering, choice->operands[0]),
-                        choice->has_effects))
+    const raster_value condition = glsl_scalar_value(lowering, choice->operands[0]);
+    const uint32_t length = glsl_expression_length(if_true) + glsl_expression_length(if_false);
+    const glsl_tally tally = glsl_tally_begin_stretch(lowering, length);
+    if (glsl_fork_begin(lowering, &fork, condition, choice->has_effects))
         push_arm(lowering, if_true, true);
     if (glsl_fork_otherwise(lowering, &fork))
         push_arm(lowering, if_false, false);
     glsl_fork_join(lowering, &fork);
+    glsl_tally_end_stretch(lowering, length, &tally);
     if (fork.is_constant)
         return;
     raster_value *second = lowering->stack.items + lowering->stack.count - count;

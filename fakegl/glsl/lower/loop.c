@@ -12,10 +12,17 @@ static raster_value run_test(glsl_lowering *lowering, const glsl_statement *loop
                             : raster_emit_truth(lowering->builder, true);
 }
 
-/// Runs the body, and gives the lanes that jump out of the loop.
+static uint32_t step_length(const glsl_statement *loop) {
+    const bool has_step = loop->step && loop->step->has_effects;
+    return glsl_expression_length(has_step ? loop->step : NULL) +
+           glsl_expression_length(loop->expression);
+}
+
+/// Runs the body, and gives the lanes that jump out of the loop. A short step counts with it.
 static raster_value run_body(glsl_lowering *lowering, const glsl_statement *loop) {
     glsl_arithmetic *arithmetic = lowering->arithmetic;
     glsl_run_scope(lowering, loop->body);
+    glsl_tally_begin_stretch(lowering, step_length(loop));
     const raster_value *flags = lowering->cells.items;
     const raster_value jumped = BINARY(OR, flags[GLSL_BROKE], flags[GLSL_RETURNED]);
     glsl_set_flag(lowering, GLSL_BROKE, false);
@@ -25,8 +32,11 @@ static raster_value run_body(glsl_lowering *lowering, const glsl_statement *loop
 
 /// Runs what lies between two rounds, and gives the lanes that want another.
 static raster_value run_step(glsl_lowering *lowering, const glsl_statement *loop) {
+    const glsl_tally tally = lowering->tally;
     glsl_run_expression(lowering, loop->step);
-    return run_test(lowering, loop);
+    const raster_value wants_another = run_test(lowering, loop);
+    glsl_tally_end_stretch(lowering, step_length(loop), &tally);
+    return wants_another;
 }
 
 static bool run_rounds(glsl_lowering *lowering, const glsl_statement *loop) {

@@ -196,7 +196,28 @@ void glsl_run_loop(glsl_lowering *lowering, const glsl_statement *loop);
 /// The operations that an expression stands for, without those of its operands.
 uint32_t glsl_weight_of(const glsl_expression *expression);
 
+/// A stretch of fewer operations than this, with no call, lookup, loop, switch or discard, is
+/// *short*. A GPU would not jump over it, and so it counts whether or not a lane runs it.
+enum {
+    GLSL_LONG = 8
+};
+
+/// All operations of an expression, which may be NULL; or of statements up to the end of their list
+/// or a label. GLSL_LONG or more if that is not short.
+uint32_t glsl_expression_length(const glsl_expression *expression);
+uint32_t glsl_statements_length(const glsl_statement *first);
+
 // tally.c
+
+/// Counts a stretch of this length if it is short, and returns the tally as it is then.
+glsl_tally glsl_tally_begin_stretch(glsl_lowering *lowering, uint32_t length);
+
+/// Forgets what was counted in a short stretch as it ran.
+static inline void glsl_tally_end_stretch(glsl_lowering *lowering, uint32_t length,
+                                          const glsl_tally *begun) {
+    if (length < GLSL_LONG)
+        lowering->tally = *begun;
+}
 
 /// Counts the texels of a filtered lookup in the sampler `slot`, or with none, one texel.
 void glsl_tally_texels(glsl_lowering *lowering, raster_value slot);

@@ -28,12 +28,15 @@ static void run_list(glsl_lowering *lowering, const glsl_statement *statement) {
     for (; goes_on(statement); statement = statement->next) {
         const raster_value remaining = has_not_jumped(lowering);
         if (!glsl_is_known(lowering, remaining, true)) {
+            const uint32_t length = glsl_statements_length(statement);
+            const glsl_tally tally = glsl_tally_begin_stretch(lowering, length);
             glsl_fork fork;
             if (glsl_fork_begin(lowering, &fork, remaining, true)) {
                 clear_jumps(lowering);
                 run_list(lowering, statement);
             }
             glsl_fork_join(lowering, &fork);
+            glsl_tally_end_stretch(lowering, length, &tally);
             break;
         }
         glsl_run_statement(lowering, statement);
@@ -73,12 +76,17 @@ static void run_declaration(glsl_lowering *lowering, const glsl_declaration *dec
 }
 
 static void run_if(glsl_lowering *lowering, const glsl_statement *statement) {
+    const raster_value condition = glsl_scalar_value(lowering, statement->expression);
+    const uint32_t length =
+        glsl_statements_length(statement->body) + glsl_statements_length(statement->otherwise);
+    const glsl_tally tally = glsl_tally_begin_stretch(lowering, length);
     glsl_fork fork;
-    if (glsl_fork_begin(lowering, &fork, glsl_scalar_value(lowering, statement->expression), true))
+    if (glsl_fork_begin(lowering, &fork, condition, true))
         glsl_run_scope(lowering, statement->body);
     if (statement->otherwise && glsl_fork_otherwise(lowering, &fork))
         glsl_run_scope(lowering, statement->otherwise);
     glsl_fork_join(lowering, &fork);
+    glsl_tally_end_stretch(lowering, length, &tally);
 }
 
 /// True where the selector equals one of the labels from `first` up to `end`.

@@ -30,6 +30,11 @@ static raster_value settle(glsl_arithmetic *arithmetic, glsl_tally *tally, raste
     return tally->sums[meter] = plus(arithmetic, tally->sums[meter], pending);
 }
 
+glsl_tally glsl_tally_begin_stretch(glsl_lowering *lowering, uint32_t length) {
+    lowering->tally.operations += length < GLSL_LONG ? length : 0;
+    return lowering->tally;
+}
+
 void glsl_tally_texels(glsl_lowering *lowering, raster_value slot) {
     glsl_arithmetic *arithmetic = lowering->arithmetic;
     raster_value *pending = &lowering->tally.pending[RASTER_METER_TEXELS];

@@ -7,6 +7,7 @@
 enum {
     DIVISION = 4, ///< Or a square root.
     SERIES = 8,   ///< A sine, a logarithm or the like.
+    MOST_SHORT_NODES = 64,
 };
 
 /// A function counts `each` for every scalar of its widest argument, and `once` more.
@@ -91,4 +92,56 @@ uint32_t glsl_weight_of(const glsl_expression *expression) {
     }
     default: return 0;
     }
+}
+
+/// The search for a stretch's length, which looks at so many nodes at most.
+typedef struct measuring {
+    uint32_t length, nodes_left;
+} measuring;
+
+static bool may_go_on(measuring *search, bool is_plain) {
+    if (!is_plain || search->nodes_left == 0)
+        search->length = GLSL_LONG;
+    search->nodes_left -= search->nodes_left > 0;
+    return search->length < GLSL_LONG;
+}
+
+static void measure_expression(measuring *search, const glsl_expression *expression) {
+    if (!expression || (expression->constant && !expression->has_effects) ||
+        !may_go_on(search, expression->kind != GLSL_CALL && expression->kind != GLSL_LOOKUP &&
+                               expression->kind != GLSL_SEQUENCE &&
+                               expression->kind != GLSL_METHOD))
+        return;
+    search->length += glsl_weight_of(expression);
+    for (uint32_t i = 0; i < expression->operand_count; i++)
+        measure_expression(search, expression->operands[i]);
+}
+
+static void measure_statements(measuring *search, const glsl_statement *each) {
+    for (; each && each->kind != GLSL_LABEL && each->is_reachable; each = each->next) {
+        if (!may_go_on(search, each->kind != GLSL_LOOP && each->kind != GLSL_SWITCH &&
+                                   each->kind != GLSL_DISCARD))
+            return;
+        if (each->kind == GLSL_DECLARATION)
+            for (const glsl_declarator *name = each->declaration->declarators;
+                 name && may_go_on(search, true); name = name->next)
+                measure_expression(search, name->initializer);
+        else if (each->kind != GLSL_EVALUATION ||
+                 (each->expression && each->expression->has_effects))
+            measure_expression(search, each->expression);
+        measure_statements(search, each->body);
+        measure_statements(search, each->otherwise);
+    }
+}
+
+uint32_t glsl_expression_length(const glsl_expression *expression) {
+    measuring search = {.nodes_left = MOST_SHORT_NODES};
+    measure_expression(&search, expression);
+    return search.length;
+}
+
+uint32_t glsl_statements_length(const glsl_statement *first) {
+    measuring search = {.nodes_left = MOST_SHORT_NODES};
+    measure_statements(&search, first);
+    return search.length;
 }

@@ -6,6 +6,7 @@
 
 #include "fakegl/record.h"
 #include "fakegl/watch.h"
+#include "fakegl/work.h"
 
 enum {
     /// The version of the format that this library writes, and the newest that it reads.
@@ -78,7 +79,8 @@ typedef struct fakegl_replay_desc {
     fakegl_touch_visitor on_touch; ///< Receives what touches `watched`. May be NULL.
     fakegl_region watched;
     void *user;
-    bool keep_draws; ///< For fakegl_frame_draw_record().
+    bool keep_draws;             ///< For fakegl_frame_draw_record().
+    fakegl_work_visitor on_work; ///< Receives each call's work in those frames. May be NULL.
 } fakegl_replay_desc;
 
 /// Makes the calls of a trace again, on a driver of its own.

@@ -21,8 +21,8 @@ typedef struct golden_case golden_case;
 typedef enum golden_update {
     GOLDEN_UPDATE_NONE = 0,
     GOLDEN_UPDATE_MISSING, ///< only those that do not exist
-    GOLDEN_UPDATE_CHANGED, ///< those that are missing or fail
-    GOLDEN_UPDATE_ALL,     ///< every one, which also lowers ceilings to what was measured
+    GOLDEN_UPDATE_CHANGED, ///< those that are missing or fail, and ceilings that can be lower
+    GOLDEN_UPDATE_ALL,     ///< every one
 } golden_update;
 
 /// Strings are copied.
@@ -159,6 +159,9 @@ typedef enum golden_rule {
     GOLDEN_EXACT = 0,
     GOLDEN_CEILING,           ///< a cost: a lower one is reported, and passes
     GOLDEN_CEILING_IF_STORED, ///< one that timing may decide: old goldens hold it, new ones do not
+    /// A part of a ceiling's counter, which is never held but says what has risen. Its group is
+    /// "<counter>_by_<kind>", as "gpu_work_by_program". Its `text` is a remark, or NULL.
+    GOLDEN_SHARE,
 } golden_rule;
 
 /// One figure of a frame. One that was deleted from the golden is neither checked nor put back.

@@ -12,11 +12,14 @@ typedef struct assay_counter_sources {
 
 /// Room for every counter.
 enum {
-    ASSAY_MAX_COUNTERS = 32
+    ASSAY_MAX_COUNTERS = 48
 };
 
 /// The name of a counter by its position, or NULL past the last.
 const char *assay_counter_name(size_t index);
+
+/// Turns a driver's totals into what was counted since `before`.
+void assay_counters_subtract(assay_driver_counters *now, const assay_driver_counters *before);
 
 /// Fills `counters`, and returns how many there are.
 uint32_t assay_counters_gather(const assay_counter_sources *sources, bool with_driver,

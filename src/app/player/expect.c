@@ -59,6 +59,25 @@ static assay_status read_range(assay_value value, range *allowed) {
     return ASSAY_OK;
 }
 
+/// Says where most of a counter's work went, if it is one that has shares.
+static void name_largest_share(const assay_played_frame *frame, const char *counter,
+                               assay_text *text) {
+    const assay_played_root *root = NULL;
+    for (uint32_t i = 0; !strcmp(counter, "engine_work") && i < frame->root_count; i++)
+        if (!root || frame->roots[i].engine_work > root->engine_work)
+            root = &frame->roots[i];
+    if (root)
+        assay_text_format(text, "; root \"%s\" takes %" PRIu64 ": %s (%s)", root->id,
+                          root->engine_work, assay_tier_name(root->tier), root->reason);
+    const assay_played_program *program = NULL;
+    for (uint32_t i = 0; !strcmp(counter, "gpu_work") && i < frame->program_count; i++)
+        if (!program || frame->programs[i].gpu_work > program->gpu_work)
+            program = &frame->programs[i];
+    if (program)
+        assay_text_format(text, "; program \"%s\" takes %" PRIu64, program->name,
+                          program->gpu_work);
+}
+
 static assay_status hold_counter(const judge *court, assay_value value) {
     range allowed;
     ASSAY_TRY(read_range(value, &allowed));
@@ -70,9 +89,15 @@ static assay_status hold_counter(const judge *court, assay_value value) {
     if (count == UINT64_MAX || (!is_over && (double)count >= allowed.min))
         return ASSAY_OK;
     const char *bound = is_over ? "at most " : "at least ";
-    return disappoint(court, value, "expected %s%.0f, but frame %u has %" PRIu64,
-                      allowed.min == allowed.max ? "" : bound, is_over ? allowed.max : allowed.min,
-                      court->frame->index, count);
+    assay_text share = {0};
+    if (is_over)
+        name_largest_share(court->frame, value.key, &share);
+    const assay_status status =
+        disappoint(court, value, "expected %s%.0f, but frame %u has %" PRIu64 "%s",
+                   allowed.min == allowed.max ? "" : bound, is_over ? allowed.max : allowed.min,
+                   court->frame->index, count, assay_text_string(&share));
+    assay_text_free(&share);
+    return status;
 }
 
 const char *assay_expect_tier(uint32_t index) {
@@ -83,16 +108,45 @@ const char *assay_expect_cause(uint32_t index) {
     return assay_cause_name((assay_cause)index);
 }
 
-static assay_status hold_root(const judge *court, assay_value value, bool by_cause) {
-    const char *(*word_at)(uint32_t) = by_cause ? assay_expect_cause : assay_expect_tier;
+static const char *expect_replay(uint32_t index) {
+    static const char *const words[] = {"batches", "entries", "nothing"};
+    return index < ASSAY_COUNT(words) ? words[index] : NULL;
+}
+
+static uint32_t tier_of(const assay_played_root *root) {
+    return root->tier;
+}
+
+static uint32_t cause_of(const assay_played_root *root) {
+    return root->cause;
+}
+
+static uint32_t replay_of(const assay_played_root *root) {
+    if (root->replayed_entries)
+        return 1;
+    return root->tier == ASSAY_TIER_REPLAY || root->tier == ASSAY_TIER_PATCH ? 0 : 2;
+}
+
+const char *assay_played_replay(const assay_played_root *root) {
+    return expect_replay(replay_of(root));
+}
+
+/// Something of a root that one of a few words says.
+typedef struct trait {
+    const char *name;
+    const char *(*word_at)(uint32_t index);
+    uint32_t (*of)(const assay_played_root *root);
+} trait;
+
+static assay_status hold_root(const judge *court, assay_value value, const trait *asked) {
     assay_vocabulary known = {0};
     ASSAY_TRY(ASSAY_READ(value, STRING, &known.suggestion.typed));
     const char *wanted = known.suggestion.typed;
     uint32_t index = 0;
-    for (; word_at(index) && strcmp(word_at(index), wanted) != 0; index++)
-        assay_vocabulary_add(&known, word_at(index));
-    if (!word_at(index))
-        return assay_value_fail_unknown(value, by_cause ? "cause" : "tier", &known);
+    for (; asked->word_at(index) && strcmp(asked->word_at(index), wanted) != 0; index++)
+        assay_vocabulary_add(&known, asked->word_at(index));
+    if (!asked->word_at(index))
+        return assay_value_fail_unknown(value, asked->name, &known);
     if (!court->frame)
         return ASSAY_OK;
 
@@ -101,27 +155,30 @@ static assay_status hold_root(const judge *court, assay_value value, bool by_cau
         return disappoint(court, value,
                           "expected %s, but frame %u drew no root or retained container of this id",
                           wanted, court->frame->index);
-    const uint32_t actual = by_cause ? (uint32_t)root->cause : (uint32_t)root->tier;
-    if (actual == index)
+    if (asked->of(root) == index)
         return ASSAY_OK;
     return disappoint(court, value, "expected %s, but frame %u has %s (%s)", wanted,
-                      court->frame->index, word_at(actual), root->reason);
+                      court->frame->index, asked->word_at(asked->of(root)), root->reason);
 }
 
-static assay_status hold_roots(const judge *court, assay_value by_id, bool by_cause) {
+static assay_status hold_roots(const judge *court, assay_value by_id, const trait *asked) {
     ASSAY_TRY(assay_value_require(by_id, ASSAY_VALUE_OBJECT));
     ASSAY_FOR_EACH_VALUE(value, by_id) {
-        ASSAY_TRY(hold_root(court, value, by_cause));
+        ASSAY_TRY(hold_root(court, value, asked));
     }
     return ASSAY_OK;
 }
 
 static assay_status hold_tiers(const judge *court, assay_value by_id) {
-    return hold_roots(court, by_id, false);
+    return hold_roots(court, by_id, &(trait){"tier", assay_expect_tier, tier_of});
 }
 
 static assay_status hold_causes(const judge *court, assay_value by_id) {
-    return hold_roots(court, by_id, true);
+    return hold_roots(court, by_id, &(trait){"cause", assay_expect_cause, cause_of});
+}
+
+static assay_status hold_replays(const judge *court, assay_value by_id) {
+    return hold_roots(court, by_id, &(trait){"kind of replay", expect_replay, replay_of});
 }
 
 static assay_status hold_skipped(const judge *court, assay_value value) {
@@ -178,10 +235,8 @@ static const struct {
     const char *key;
     assay_status (*hold)(const judge *court, assay_value value);
 } subjects[] = {
-    {"tiers", hold_tiers},
-    {"causes", hold_causes},
-    {"skipped", hold_skipped},
-    {"pixels", hold_pixels},
+    {"tiers", hold_tiers},     {"causes", hold_causes}, {"replays", hold_replays},
+    {"skipped", hold_skipped}, {"pixels", hold_pixels},
 };
 
 const char *assay_expect_subject(size_t index) {

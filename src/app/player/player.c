@@ -26,6 +26,8 @@ struct assay_player {
 
     assay_played_frame frame;
     assay_counter counters[ASSAY_MAX_COUNTERS];
+    ASSAY_ARRAY(assay_played_program) programs;
+    bool has_lost_program; ///< for want of memory
     assay_failures failures;
     assay_arena frame_arena;
     assay_image image;
@@ -121,6 +123,7 @@ void assay_player_close(assay_player *player) {
     assay_image_destroy(&player->image);
     assay_text_free(&player->record);
     ASSAY_ARRAY_FREE(&player->failures.lines);
+    ASSAY_ARRAY_FREE(&player->programs);
     assay_arena_free(&player->frame_arena);
     assay_free(player);
 }
@@ -202,11 +205,7 @@ static void gather_counters(assay_player *player, const assay_driver_counters *b
     };
     if (player->file->views.extracted)
         sources.scene = *assay_scene_frame_counters(player->file->scene);
-    sources.driver.draw_calls -= before->draw_calls;
-    sources.driver.gl_calls -= before->gl_calls;
-    sources.driver.upload_bytes -= before->upload_bytes;
-    sources.driver.fragments -= before->fragments;
-    sources.driver.objects_created -= before->objects_created;
+    assay_counters_subtract(&sources.driver, before);
     player->frame.skipped = sources.backend.skipped;
     player->frame.counters = player->counters;
     player->frame.counter_count =
@@ -224,14 +223,33 @@ static assay_status gather_roots(assay_player *player) {
         const assay_tier_report *report = assay_scene_report(file->scene, i);
         char reason[ASSAY_ERROR_CAPACITY];
         assay_tier_report_reason(report, reason, sizeof reason);
-        roots[i] = (assay_played_root){assay_arena_string(arena, report->name), report->tier,
-                                       report->cause, assay_arena_string(arena, reason)};
+        roots[i] = (assay_played_root){assay_arena_string(arena, report->name),
+                                       report->tier,
+                                       report->cause,
+                                       assay_arena_string(arena, reason),
+                                       report->replayed_entries,
+                                       report->work};
         if (!roots[i].id || !roots[i].reason)
             return assay_fail_memory(file->error);
     }
     player->frame.roots = roots;
     player->frame.root_count = count;
     return ASSAY_OK;
+}
+
+static void add_program(void *list, const char *name, uint64_t work) {
+    assay_player *player = list;
+    const assay_played_program program = {assay_arena_string(&player->frame_arena, name), work};
+    player->has_lost_program |= !program.name || !ASSAY_PUSH(&player->programs, program);
+}
+
+/// Lists the programs that have drawn since the last call.
+static assay_status gather_programs(assay_player *player) {
+    player->programs.count = 0;
+    player->has_lost_program = false;
+    if (player->driver.take_programs)
+        player->driver.take_programs(player->driver.user, add_program, player);
+    return player->has_lost_program ? assay_fail_memory(player->file->error) : ASSAY_OK;
 }
 
 static assay_status hold_expectations(assay_player *player) {
@@ -258,6 +276,7 @@ assay_status assay_player_step(assay_player *player, const assay_played_frame **
     player->failures.lines.count = 0;
     player->frame = (assay_played_frame){player->next_frame++, .skipped = ASSAY_SKIP_FAILED};
 
+    ASSAY_TRY(gather_programs(player)); // what drew between frames, as picking does, is left out
     const assay_driver_counters before = count_driver(&player->driver);
     const double start_time = milliseconds();
     const assay_float_state caller = assay_float_state_enter();
@@ -268,6 +287,9 @@ assay_status assay_player_step(assay_player *player, const assay_played_frame **
 
     gather_counters(player, &before);
     ASSAY_TRY(gather_roots(player));
+    ASSAY_TRY(gather_programs(player));
+    player->frame.programs = player->programs.items;
+    player->frame.program_count = (uint32_t)player->programs.count;
     return player->force_collect ? ASSAY_OK : hold_expectations(player);
 }
 

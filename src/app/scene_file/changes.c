@@ -2,6 +2,7 @@
 #include "scene_file/scene_file.h"
 
 #include "assay/random.h"
+#include "base/weights.h"
 
 /// Changes the node that a member's key names, by that member's value.
 typedef assay_status node_change(assay_scene_file *file, assay_node node, assay_value value);
@@ -164,6 +165,8 @@ static assay_status scatter(assay_scene_file *file, assay_node parent, assay_val
     const uint32_t count = (uint32_t)group->children.count;
     const uint32_t rounded = (uint32_t)(2 * keys.share * count + 1) / 2;
     const uint32_t moving = ASSAY_CLAMP(rounded, (uint32_t)(keys.share > 0), count);
+    assay_work_add(assay_resources_work(file->resources), ASSAY_WORK_EDIT,
+                   (uint64_t)moving * ASSAY_WEIGHT_SCATTER);
     assay_random random = {assay_random_mix((uint64_t)keys.seed << 32 ^ file->clock.frame)};
     for (uint32_t i = 0; i < moving; i++) {
         // The start of a Fisher-Yates shuffle, which picks no child twice. All need no picking.

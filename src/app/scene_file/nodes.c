@@ -1,4 +1,5 @@
 // Keeps track of a file's nodes, and runs their serializers.
+#include "base/weights.h"
 #include "scene_file/scene_file.h"
 
 /// The low half of a handle is the node's slot in the scene, and slots are dense.
@@ -276,6 +277,8 @@ assay_status assay_scene_file_advance(assay_scene_file *file, const assay_clock 
     if (!file->nodes.instances.count)
         return ASSAY_OK;
     assay_file_sweep_instances(file);
+    assay_work_add(assay_resources_work(file->resources), ASSAY_WORK_EDIT,
+                   file->nodes.instances.count * ASSAY_WEIGHT_ADVANCE);
     const assay_bounds visible = assay_file_visible_world(file);
     for (size_t i = 0; i < file->nodes.instances.count; i++) {
         assay_instance *instance = file->nodes.instances.items[i];

@@ -103,8 +103,9 @@ static assay_status render_shape(assay_renderer *renderer, assay_draw_list *list
     const assay_item item = assay_item_for(drawable, (assay_texture){0});
     assay_shape_geometry scratch = {0};
     const assay_shape_geometry *geometry;
-    assay_status status = assay_shape_geometry_of(
-        shape, &scratch, &geometry, assay_resources_error(assay_renderer_resources(renderer)));
+    assay_status status =
+        assay_shape_geometry_of(shape, assay_renderer_resources(renderer), &scratch, &geometry,
+                                assay_resources_error(assay_renderer_resources(renderer)));
     const region regions[] = {{&shape->fill, 0, geometry->fill_count},
                               {&shape->stroke, geometry->fill_count, geometry->corners.count}};
     for (size_t i = 0; status == ASSAY_OK && i < ASSAY_COUNT(regions); i++)

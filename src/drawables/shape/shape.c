@@ -2,6 +2,7 @@
 #include "shape/shape.h"
 
 #include "base/float_state.h"
+#include "base/weights.h"
 #include "canvas/tessellator.h"
 #include "canvas/triangle_list.h"
 
@@ -128,19 +129,32 @@ static uint64_t key_of(const assay_shape *shape) {
     return XXH3_64bits_withSeed(shape->path, shape->path ? strlen(shape->path) : 0, key) | 1;
 }
 
-assay_status assay_shape_geometry_of(const assay_shape *shape, assay_shape_geometry *scratch,
+/// A copy is tessellated where there is no registry, and booked when it is first measured.
+static void book(assay_shape_geometry *geometry, const assay_resources *resources) {
+    if (resources && !geometry->is_booked)
+        assay_work_add(assay_resources_work(resources), ASSAY_WORK_SHAPE,
+                       geometry->corners.count * ASSAY_WEIGHT_CORNER);
+    geometry->is_booked |= resources != NULL;
+}
+
+assay_status assay_shape_geometry_of(const assay_shape *shape, const assay_resources *resources,
+                                     assay_shape_geometry *scratch,
                                      const assay_shape_geometry **geometry, assay_error *error) {
     builder job = {shape, shape->cache ? &shape->cache->geometry : scratch, error,
                    assay_or_one(shape->resolution)};
     *geometry = job.geometry;
     ASSAY_TRY(check(shape, error));
     const uint64_t key = key_of(shape);
-    if (job.geometry->key == key)
+    if (job.geometry->key == key) {
+        book(job.geometry, resources);
         return ASSAY_OK;
+    }
     const assay_float_state callers = assay_float_state_enter();
     const assay_status status = build(&job);
     assay_float_state_leave(callers);
     job.geometry->key = status == ASSAY_OK ? key : 0;
+    job.geometry->is_booked = false;
+    book(job.geometry, resources);
     assay_outline_free(&job.path);
     assay_outline_free(&job.stroke);
     assay_tessellator_free(&job.mesh);
@@ -148,23 +162,21 @@ assay_status assay_shape_geometry_of(const assay_shape *shape, assay_shape_geome
 }
 
 static assay_bounds shape_bounds(const assay_drawable *drawable, const assay_resources *resources) {
-    (void)resources;
     assay_shape_geometry scratch = {0};
     const assay_shape_geometry *geometry;
-    const assay_status status =
-        assay_shape_geometry_of((const assay_shape *)drawable, &scratch, &geometry, NULL);
+    const assay_status status = assay_shape_geometry_of((const assay_shape *)drawable, resources,
+                                                        &scratch, &geometry, NULL);
     ASSAY_ARRAY_FREE(&scratch.corners);
     return status == ASSAY_OK ? geometry->bounds : assay_bounds_everything();
 }
 
 static bool shape_contains(const assay_drawable *drawable, const assay_resources *resources,
                            assay_vec2 point) {
-    (void)resources;
     assay_shape_geometry scratch = {0};
     const assay_shape_geometry *geometry;
     const bool contains =
-        assay_shape_geometry_of((const assay_shape *)drawable, &scratch, &geometry, NULL) ==
-            ASSAY_OK &&
+        assay_shape_geometry_of((const assay_shape *)drawable, resources, &scratch, &geometry,
+                                NULL) == ASSAY_OK &&
         assay_triangle_list_contains(&(assay_triangle_list){geometry->corners.items,
                                                             sizeof(assay_shape_corner),
                                                             offsetof(assay_shape_corner, position),
@@ -202,7 +214,7 @@ static assay_status retain_shape(assay_drawable *copy, assay_error *error) {
     shape->path = assay_keep(&room, shape->path, path);
 
     const assay_shape_geometry *geometry;
-    const assay_status status = assay_shape_geometry_of(shape, NULL, &geometry, error);
+    const assay_status status = assay_shape_geometry_of(shape, NULL, NULL, &geometry, error);
     if (status != ASSAY_OK)
         release_shape(copy);
     return status;

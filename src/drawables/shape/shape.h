@@ -16,12 +16,14 @@ typedef struct assay_shape_geometry {
     ASSAY_ARRAY(assay_shape_corner) corners;
     size_t fill_count; ///< the corners after these are the stroke's
     assay_bounds bounds;
-    uint64_t key; ///< a hash of what it was made from; 0 if nothing
+    uint64_t key;   ///< a hash of what it was made from; 0 if nothing
+    bool is_booked; ///< whether the work of making it is in `engine_work`
 } assay_shape_geometry;
 
 /// Finds a shape's triangles: in its cache, which is brought up to date, or else in `scratch`,
-/// whose corners the caller frees.
-assay_status assay_shape_geometry_of(const assay_shape *shape, assay_shape_geometry *scratch,
+/// whose corners the caller frees. `resources` is booked the work, unless it is NULL.
+assay_status assay_shape_geometry_of(const assay_shape *shape, const assay_resources *resources,
+                                     assay_shape_geometry *scratch,
                                      const assay_shape_geometry **geometry, assay_error *error);
 
 /// Whether a paint leaves any colour.

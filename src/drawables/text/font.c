@@ -1,6 +1,7 @@
 // Fonts of either kind: making them, and finding a glyph's picture.
 #include "text/font.h"
 
+#include "base/weights.h"
 #include "common/common.h"
 #include "text/bmfont.h"
 #include "text/coverage.h"
@@ -112,6 +113,7 @@ static assay_status store(assay_font *font, const assay_glyph_drawing *drawing,
 
 static assay_status add_to_atlas(assay_font *font, assay_glyph_key key, assay_glyph_quads *quads,
                                  assay_error *error) {
+    assay_work_add(assay_resources_work(font->resources), ASSAY_WORK_TEXT, ASSAY_WEIGHT_GLYPH);
     assay_glyph_drawing drawing = {0};
     assay_status status = key.glyph == ASSAY_MISSING_GLYPH
                               ? draw_missing_glyph(key, &drawing, error)

@@ -2,6 +2,7 @@
 // glyphs are placed. Lengths are in pixels until the quads are written.
 #include "text/layout.h"
 
+#include "base/weights.h"
 #include "common/common.h"
 #include "text/setter.h"
 
@@ -124,6 +125,9 @@ assay_status assay_text_lay_out(const assay_text_block *block, assay_text_layout
                         (float)((block->size > 0 ? block->size : block->font->own_size) * scale),
                         block->letter_spacing * scale,
                         block->width > 0 ? block->width * scale : INFINITY};
+    assay_work_add(assay_resources_work(block->font->resources), ASSAY_WORK_TEXT,
+                   ASSAY_WEIGHT_TEXT +
+                       (block->text ? strlen(block->text) : 0) * ASSAY_WEIGHT_TEXT_BYTE);
     layout->quads.count = 0;
     layout->ink = assay_bounds_empty();
     const assay_status status = set_block(&job, layout);

@@ -18,7 +18,8 @@ static double own_time(const assay_node_context *context, const properties *give
 }
 
 static assay_status apply(const assay_node_context *context, void *read) {
-    const properties *given = read;
+    properties *given = read;
+    given->emitter.work = assay_resources_work(context->resources);
     assay_emitter **emitter = emitter_of(context);
     ASSAY_TRY(assay_value_blame(
         context->value, *emitter ? assay_emitter_change(*emitter, &given->emitter, context->error)

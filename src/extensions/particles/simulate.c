@@ -11,6 +11,18 @@
 /// A frame at n / 60 seconds is due n steps, not one fewer.
 static const double ROUNDING = 1e-6;
 
+/// What one particle counts as in `engine_work`.
+enum {
+    BIRTH_WORK = 500,
+    STEP_WORK = 80,
+    FORCE_WORK = 5, ///< in each step
+};
+
+static void book(const assay_emitter *emitter, uint64_t work) {
+    if (emitter->desc.work)
+        assay_work_add(emitter->desc.work, ASSAY_WORK_EXTENSION, work);
+}
+
 /// How many times a burst has gone off by the end of a step.
 static double times_burst(const assay_burst *burst, double step, uint32_t step_rate) {
     const double since = step - floor((double)burst->time * step_rate + 0.5);
@@ -50,6 +62,7 @@ static void give_birth(assay_emitter *emitter) {
     const assay_emitter_desc *desc = &emitter->desc;
     const double births =
         fmin(births_in(desc, (double)emitter->step), desc->capacity - emitter->count);
+    book(emitter, (uint64_t)births * BIRTH_WORK);
     assay_random random = {assay_random_mix(assay_random_mix(desc->seed) + emitter->step)};
     float *const *members = emitter->members;
     for (const uint32_t end = emitter->count + (uint32_t)births; emitter->count < end;
@@ -120,6 +133,8 @@ bool assay_emitter_advance(assay_emitter *emitter, double time) {
         assay_emitter_restart(emitter, first_that_matters);
     while (emitter->step < due) {
         emitter->step++;
+        book(emitter,
+             (uint64_t)emitter->count * (STEP_WORK + FORCE_WORK * emitter->desc.force_count));
         assay_particles_integrate(emitter);
         bury(emitter);
         give_birth(emitter);

@@ -31,6 +31,7 @@ static assay_status apply(const assay_node_context *context, void *read) {
         .shows_shapes = given->shapes,
         .fonts = given->fonts,
         .font_count = given->font_count,
+        .work = assay_resources_work(context->resources),
     };
     assay_tilemap *made;
     ASSAY_TRY(assay_value_blame(context->value, assay_tilemap_create(&desc, &made)));

@@ -20,6 +20,13 @@ enum {
     NAME_SIZE = 96
 };
 
+/// What things count as in `engine_work`.
+enum {
+    LAYER_WORK = 2000,   ///< in each update
+    RESIDENT_WORK = 800, ///< likewise
+    TILE_WORK = 600,     ///< built
+};
+
 /// A retained container, and the node in it that draws a chunk, or a run of like objects.
 typedef struct resident {
     uint32_t chunk; ///< or the first of the objects
@@ -53,6 +60,11 @@ typedef struct chunk_range {
 } chunk_range;
 
 /// Shapes and text fade with their layer, but do not take its tint.
+static void book(const assay_tilemap *tilemap, uint64_t work) {
+    if (tilemap->desc.work)
+        assay_work_add(tilemap->desc.work, ASSAY_WORK_EXTENSION, work);
+}
+
 static assay_color tint_of(const tiled_layer *layer, const resident *it, assay_color outer) {
     const tiled_object *object = layer->kind == TILED_OBJECTS ? &layer->objects[it->chunk] : NULL;
     float tint[] = {layer->tint[0], layer->tint[1], layer->tint[2], layer->tint[3]};
@@ -108,6 +120,7 @@ static assay_status fill(assay_tilemap *tilemap, const tiled_layer *layer, resid
                 assay_tiled_object_tile(map, &layer->objects[it->chunk + at], tilemap->now, &lasts);
     }
     ASSAY_TRY(show_tiles(tilemap, layer, it->node, tilemap->tiles, made));
+    book(tilemap, (uint64_t)count * TILE_WORK);
     it->lasts = lasts;
     return ASSAY_OK;
 }
@@ -378,6 +391,7 @@ static assay_status update_layer(assay_tilemap *tilemap, shown_layer *layer, ass
     else if (source->kind == TILED_IMAGE && layer->resident_count == 0)
         ASSAY_TRY(load(tilemap, layer, 0, 0));
     tilemap->counters.resident += layer->resident_count;
+    book(tilemap, LAYER_WORK + (uint64_t)layer->resident_count * RESIDENT_WORK);
     ASSAY_TRY(inherit(desc, layer));
     return source->kind == TILED_IMAGE ? stretch_image(tilemap, layer, visible)
                                        : refresh(tilemap, layer);

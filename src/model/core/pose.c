@@ -105,6 +105,12 @@ void assay_instance_free_pose(assay_instance_state *state) {
     }
 }
 
+static uint64_t work_of_posing(const assay_instance_desc *instance) {
+    const assay_model_desc *model = &instance->model->desc;
+    return (uint64_t)model->bone_count * ASSAY_MAX(instance->layer_count, 1) * ASSAY_WEIGHT_BONE +
+           (uint64_t)model->joint_count * ASSAY_WEIGHT_JOINT;
+}
+
 assay_status assay_instance_pose(assay_scheduler *scheduler, assay_model_instance instance,
                                  assay_pose *pose) {
     assay_instance_state *state;
@@ -119,6 +125,7 @@ assay_status assay_instance_pose(assay_scheduler *scheduler, assay_model_instanc
         state->posed_at = scheduler->time;
         state->is_posed = true;
         scheduler->counters.poses_sampled++;
+        assay_scheduler_book(scheduler, work_of_posing(&state->desc));
     }
     *pose = (assay_pose){
         .bones = state->bones,

@@ -7,6 +7,7 @@ assay_status assay_scheduler_create(const assay_scheduler_desc *desc, assay_sche
         return assay_fail_memory(desc->error);
     **scheduler = (assay_scheduler){
         .error = desc->error,
+        .work = desc->work,
         .instances.item_size = sizeof(assay_instance_state),
         .physics_rate = desc->physics_rate ? desc->physics_rate : ASSAY_DEFAULT_PHYSICS_RATE,
     };
@@ -42,6 +43,7 @@ static assay_status step(assay_scheduler *scheduler, double time, bool *has_phys
                 ASSAY_TRY(
                     hooks[at].step(hooks[at].user, instance, time, 1.0 / scheduler->physics_rate));
         scheduler->counters.physics_steps++;
+        assay_scheduler_book(scheduler, (uint64_t)desc->spring_count * ASSAY_WEIGHT_SPRING);
         *has_physics = true;
     }
     return ASSAY_OK;
@@ -154,5 +156,6 @@ assay_status assay_instance_gate(assay_scheduler *scheduler, assay_model_instanc
                                                                       : ASSAY_GATE_PASSED;
     }
     scheduler->counters.gates[*gate]++;
+    assay_scheduler_book(scheduler, ASSAY_WEIGHT_GATE);
     return ASSAY_OK;
 }

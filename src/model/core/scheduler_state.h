@@ -4,6 +4,7 @@
 #include "assay/scheduler.h"
 #include "base/map.h"
 #include "base/pool.h"
+#include "base/weights.h"
 #include "model_state.h"
 
 /// The weight at the end of a spring bone.
@@ -48,7 +49,14 @@ struct assay_scheduler {
     bool is_stepping;
     ASSAY_ARRAY(uint32_t) ancestors; ///< scratch, for the springs
     assay_scheduler_counters counters;
+    assay_work *work; ///< or NULL
 };
+
+/// Adds to `engine_work`.
+static inline void assay_scheduler_book(const assay_scheduler *scheduler, uint64_t amount) {
+    if (scheduler->work)
+        assay_work_add(scheduler->work, ASSAY_WORK_POSE, amount);
+}
 
 /// The instance behind a handle, or NULL.
 static inline assay_instance_state *assay_instance_find(const assay_scheduler *scheduler,

@@ -2,6 +2,7 @@
 // its batch, and then replays those that are seen through from back to front.
 #include "part.h"
 
+#include "base/weights.h"
 #include "model/geometry.h"
 #include "model/space.h"
 
@@ -233,6 +234,8 @@ static assay_status draw_instance(assay_renderer *renderer, const assay_batch *b
     renderer_state *state = assay_renderer_state(renderer);
     assay_seen_model *seen = &state->seen.items[index];
     ASSAY_TRY(see(renderer, batch, index, seen));
+    assay_work_add(assay_resources_work(state->services.resources), ASSAY_WORK_SUBMIT,
+                   ASSAY_WEIGHT_MODEL + (uint64_t)seen->model->part_count * ASSAY_WEIGHT_PART);
     const assay_mat4 to_clip = assay_mat4_multiply(&seen->to_clip, &seen->transform);
     for (uint32_t at = 0; at < seen->model->part_count; at++) {
         const assay_model_part *part = &seen->model->parts[at];
@@ -314,7 +317,9 @@ static assay_status create(assay_renderer *renderer) {
     assay_error *error = assay_device_error(device_of(renderer));
     state->services.resources = assay_backend_resources(assay_renderer_backend(renderer));
     state->plain_material = assay_model_material_default();
-    ASSAY_TRY(assay_scheduler_create(&(assay_scheduler_desc){.error = error}, &state->scheduler));
+    const assay_scheduler_desc scheduling = {
+        .error = error, .work = assay_resources_work(state->services.resources)};
+    ASSAY_TRY(assay_scheduler_create(&scheduling, &state->scheduler));
     const assay_mounts_desc desc = {
         state->scheduler, &state->services, {assay_model_resources_create}, error};
     return assay_mounts_create(&desc, &state->mounts);

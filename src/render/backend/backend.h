@@ -63,7 +63,14 @@ struct assay_backend {
     struct assay_bundle_entry *dead_bundles; ///< a linked list, whose GL objects are still there
     uint64_t frame_serial, frame_index;
     assay_backend_counters counting, last_frame;
+    assay_work work_before; ///< the registry's total at the end of the last frame
 };
+
+/// Adds to `engine_work`.
+static inline void assay_backend_book(const assay_backend *backend, assay_work_part part,
+                                      uint64_t amount) {
+    assay_work_add(backend->resources->work, part, amount);
+}
 
 /// Creates a binding's renderer and its routes, unless it declines.
 assay_status assay_renderers_add(assay_backend *backend, const assay_renderer_binding *binding);

@@ -84,6 +84,7 @@ assay_status assay_batched_flush_with(assay_renderer *renderer, assay_shader *sh
                                       const assay_batch *batch) {
     if (!shader || batch->instance_count == 0)
         return ASSAY_OK;
+    assay_backend_book(renderer->backend, ASSAY_WORK_SUBMIT, ASSAY_WEIGHT_DRAW);
     assay_program *program;
     const assay_batched_desc *base = renderer->type->batched;
     const bool mipmapped_frames =

@@ -110,6 +110,20 @@ static assay_status render(assay_backend *backend, assay_frame *frame) {
     return status == ASSAY_OK ? ended : status;
 }
 
+/// Books what the counters tell of, and gives the frame all work since the one before.
+static void close_work(assay_backend *backend) {
+    assay_backend_counters *counters = &backend->counting;
+    assay_backend_book(backend, ASSAY_WORK_SUBMIT,
+                       ASSAY_WEIGHT_FRAME + counters->passes * ASSAY_WEIGHT_PASS +
+                           counters->batches * ASSAY_WEIGHT_BATCH);
+    assay_backend_book(backend, ASSAY_WORK_COPY, counters->row_uploads * ASSAY_WEIGHT_ROW_UPLOAD);
+    const assay_work *now = backend->resources->work;
+    counters->work.total = now->total - backend->work_before.total;
+    for (size_t part = 0; part < ASSAY_COUNT(now->parts); part++)
+        counters->work.parts[part] = now->parts[part] - backend->work_before.parts[part];
+    backend->work_before = *now;
+}
+
 assay_status assay_backend_render(assay_backend *backend, assay_frame *frame) {
     const assay_float_state caller = assay_float_state_enter();
     assay_backend_counters *counters = &backend->counting;
@@ -129,6 +143,7 @@ assay_status assay_backend_render(assay_backend *backend, assay_frame *frame) {
 
     counters->target_changes = assay_device_target_changes(backend->device) - target_changes;
     counters->transient_targets = assay_graph_trim(backend->graph, POOL_IDLE_FRAMES);
+    close_work(backend);
     backend->last_frame = *counters;
     *counters = (assay_backend_counters){0};
     assay_float_state_leave(caller);

@@ -14,6 +14,8 @@
 #include "varyings.glsl.h"
 #include "view.glsl.h"
 
+#include <stdio.h>
+
 static const assay_shader_include includes[] = {
     {"assay/filter.glsl", filter_glsl},       {"assay/instance.glsl", instance_glsl},
     {"assay/rows.glsl", rows_glsl},           {"assay/textures.glsl", textures_glsl},
@@ -133,6 +135,9 @@ static assay_status compile(const assay_shader *shader, const assay_material_des
         own->preamble ? own->preamble : "");
     if (!preamble)
         return assay_fail_memory(backend->error);
+    char both[ASSAY_ERROR_CAPACITY];
+    snprintf(both, sizeof both, "%s/%s", own->label ? own->label : "",
+             material ? material->label : "");
     const assay_program_desc desc = {
         .label = own->label,
         .vertex_source = vertex_source(shader, material),
@@ -143,6 +148,7 @@ static assay_status compile(const assay_shader *shader, const assay_material_des
         .include_count = ASSAY_COUNT(includes),
         .feedback_varyings = own->feedback_varyings,
         .feedback_varying_count = own->feedback_varying_count,
+        .debug_label = material && *material->label ? both : NULL,
     };
     assay_program *program;
     const assay_status status = assay_program_create(backend->device, &desc, &program);

@@ -180,6 +180,13 @@ static assay_status check_textures(const assay_draw_list *list) {
     return ASSAY_OK;
 }
 
+static uint64_t work_of(const assay_draw_list *list) {
+    uint64_t each = ASSAY_WEIGHT_COMMAND;
+    for (size_t width = 1; list->out_of_order && width < list->commands.count; width *= 2)
+        each += ASSAY_WEIGHT_SORT_STEP;
+    return each * list->commands.count;
+}
+
 assay_status assay_lists_compile(assay_draw_list *const *lists, uint32_t count) {
     bool reordered = false;
     for (uint32_t i = 0; i < count; i++) {
@@ -189,6 +196,7 @@ assay_status assay_lists_compile(assay_draw_list *const *lists, uint32_t count) 
             return assay_fail(error, ASSAY_ERROR_STATE,
                               "view \"%s\" is unbalanced: %s is left open", list->view.label,
                               list->scope_depth ? "a clip or layer" : "an unordered run");
+        assay_backend_book(list->frame->backend, ASSAY_WORK_BATCH, work_of(list));
         if (list->out_of_order && !sort(&list->commands, &list->frame->sort_room))
             return assay_fail_memory(error);
         reordered |= list->out_of_order;

@@ -164,6 +164,7 @@ bool assay_bundle_patch(assay_backend *backend, assay_bundle bundle, uint32_t ro
         !assay_storage_patch(&entry->storage, row, placement))
         return false;
     backend->counting.rows_patched++;
+    assay_backend_book(backend, ASSAY_WORK_EMIT, ASSAY_WEIGHT_PATCHED_ROW);
     return true;
 }
 

@@ -100,6 +100,7 @@ static assay_status emit(assay_draw_list *list, const assay_item *item,
     *instances = lane->instances.items + lane->instances.count;
     lane->instances.count += size;
     lane->count += count;
+    assay_backend_book(renderer->backend, ASSAY_WORK_EMIT, ASSAY_WEIGHT_EMISSION + size);
     return ASSAY_OK;
 }
 
@@ -233,6 +234,8 @@ assay_status assay_list_draw_many(assay_draw_list *list, const assay_drawable *c
                                 assay_fail(list->frame->backend->error, ASSAY_ERROR_STATE,
                                            "renderer \"%s\" may emit instances, not draw nodes",
                                            list->rendering->type->name));
+    assay_backend_book(list->frame->backend, ASSAY_WORK_EMIT,
+                       (uint64_t)count * ASSAY_WEIGHT_DRAWN_NODE);
     for (uint32_t done = 0; done < count;) {
         const uint32_t length = run_length(drawables + done, ASSAY_MIN(count - done, RUN_LENGTH));
         const assay_nodes nodes = {drawables + done, placements + done, 0, ASSAY_MAX(length, 1)};

@@ -53,6 +53,8 @@ static assay_status build_entry(const assay_resources *resources, const assay_me
     if (!block)
         return assay_fail_memory(resources->error);
     *entry = (assay_mesh_entry){.info.desc = *desc, .block = block};
+    assay_work_add(resources->work, ASSAY_WORK_COPY,
+                   (index_room + vertex_bytes(desc)) / ASSAY_BYTES_PER_WORK);
     assay_mesh_desc *copy = &entry->info.desc;
     if (desc->indices)
         copy->indices = memcpy(block, desc->indices, index_bytes(desc));

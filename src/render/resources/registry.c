@@ -12,13 +12,16 @@ assay_status assay_resources_create(assay_device *device, assay_resources **reso
         .textures.item_size = sizeof(assay_texture_entry),
         .meshes.item_size = sizeof(assay_mesh_entry),
         .materials.item_size = sizeof(assay_material_entry),
+        .work = ASSAY_NEW(assay_work),
     };
     const assay_texture_desc white = {.label = "white",
                                       .width = 1,
                                       .height = 1,
                                       .pixels = &(assay_color){255, 255, 255, 255},
                                       .filter = ASSAY_FILTER_NEAREST};
-    const assay_status status = assay_texture_create(*resources, &white, &(*resources)->white);
+    const assay_status status = (*resources)->work
+                                    ? assay_texture_create(*resources, &white, &(*resources)->white)
+                                    : assay_fail_memory(error);
     if (status != ASSAY_OK) {
         assay_resources_destroy(*resources);
         *resources = NULL;
@@ -44,11 +47,16 @@ void assay_resources_destroy(assay_resources *resources) {
     assay_pool_free(&resources->materials);
     assay_pool_free(&resources->meshes);
     assay_pool_free(&resources->textures);
+    assay_free(resources->work);
     assay_free(resources);
 }
 
 assay_device *assay_resources_device(const assay_resources *resources) {
     return resources->device;
+}
+
+assay_work *assay_resources_work(const assay_resources *resources) {
+    return resources->work;
 }
 
 assay_revision assay_resources_revision(const assay_resources *resources) {

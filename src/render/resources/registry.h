@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assay/renderer.h"
+#include "base/weights.h"
 #include "device/device.h"
 #include "resources/handles.h"
 
@@ -36,6 +37,7 @@ struct assay_resources {
     assay_pool textures, meshes, materials;
     assay_revision revision;
     assay_texture white;
+    assay_work *work; ///< apart, since even a query of the registry may book some
 };
 
 /// How GL knows a format.

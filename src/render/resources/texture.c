@@ -92,10 +92,14 @@ static uint8_t *texel_at(const assay_texture_entry *entry, int32_t x, int32_t y)
     return entry->pixels + ((size_t)y * desc->width + (size_t)x) * formats[desc->format].size;
 }
 
-static void store(assay_texture_entry *entry, assay_pixel_rect region, const uint8_t *pixels) {
+static void store(const assay_resources *resources, assay_texture_entry *entry,
+                  assay_pixel_rect region, const uint8_t *pixels) {
     const assay_texture_desc *desc = &entry->info.desc;
     const size_t row_size = (size_t)region.width * formats[desc->format].size;
     const bool straight = desc->format == ASSAY_FORMAT_RGBA8 && desc->alpha == ASSAY_ALPHA_STRAIGHT;
+    const uint64_t row_work = straight ? (uint64_t)region.width * ASSAY_WEIGHT_PREMULTIPLIED_TEXEL
+                                       : row_size / ASSAY_BYTES_PER_WORK;
+    assay_work_add(resources->work, ASSAY_WORK_COPY, row_work * (uint64_t)region.height);
     for (int32_t y = 0; y < region.height; y++) {
         assay_color *row = memcpy(texel_at(entry, region.x, region.y + y),
                                   pixels + (size_t)y * row_size, row_size);
@@ -123,7 +127,7 @@ static assay_status build_entry(const assay_resources *resources, const assay_te
         return assay_fail_memory(resources->error);
     }
     if (desc->pixels)
-        store(entry, whole(desc), desc->pixels);
+        store(resources, entry, whole(desc), desc->pixels);
     return ASSAY_OK;
 }
 
@@ -215,7 +219,7 @@ assay_status assay_texture_update(assay_resources *resources, assay_texture text
                           "lie inside its %ux%u",
                           desc->label, region.width, region.height, region.x, region.y, desc->width,
                           desc->height);
-    store(entry, region, pixels);
+    store(resources, entry, region, pixels);
     entry->dirty = rect_union(entry->dirty, region);
     assay_resources_tick(resources, &entry->info.revision, false);
     return ASSAY_OK;

@@ -46,6 +46,7 @@ assay_status assay_scene_store_drawable(assay_scene *scene, uint32_t slot,
         return assay_scene_fail_node(scene, slot, ASSAY_ERROR_ARGUMENT,
                                      "its drawable needs a class, with the size of its struct");
     scene_node *node = &scene->nodes.records[slot];
+    scene_book(scene, ASSAY_WORK_EDIT, drawable != NULL, ASSAY_WEIGHT_DRAWABLE);
     const bool fits = drawable && node->drawable && drawable->type->size <= SMALL_DRAWABLE_SIZE &&
                       drawable->type->size == node->drawable->type->size;
     const assay_status status =

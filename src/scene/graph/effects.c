@@ -57,11 +57,12 @@ static const char *find_fault(const assay_effects *effects) {
     return fault ? fault : find_clip_fault(effects);
 }
 
-static assay_status check(assay_scene *scene, uint32_t slot, const assay_effects *effects) {
+static assay_status check(assay_scene *scene, uint32_t slot, const assay_effects *effects,
+                          const assay_effects *old) {
     const char *fault = find_fault(effects);
     if (fault)
         return assay_scene_fail_node(scene, slot, ASSAY_ERROR_ARGUMENT, "%s", fault);
-    if (!effects->mask.id)
+    if (!effects->mask.id || (old && old->mask.id == effects->mask.id))
         return ASSAY_OK;
     uint32_t mask;
     bool cycle;
@@ -144,6 +145,27 @@ static void install(assay_scene *scene, uint32_t slot, scene_effects *effects) {
     retire_if_unused(scene, old_mask);
 }
 
+// Whether they differ in values alone, on which no fragment's shape or roles depend.
+static bool have_same_form(const assay_effects *a, const assay_effects *b) {
+    return a->cache == b->cache && a->mask.id == b->mask.id && a->blend == b->blend;
+}
+
+static bool make_same_picture(const assay_effects *a, const assay_effects *b) {
+    return a->cache_resolution == b->cache_resolution && a->filter_count == b->filter_count &&
+           (a->filter_count == 0 ||
+            memcmp(a->filters, b->filters, a->filter_count * sizeof *a->filters) == 0);
+}
+
+static void replace_values(assay_scene *scene, uint32_t slot, scene_effects *effects) {
+    scene_details *details = scene->nodes.records[slot].details;
+    assay_scene_changed_parameters(scene, slot,
+                                   !make_same_picture(&details->effects->value, &effects->value));
+    effects->next_user = details->effects->next_user;
+    effects->previous_user = details->effects->previous_user;
+    assay_free(details->effects);
+    details->effects = effects;
+}
+
 static assay_status add_roles(assay_scene *scene, uint32_t slot, uint32_t mask) {
     const bool new_mask = mask && !(scene->nodes.records[mask].flags & NODE_MASK);
     if (new_mask)
@@ -160,8 +182,9 @@ assay_status assay_node_set_effects(assay_scene *scene, assay_node node,
                                     const assay_effects *effects) {
     uint32_t slot;
     ASSAY_TRY(scene_find(scene, node, "set the effects of", &slot));
+    const assay_effects *old = node_effects(&scene->nodes.records[slot]);
     if (effects)
-        ASSAY_TRY(check(scene, slot, effects));
+        ASSAY_TRY(check(scene, slot, effects, old));
     if (!effects || !has_any(effects)) {
         if (scene->nodes.records[slot].flags & NODE_EFFECTS)
             install(scene, slot, NULL);
@@ -170,6 +193,10 @@ assay_status assay_node_set_effects(assay_scene *scene, assay_node node,
     scene_effects *copy = copy_effects(effects);
     if (!copy)
         return assay_fail_memory(scene->error);
+    if (old && have_same_form(old, effects)) {
+        replace_values(scene, slot, copy);
+        return ASSAY_OK;
+    }
     const assay_status status = add_roles(scene, slot, (uint32_t)effects->mask.id);
     if (status == ASSAY_OK)
         install(scene, slot, copy);
@@ -224,7 +251,10 @@ assay_status assay_node_set_parallax(assay_scene *scene, assay_node node,
         return assay_scene_fail_node(scene, slot, ASSAY_ERROR_ARGUMENT,
                                      "its parallax must be finite");
     }
-    assay_scene_changed_role(scene, slot, ASSAY_CAUSE_EFFECT);
+    if (parallax && old)
+        assay_scene_changed_parameters(scene, slot, false);
+    else
+        assay_scene_changed_role(scene, slot, ASSAY_CAUSE_EFFECT);
     return ASSAY_OK;
 }
 

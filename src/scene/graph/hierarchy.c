@@ -68,6 +68,7 @@ assay_status assay_node_create(assay_scene *scene, const assay_node_desc *desc, 
         assay_nodes_release(&scene->nodes, slot);
         return status;
     }
+    scene_book(scene, ASSAY_WORK_EDIT, 1, ASSAY_WEIGHT_NODE);
     if (parent)
         link_child(scene, parent, 0, slot);
     *node = assay_nodes_handle(&scene->nodes, slot);
@@ -81,6 +82,7 @@ static void destroy_leaf(assay_scene *scene, uint32_t slot) {
         assay_scene_drop_effects(scene, slot);
         assay_fragment_drop_role(scene, slot, NODE_BOUNDARY);
     }
+    scene_book(scene, ASSAY_WORK_EDIT, 1, ASSAY_WEIGHT_NODE);
     assay_nodes_release(&scene->nodes, slot);
 }
 

@@ -81,6 +81,8 @@ assay_status assay_scene_order_children(assay_scene *scene, uint32_t parent) {
         last_z = z;
         count++;
     }
+    scene_book(scene, ASSAY_WORK_WALK, count,
+               in_order ? ASSAY_WEIGHT_SIBLING : ASSAY_WEIGHT_SORTED_SIBLING);
     if (!in_order)
         ASSAY_TRY(sort_children(scene, parent, count, lowest_z));
     node_set_flags(&nodes[parent], NODE_REORDER, false);

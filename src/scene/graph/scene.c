@@ -20,6 +20,7 @@ assay_status assay_scene_create(const assay_scene_desc *desc, assay_scene **scen
         return assay_fail_memory(error);
     made->backend = desc->backend;
     made->resources = assay_backend_resources(desc->backend);
+    made->work = assay_resources_work(made->resources);
     made->error = error;
     made->warn = desc->warn;
     made->warn_user = desc->user;
@@ -113,6 +114,7 @@ static void follow_resources(assay_scene *scene) {
     const uint64_t layout = assay_resources_revision(scene->resources).layout;
     if (layout == scene->measured_layout)
         return;
+    scene_book(scene, ASSAY_WORK_WALK, scene->nodes.used, ASSAY_WEIGHT_SCANNED_NODE);
     for (uint32_t slot = 1; slot < scene->nodes.used; slot++) {
         scene_node *node = &scene->nodes.records[slot];
         if (layout_changed(scene, node)) {
@@ -125,5 +127,7 @@ static void follow_resources(assay_scene *scene) {
 
 assay_status assay_scene_prepare(assay_scene *scene) {
     follow_resources(scene);
+    scene_book(scene, ASSAY_WORK_EDIT, scene->edits - scene->booked_edits, ASSAY_WEIGHT_EDIT);
+    scene->booked_edits = scene->edits;
     return scene->engagement_stale ? assay_scene_update_engagement(scene) : ASSAY_OK;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assay/scene_tiers.h"
+#include "base/weights.h"
 #include "graph/node.h"
 
 enum {
@@ -38,6 +39,12 @@ struct assay_scene {
 
     /// Counts the changes to any node.
     uint64_t edits;
+    /// The registry's `engine_work`, and how many of the edits are in it.
+    assay_work *work;
+    uint64_t booked_edits;
+    /// The account that work goes on at present, or NULL; and the total when that last changed.
+    struct scene_account *payer;
+    uint64_t paid_work;
     /// The registry's layout revision that the nodes' bounds were measured at.
     uint64_t measured_layout;
     /// How many nodes have NODE_EFFECTS, and NODE_DISENGAGED.
@@ -61,6 +68,12 @@ struct assay_scene {
     const assay_drawable *chunk_drawables[SUBMIT_CHUNK];
     assay_placement chunk_placements[SUBMIT_CHUNK];
 };
+
+/// Books `count` things of one weight.
+ASSAY_INLINE void scene_book(const assay_scene *scene, assay_work_part part, uint64_t count,
+                             uint32_t weight) {
+    assay_work_add(scene->work, part, count * weight);
+}
 
 /// Reports a handle that names no live node. `action` reads as in "cannot move".
 assay_status assay_scene_fail_handle(const assay_scene *scene, assay_node node, const char *action);

@@ -13,6 +13,7 @@ bool assay_scene_search_add(assay_scene *scene, uint32_t slot) {
 }
 
 void assay_scene_search_unmark(assay_scene *scene) {
+    scene_book(scene, ASSAY_WORK_WALK, scene->search.count, ASSAY_WEIGHT_SCANNED_NODE);
     for (size_t index = 0; index < scene->search.count; index++)
         node_set_flags(&scene->nodes.records[scene->search.items[index]], NODE_MARKED, false);
 }

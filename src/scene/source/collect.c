@@ -134,6 +134,8 @@ assay_status assay_source_collect(scene_source *source, assay_scene *scene, uint
 
     uint32_t count = 0;
     ASSAY_TRY(walk(source, scene, holder, &count));
+    assay_work_add(scene->work, ASSAY_WORK_WALK,
+                   ASSAY_WEIGHT_COLLECT + (uint64_t)count * ASSAY_WEIGHT_WALKED_NODE);
     if (!reserve_columns(source, count))
         return assay_fail_memory(scene->error);
     lay_out_levels(count, source->level_starts, &source->level_count);

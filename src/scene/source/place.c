@@ -16,6 +16,7 @@ static const uint32_t no_block = UINT32_MAX;
 void assay_source_place(scene_source *source, const assay_scene *scene, uint32_t begin,
                         uint32_t end) {
     const scene_placing placing = source_placing(source, &scene->nodes);
+    scene_book(scene, ASSAY_WORK_PLACE, end - begin, ASSAY_WEIGHT_PLACED_ENTRY);
     if (end - begin >= MIN_KERNEL_RUN)
         begin = scene->kernels->place(&placing, begin, end);
     for (; begin < end; begin++)
@@ -73,11 +74,14 @@ assay_status assay_source_select(scene_source *source, assay_scene *scene, assay
                                  bool lasting, uint32_t *entries, uint32_t *count) {
     scene_grid *grid = &source->grid;
     if (assay_grid_suits(grid, rect)) {
-        *count =
-            assay_grid_query(grid, source->bounds, rect, entries, &scene->counters.items_examined);
+        uint64_t examined = 0;
+        *count = assay_grid_query(grid, source->bounds, rect, entries, &examined);
+        scene->counters.items_examined += examined;
+        scene_book(scene, ASSAY_WORK_CULL, examined, ASSAY_WEIGHT_QUERIED_ENTRY);
     } else {
         *count = scene->kernels->cull(source->bounds, source->count, rect, entries);
         scene->counters.items_examined += source->count;
+        scene_book(scene, ASSAY_WORK_CULL, source->count, ASSAY_WEIGHT_SWEPT_ENTRY);
         grid->waste += *count < source->count / 2 ? source->count / 8 : 0;
     }
 
@@ -85,8 +89,10 @@ assay_status assay_source_select(scene_source *source, assay_scene *scene, assay
     // of zoom it is built again, but only once the misfit has cost as much as that will.
     const bool wanted = grid->built ? grid->waste > (uint64_t)source->count * WASTE_PER_ENTRY
                                     : *count < source->count / 2;
-    if (wanted && lasting && source->count >= MIN_INDEXED_ENTRIES && bounds_are_finite(rect) &&
-        !assay_grid_build(grid, source->bounds, source->count, rect))
-        return assay_fail_memory(scene->error);
-    return ASSAY_OK;
+    if (!wanted || !lasting || source->count < MIN_INDEXED_ENTRIES || !bounds_are_finite(rect))
+        return ASSAY_OK;
+    scene_book(scene, ASSAY_WORK_CULL, source->count, ASSAY_WEIGHT_INDEXED_ENTRY);
+    return assay_grid_build(grid, source->bounds, source->count, rect)
+               ? ASSAY_OK
+               : assay_fail_memory(scene->error);
 }

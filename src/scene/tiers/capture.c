@@ -247,7 +247,8 @@ static assay_status replay(const scene_visit *visit, scene_capture *capture) {
         return capture->generation ? replay_bundle(visit, capture) : ASSAY_OK;
     }
     scene->counters.entry_replays++;
-    assay_account_open(scene, visit->reporter)->live = true;
+    scene_account *account = assay_account_open(scene, visit->reporter);
+    account->live = account->replayed_entries = true;
     ASSAY_TRY(try_recording(visit, capture));
     if (capture->generation)
         return replay_bundle(visit, capture);

@@ -90,6 +90,14 @@ void assay_scene_changed_role(assay_scene *scene, uint32_t slot, assay_cause cau
     assay_scene_changed_within(scene, slot, cause, slot);
 }
 
+void assay_scene_changed_parameters(assay_scene *scene, uint32_t slot, bool changes_picture) {
+    scene_fragment *fragment = scene->nodes.records[slot].details->fragment;
+    scene->edits++;
+    fragment->has_new_parameters = true;
+    fragment->revision += changes_picture;
+    assay_fragment_queue(scene, fragment);
+}
+
 // A cached texture was asked for, and is not drawn again until something in it changes.
 static bool is_in_a_cache(const assay_scene *scene, uint32_t slot) {
     while (slot && !(scene->nodes.records[slot].flags & NODE_CACHED))

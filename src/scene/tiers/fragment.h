@@ -57,6 +57,8 @@ typedef struct scene_fragment {
     /// Whether the holder has been told that there is work here.
     bool queued;
     scene_marks marks;
+    /// Whether the head's effects or parallax have new values, which `bounds` is yet to follow.
+    bool has_new_parameters;
     /// Counts the refreshes that changed anything.
     uint64_t revision;
     /// For a root, a hash of its chain of parents.
@@ -107,6 +109,10 @@ void assay_scene_changed_within(assay_scene *scene, uint32_t slot, assay_cause c
 
 /// Voids the fragments on both sides of a node whose roles or effects have changed.
 void assay_scene_changed_role(assay_scene *scene, uint32_t slot, assay_cause cause);
+
+/// Notes new values of the effects or the parallax that a node already has. No source depends on
+/// them. With `changes_picture`, the node's own cached texture does.
+void assay_scene_changed_parameters(assay_scene *scene, uint32_t slot, bool changes_picture);
 
 /// Voids, for a new frame, each fragment that holds a node with NODE_OPTS_OUT.
 void assay_scene_void_opted_out(assay_scene *scene);

@@ -29,6 +29,7 @@ static void give_up_recording(assay_backend *backend, scene_capture *capture) {
 static void update_capture(const patch_pass *pass, scene_capture *capture) {
     assay_scene *scene = pass->refresh->scene;
     const scene_placing arrays = pass->placing;
+    scene_book(scene, ASSAY_WORK_CULL, pass->changed_count, ASSAY_WEIGHT_CAPTURE_TEST);
     for (uint32_t index = 0; index < pass->changed_count; index++) {
         const uint32_t entry = pass->changed[index], slot = arrays.slots[entry];
         const scene_node *node = &scene->nodes.records[slot];
@@ -58,6 +59,10 @@ static void pass_on(patch_pass *pass) {
     for (; placed < pass->loner_count; placed++)
         place_entry(&pass->placing, pass->loners[placed]);
     assay_source_moved(&fragment->source, scene->kernels, pass->changed, pass->changed_count);
+    scene_book(scene, ASSAY_WORK_PLACE, pass->loner_count, ASSAY_WEIGHT_MARK);
+    scene_book(scene, ASSAY_WORK_PLACE, pass->changed_count, ASSAY_WEIGHT_CHANGED_ENTRY);
+    scene_book(scene, ASSAY_WORK_CULL, fragment->source.grid.built ? pass->changed_count : 0,
+               ASSAY_WEIGHT_INDEXED_ENTRY);
     for (size_t index = 0; index < fragment->captures.views.count; index++) {
         scene_capture *capture = &fragment->captures.views.items[index];
         if (capture->alive)
@@ -105,6 +110,7 @@ static assay_status patch_run(patch_pass *pass, uint32_t begin, uint32_t end, sc
     const assay_scene *scene = pass->refresh->scene;
     const scene_node *nodes = scene->nodes.records;
     const uint32_t *slots = pass->placing.slots;
+    scene_book(scene, ASSAY_WORK_PLACE, 1, ASSAY_WEIGHT_MARK);
     if (kind == MARK_MOVED && begin == 0)
         assay_source_place_all(&pass->fragment->source, scene, *pass->origin);
     else if (kind == MARK_MOVED)

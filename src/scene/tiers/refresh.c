@@ -40,6 +40,7 @@ void assay_fragment_summarize(const assay_scene *scene, scene_fragment *fragment
 static void apply_effects(const assay_scene *scene, scene_fragment *fragment) {
     const assay_effects *effects = node_effects(fragment_head(scene, fragment));
     assay_bounds bounds = source_bounds(&fragment->source), texels;
+    fragment->has_new_parameters = false;
     fragment->outer = fragment->inner;
     if (effects && assay_fragment_cache_region(scene, fragment, &texels)) {
         const float unit = 1 / cache_resolution(effects);
@@ -99,8 +100,13 @@ assay_status assay_fragment_refresh(const scene_refresh *outer, scene_fragment *
     } else if (!fragment->stale) {
         const assay_affine placed = transform_at(fragment->source.transforms, 0);
         if (transforms_equal(&placed, &own_origin)) {
-            if (marks_are_empty(&fragment->marks))
+            if (marks_are_empty(&fragment->marks)) {
+                if (fragment->has_new_parameters) {
+                    fragment->queued = false;
+                    apply_effects(scene, fragment);
+                }
                 return ASSAY_OK;
+            }
         } else if (head->flags & NODE_ROOT) {
             make_stale(scene, fragment, ASSAY_CAUSE_ANCESTRY, fragment->head);
         } else {
@@ -111,9 +117,12 @@ assay_status assay_fragment_refresh(const scene_refresh *outer, scene_fragment *
     scene_refresh refresh = *outer;
     refresh.reporter = fragment_reporter(scene, fragment, outer->reporter);
     ASSAY_TRY(assay_fragment_check_depth(scene, fragment, refresh.depth++));
+    scene_account *payer = account_charge(
+        scene, refresh.reporter ? assay_account_open(scene, refresh.reporter) : NULL);
     const assay_status status = fragment->stale
                                     ? collect(&refresh, fragment, &own_origin)
                                     : assay_fragment_patch(&refresh, fragment, &own_origin);
+    account_charge(scene, payer);
     fragment->queued = false;
     if (status != ASSAY_OK) {
         assay_scene_changed_within(scene, fragment->head, ASSAY_CAUSE_CONTENT, fragment->head);

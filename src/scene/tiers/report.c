@@ -125,6 +125,8 @@ static assay_tier_report report_on(const assay_scene *scene, scene_fragment *fra
         .detail = reason->detail,
         .batches = account->shown && !account->live,
         .culled = !account->shown,
+        .replayed_entries = account->replayed_entries,
+        .work = account->work,
     };
 }
 

@@ -20,12 +20,26 @@ typedef struct scene_account {
     scene_reason reason;
     /// Whether any view showed it, and whether anything but recorded batches was drawn.
     bool shown, live;
+    /// Whether a capture was replayed entry by entry.
+    bool replayed_entries;
+    /// Its `engine_work`, without that of the accounts inside it.
+    uint64_t work;
     /// Its name, if it has none of its own.
     scene_label label;
 } scene_account;
 
 /// The account for the current frame, which starts as a Replay that nothing has shown.
 scene_account *assay_account_open(const assay_scene *scene, struct scene_fragment *reporter);
+
+/// Puts the work from now on to `payer`, which may be NULL. Returns the account that it went to.
+ASSAY_INLINE scene_account *account_charge(assay_scene *scene, scene_account *payer) {
+    scene_account *former = scene->payer;
+    if (former)
+        former->work += scene->work->total - scene->paid_work;
+    scene->paid_work = scene->work->total;
+    scene->payer = payer;
+    return former;
+}
 
 /// Enters a tier in the account, unless a dearer one is there.
 void assay_account_note(const assay_scene *scene, struct scene_fragment *reporter, assay_tier tier,

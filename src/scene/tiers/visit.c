@@ -121,8 +121,13 @@ assay_status assay_visit_fragment(const scene_visit *outer, scene_fragment *frag
     const assay_bounds covered =
         bounds_grow(bounds_map(visit.matrix, fragment->bounds), fragment->outer.reach);
     scene_account *account = assay_account_open(pass->scene, visit.reporter);
-    if (!bounds_meet(covered, visit.visible))
-        return ASSAY_OK;
-    account->shown = true;
-    return head->flags & NODE_EFFECTS ? assay_visit_effects(&visit) : assay_visit_content(&visit);
+    scene_account *payer = account_charge(pass->scene, account);
+    scene_book(pass->scene, ASSAY_WORK_CULL, 1, ASSAY_WEIGHT_VISIT);
+    assay_status status = ASSAY_OK;
+    if (bounds_meet(covered, visit.visible)) {
+        account->shown = true;
+        status = (head->flags & NODE_EFFECTS ? assay_visit_effects : assay_visit_content)(&visit);
+    }
+    account_charge(pass->scene, payer);
+    return status;
 }

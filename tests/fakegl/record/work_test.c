@@ -22,9 +22,10 @@ static fakegl_counters since(const client *opened, const fakegl_counters *mark) 
 static GLuint use_body(const char *body) {
     char source[1024];
     snprintf(source, sizeof source,
-             GLSL_300 "uniform float u; uniform int n; uniform sampler2D t; in vec2 uv;"
-                      "out vec4 color; float twice(float x) { if (x < 4.) return x; return x * x; }"
-                      "void main() { float a = u; %s color = vec4(a); }",
+             GLSL_300
+             "uniform float u; uniform int n; uniform sampler2D t; in vec2 uv;"
+             "out vec4 color; float twice(float x) { if (x < 4.) return x; return sin(x); }"
+             "void main() { float a = u; %s color = vec4(a); }",
              body);
     const GLuint program = client_program(client_cover_shader, source);
     glUniform1i(glGetUniformLocation(program, "n"), 1000);
@@ -50,16 +51,23 @@ static void operations_are_counted_on_the_source_along_each_path(void **state) {
         {"a = n < 0 ? a + 1. : sin(a);", 9 * PIXELS},
         {"if (n < 0 && sin(a) > 0.) a = 1.;", 2 * PIXELS},
         {"if (gl_FragCoord.x < 3.) a = sin(a);", (READ_X + 1) * PIXELS + 8 * 3 * COLUMN},
-        {"a = twice(gl_FragCoord.x);", (READ_X + 1) * PIXELS + 12 * COLUMN},
+        {"a = twice(gl_FragCoord.x);", (READ_X + 1) * PIXELS + 8 * 12 * COLUMN},
+        // Short arms count whichever is taken, and whether or not the condition folds.
+        {"if (n > 0) a += 1.; else a *= a + 1.;", 4 * PIXELS},
+        {"int k = 1; if (k > 0) a += 1.; else a *= a + 1.;", 4 * PIXELS},
+        {"int k = 1; a = k > 0 ? a : a / 3.;", 5 * PIXELS},
         // The first test, then a body, a step and a test for each round; unrolled or not.
         {"for (int i = 0; i < 5; i++) a += 1.;", (1 + 3 * 5) * PIXELS},
         {"for (int i = 0; i < 1000; i++) a += 1.;", (1 + 3 * 1000) * PIXELS},
         {"for (int i = 0; i < n; i++) a += 1.;", (1 + 3 * 1000) * PIXELS},
         {"for (int i = 0; i < 30; i++) for (int j = 0; j < n; j++) {}",
          (1 + 30 * (2 + 1 + 2 * 1000)) * PIXELS},
-        {"for (int i = 0; i < 9; i++) if (i == 2) break;", (1 + 3 * 2 + 1) * PIXELS},
-        {"for (int i = 0; i < n; i++) if (i == 2) break;", (1 + 3 * 2 + 1) * PIXELS},
-        {"for (int i = 0; i < n; i++) { if (i > 9) continue; a += 1.; }", (1 + 3000 + 10) * PIXELS},
+        {"for (int i = 0; i < 9; i++) { if (i == 2) break; a += 1.; }", (1 + 4 * 3) * PIXELS},
+        {"for (int i = 0; i < n; i++) { if (i == 2) break; a += 1.; }", (1 + 4 * 3) * PIXELS},
+        {"for (int i = 0; i < 9; a = sin(a)) if (i++ == 2) break;", (1 + 2 * 3 + 9 * 2) * PIXELS},
+        {"for (int i = 0; i < n; a = sin(a)) if (i++ == 2) break;", (1 + 2 * 3 + 9 * 2) * PIXELS},
+        {"for (int i = 0; i < n; i++) { if (i > 9) continue; a = sin(a); }",
+         (1 + 3000 + 80) * PIXELS},
         // Column x takes x rounds, and 0 + 1 + ... + 15 is 120.
         {"for (int i = 0; i < int(gl_FragCoord.x); i++) a += 1.;",
          (READ_X + 1) * PIXELS + 3 * 120 * COLUMN},
@@ -159,7 +167,7 @@ static fakegl_counters count_crowds(const fakegl_driver_desc *desc, bool is_watc
     static const char fused[] =
         GLSL_300 "uniform sampler2D t; in vec2 uv; flat in int kind; out vec4 color; void main() {"
                  "  if (kind == 0) color = vec4(.5); else color = texture(t, uv);"
-                 "  if (kind == 2) color *= .5; }";
+                 "  if (kind == 2) color *= sqrt(vec4(kind)) * .25; }";
     static const char general[] =
         GLSL_300 "uniform sampler2D t; in vec2 uv; out vec4 color; void main() { color = vec4(0);"
                  "  for (float x = 0.; x < uv.x; x += .3) color += texture(t, uv + x); }";

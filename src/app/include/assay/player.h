@@ -9,6 +9,7 @@
 /// What only a recording driver can count. All but `gpu_bytes` are totals that only grow.
 typedef struct assay_driver_counters {
     uint64_t draw_calls, gl_calls, upload_bytes, fragments, objects_created, gpu_bytes;
+    uint64_t gpu_work, vertex_work, primitive_work, fragment_work, texel_work, sample_work;
 } assay_driver_counters;
 
 /// See `assay_driver.lose_context`.
@@ -29,6 +30,9 @@ typedef struct assay_driver {
     /// Refuses to hand over the surface until it is called with false. Without it, a timeline's
     /// `skip` does nothing.
     void (*withhold_surface)(void *user, bool withhold);
+    /// Visits the programs that have drawn since it was last called, each with its `gpu_work`.
+    void (*take_programs)(void *user, void (*visit)(void *list, const char *name, uint64_t work),
+                          void *list);
 } assay_driver;
 
 /// A scene file, with an application of its own.
@@ -83,8 +87,16 @@ typedef struct assay_played_root {
     const char *id;
     assay_tier tier;
     assay_cause cause;
-    const char *reason; ///< why no cheaper tier served, in words
+    const char *reason;    ///< why no cheaper tier served, in words
+    bool replayed_entries; ///< one by one, and not as recorded batches
+    uint64_t engine_work;  ///< of extracting it, without the retained containers inside it
 } assay_played_root;
+
+/// What a frame drew with one program: a renderer's, or "renderer/material".
+typedef struct assay_played_program {
+    const char *name;
+    uint64_t gpu_work;
+} assay_played_program;
 
 /// What a frame did. It lasts until the next step.
 typedef struct assay_played_frame {
@@ -103,6 +115,9 @@ typedef struct assay_played_frame {
     uint32_t failure_count;
     /// By the wall clock, from applying the frame's changes to the end of submission.
     double engine_ms;
+    /// In the order of their first draws. None, if the driver does not tell.
+    const assay_played_program *programs;
+    uint32_t program_count;
 } assay_played_frame;
 
 /// Whether the timeline has been played to its end.
@@ -134,3 +149,6 @@ ASSAY_API uint64_t assay_played_counter(const assay_played_frame *frame, const c
 /// The root or retained container with this id, or NULL if the frame did not reach it.
 ASSAY_API const assay_played_root *assay_played_root_named(const assay_played_frame *frame,
                                                            const char *id);
+
+/// What a root replayed: "batches", "entries", or "nothing" after Select and Collect.
+ASSAY_API const char *assay_played_replay(const assay_played_root *root);

@@ -134,6 +134,8 @@ typedef struct assay_program_desc {
     /// The outputs that transform feedback writes, interleaved.
     const char *const *feedback_varyings;
     uint32_t feedback_varying_count;
+    /// What the driver is to call it, and so its share of `gpu_work`. NULL is `label`.
+    const char *debug_label;
 } assay_program_desc;
 
 /// Compiles and links. A failure names the label and the stage, with the driver's log.

@@ -88,6 +88,8 @@ typedef struct assay_backend_counters {
     uint64_t rows_patched;
     /// Uploads to transform and tint stores, and their bytes.
     uint64_t row_uploads, row_upload_bytes;
+    /// `engine_work` and its parts: all that the registry was booked since the frame before.
+    assay_work work;
 } assay_backend_counters;
 
 /// The counters of the last call of assay_backend_render.

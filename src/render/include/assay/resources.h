@@ -6,6 +6,7 @@
 
 #include "assay/device.h"
 #include "assay/math.h"
+#include "assay/work.h"
 
 /// The registry. It needs a device and no backend.
 typedef struct assay_resources assay_resources;
@@ -35,6 +36,10 @@ ASSAY_API void assay_resources_destroy(assay_resources *resources);
 
 /// The device that the registry was made on.
 ASSAY_API assay_device *assay_resources_device(const assay_resources *resources);
+
+/// The running total of `engine_work`, for all that draws from this registry. An extension books
+/// its own work there, with assay_work_add. It stays in place until the registry is destroyed.
+ASSAY_API assay_work *assay_resources_work(const assay_resources *resources);
 
 /// The registry's clock, which ticks at every change. Each field holds the tick of the last
 /// change of its kind, so that a cache can tell with one comparison that nothing concerns it.

@@ -65,6 +65,10 @@ typedef struct assay_tier_report {
     bool batches;
     /// Whether a retained container lay outside every view. It is kept up to date all the same.
     bool culled;
+    /// Whether it replayed a capture entry by entry, which costs O(items).
+    bool replayed_entries;
+    /// The `engine_work` of extracting it, without that of the retained containers inside it.
+    uint64_t work;
 } assay_tier_report;
 
 /// The work of one frame, summed over its views.

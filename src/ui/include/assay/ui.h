@@ -67,6 +67,10 @@ ASSAY_API assay_status assay_ui_add_list(assay_ui *ui, const assay_ui_list *list
 /// A scene. See assay/scene.h.
 typedef struct assay_scene assay_scene;
 
+/// Tells the overlay the `gpu_work` of the last frame, which only the driver knows: see
+/// fakegl_driver_counters. Without it, the overlay shows `engine_work` alone.
+ASSAY_API void assay_ui_set_gpu_work(assay_ui *ui, uint64_t work);
+
 /// Adds a panel with its top left at (x, y): each root's tier and reason in the frame that `scene`
 /// was last extracted into, and the backend's counters for its last frame. `scene` may be NULL.
 ASSAY_API assay_status assay_ui_add_overlay(assay_ui *ui, assay_scene *scene, int32_t x, int32_t y);

@@ -83,6 +83,8 @@ typedef struct assay_emitter_desc {
     const assay_size_stop *sizes;
     const assay_color_stop *colors;
     uint32_t size_count, color_count;
+
+    assay_work *work; ///< where its steps are booked, such as assay_resources_work; may be NULL
 } assay_emitter_desc;
 
 /// An emitter and its live particles.

@@ -74,6 +74,7 @@ typedef struct assay_tilemap_desc {
     /// Text in any other family is set in DejaVu.
     const assay_tilemap_font *fonts;
     uint32_t font_count;
+    assay_work *work; ///< where its work is booked, such as assay_resources_work; may be NULL
 } assay_tilemap_desc;
 
 /// Creates the layers, with no chunk yet. Fails if one that Tiled hides is named, and is damaged.

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "assay/model.h"
+#include "assay/work.h"
 
 /// Holds instances and their clock.
 typedef struct assay_scheduler assay_scheduler;
@@ -26,6 +27,7 @@ enum {
 typedef struct assay_scheduler_desc {
     uint32_t physics_rate;
     assay_error *error;
+    assay_work *work; ///< where its work is booked; may be NULL
 } assay_scheduler_desc;
 
 /// Creates a scheduler, at time 0.
