@@ -233,7 +233,7 @@ static bool sees_invariance(const glsl_parser *parser) {
 }
 
 // declaration = "precision" head ";" | "invariant" declarators | qualifiers ";"
-//             | function | head (";" | declarators)
+//             | function | head (";" | [ "," ] declarators)
 glsl_statement *glsl_parse_declaration(glsl_parser *parser) {
     glsl_statement *statement = glsl_new_statement(parser, GLSL_DECLARATION);
     if (glsl_accept(parser, GLSL_TOKEN_PRECISION)) {
@@ -252,10 +252,13 @@ glsl_statement *glsl_parse_declaration(glsl_parser *parser) {
         statement->kind = GLSL_DEFAULT_LAYOUT;
     } else {
         declaration->specifier = parse_specifier(parser, declaration->qualifiers.storage != 0);
-        if (glsl_sees(parser, GLSL_TOKEN_NAME) && parser->at[1].kind == GLSL_TOKEN_OPEN)
+        if (glsl_sees(parser, GLSL_TOKEN_NAME) && parser->at[1].kind == GLSL_TOKEN_OPEN) {
             parse_function(parser, statement);
-        else if (!glsl_accept(parser, GLSL_TOKEN_SEMICOLON))
+        } else if (!glsl_accept(parser, GLSL_TOKEN_SEMICOLON)) {
+            if (!declaration->specifier.is_block)
+                glsl_accept(parser, GLSL_TOKEN_COMMA);
             declaration->declarators = parse_declarators(parser);
+        }
     }
     return statement;
 }

@@ -31,6 +31,7 @@ static void unusual_but_valid_code_is_accepted(void **state) {
         "int max(int a, int b) { return a; } int f() { return max(1, 2); }",
         ES_300 "void main() { switch (1) { case 0: break; default: ; } switch (2) { case 2: {} } }",
         ES_300 "void main() { int x = 1; { int x = x; } for (; bool b = x < 3; x++) b; }",
+        ES_300 "float; float, a, b;",
         ES_300 "struct S { int a; } s; void main() { S S = S(1); bool b = S == s; }",
         ES_300 "vec4 texture2D(sampler2D s, vec2 at) { return texture(s, at); }",
         ES_300 "float[2] f(float[2] a) { return true ? a : float[](1.0, 2.0); }",
