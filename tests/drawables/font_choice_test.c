@@ -164,8 +164,11 @@ static assay_status make_samples(const assay_sample_kit *kit) {
                               fonts + 1,
                               2};
     ASSAY_TRY(kit->add(kit, &block.drawable));
+    kit->waive(kit, ASSAY_PROPERTY_TINT); // A colour glyph takes only its alpha.
     block.text = "🟥u";
-    return kit->add(kit, &block.drawable);
+    ASSAY_TRY(kit->add(kit, &block.drawable));
+    kit->waive(kit, ASSAY_PROPERTY_TINT);
+    return ASSAY_OK;
 }
 
 static void colour_and_variable_glyphs_certify(void **state) {

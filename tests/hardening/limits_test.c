@@ -136,12 +136,13 @@ static void assert_shader_refused(const char *source, const char *words) {
 
 static void shaders_have_limits(void **state) {
     (void)state;
-    assert_shader_refused(test_format("%svoid main() {}", repeated(" ", 1 << 20)), "1 MiB");
-    assert_shader_refused(test_format("void main() { float x; %s }", repeated("x++;", 40000)),
-                          "100,000 tokens");
+    assert_shader_refused(test_format("%svoid main() {}", repeated(" ", 1 << 20)), "1048576 bytes");
     assert_shader_refused(
-        test_format("void main() { float x = %s1.0%s; }", repeated("(", 2000), repeated(")", 2000)),
-        "nests more than 1024");
+        test_format("#define A %s\nvoid main() { %s }", repeated("; ", 2000), repeated("A ", 2000)),
+        "1048576 tokens");
+    assert_shader_refused(
+        test_format("void main() { float x = %s1.0%s; }", repeated("(", 3000), repeated(")", 3000)),
+        "nests more than 2048");
 }
 
 static void maps_models_and_emitters_have_limits(void **state) {

@@ -17,8 +17,8 @@ void consumer_passes(const char *const *options) {
 void prefix_runs_a_program(const char *prefix) {
     const char *assay = test_format("%s/bin/assay", prefix);
     const char *program = TEST_BUILD_DIR "/examples/lit_mesh/lit_mesh";
-    const test_result ran = test_run(assay, "run", "--frame-end", "readback", "--frames", "1",
-                                     "--out", "frames", "--", "env", "LD_DEBUG=libs", program);
+    const test_result ran = test_run(assay, "run", "--frames", "1", "--out", "frames", "--", "env",
+                                     "LD_DEBUG=libs", program);
     assert_exit(ran, 0);
     assert_contains(ran.err, test_format("calling init: %s/", test_path(prefix)));
     assert_null(strstr(ran.err, "calling init: " TEST_BUILD_DIR));
