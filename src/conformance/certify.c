@@ -7,7 +7,9 @@
 #include <sys/mman.h>
 
 enum {
-    DEFAULT_TIMEOUT_MS = 30000
+    DEFAULT_TIMEOUT_MS = 30000,
+    /// So many checks run side by side. Their results are taken in order.
+    LANES = 4,
 };
 
 struct assay_certificate {
@@ -21,16 +23,16 @@ struct assay_certificate {
 
 /// What the checks' processes share with this one.
 typedef struct shared_results {
-    assay_trial trial;
+    assay_trial trials[LANES];
     assay_portrait portrait;
 } shared_results;
 
 static const assay_checker *checker_at(uint32_t index) {
     static const assay_checker *const tables[] = {
-        assay_drawing_checks,   assay_placement_checks, assay_snap_checks,  assay_color_checks,
-        assay_texture_checks,   assay_batching_checks,  assay_state_checks, assay_lifecycle_checks,
-        assay_recording_checks, assay_bundle_checks,    assay_tier_checks,  assay_timeline_checks,
-        assay_pass_checks,      assay_fault_checks,
+        assay_portrait_checks,  assay_drawing_checks,   assay_placement_checks, assay_snap_checks,
+        assay_color_checks,     assay_texture_checks,   assay_batching_checks,  assay_state_checks,
+        assay_lifecycle_checks, assay_recording_checks, assay_bundle_checks,    assay_tier_checks,
+        assay_timeline_checks,  assay_pass_checks,      assay_fault_checks,
     };
     for (size_t i = 0; i < ASSAY_COUNT(tables); i++) {
         for (const assay_checker *checker = tables[i]; checker->run; checker++) {
@@ -132,40 +134,73 @@ static bool record(assay_certificate *certificate, const assay_rule *rule,
     return true;
 }
 
-static assay_status run_check(const assay_certify_desc *desc, const assay_checker *checker,
-                              shared_results *shared) {
-    assay_trial *trial = &shared->trial;
-    *trial = (assay_trial){desc->specimen, desc->seed,
-                           desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS,
-                           &shared->portrait, checker->property};
-    if (assay_trial_honours(trial, checker->property)) {
-        ASSAY_TRY(assay_trial_run_apart(checker->run, trial, desc->error));
-        if (trial->has_verdict || !trial->excused)
-            return ASSAY_OK;
-    }
-    trial->has_verdict = true;
-    trial->outcome = ASSAY_CHECK_WAIVED;
+/// A check that has been started. One whose property is waived has no process.
+typedef struct lane {
+    const assay_checker *checker;
+    assay_trial *trial;
+    assay_trial_process process;
+} lane;
+
+static assay_status start_check(const assay_certify_desc *desc, const assay_checker *checker,
+                                assay_portrait *portrait, lane *own) {
+    *own->trial = (assay_trial){desc->specimen, desc->seed,
+                                desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS, portrait,
+                                checker->property};
+    if (assay_trial_honours(own->trial, checker->property))
+        ASSAY_TRY(assay_trial_start(checker->run, own->trial, &own->process, desc->error));
+    own->checker = checker;
+    return ASSAY_OK;
+}
+
+static void waive(assay_trial *trial) {
     assay_text who = {0};
     for (uint32_t i = 0; i < ASSAY_MAX_SAMPLES; i++) {
         if (trial->excused >> i & 1)
             assay_text_format(&who, "%ssample %u", who.length ? ", " : "", i);
     }
+    trial->has_verdict = true;
+    trial->outcome = ASSAY_CHECK_WAIVED;
     assay_trial_note(trial, who.length ? "by %s, as declared; any others passed" : "%sas declared",
                      assay_text_string(&who));
     assay_text_free(&who);
-    return ASSAY_OK;
+}
+
+/// Empties a lane. False if there is no room for its result.
+static bool finish_check(lane *own, assay_certificate *certificate) {
+    const lane ended = *own;
+    *own = (lane){.trial = own->trial};
+    if (!ended.checker)
+        return true;
+    if (ended.process.id)
+        assay_trial_await(ended.trial, ended.process);
+    if (!ended.process.id || (ended.trial->excused && !ended.trial->has_verdict))
+        waive(ended.trial);
+    return record(certificate, &ended.checker->rule, ended.trial);
 }
 
 static assay_status run_checks(const assay_certify_desc *desc, shared_results *shared,
                                assay_certificate *certificate) {
-    for (uint32_t i = 0; checker_at(i); i++) {
-        const assay_checker *checker = checker_at(i);
-        if (desc->only && strcmp(desc->only, checker->rule.name) != 0)
+    lane lanes[LANES];
+    for (size_t i = 0; i < LANES; i++)
+        lanes[i] = (lane){.trial = &shared->trials[i]};
+    assay_status status = ASSAY_OK;
+    bool has_room = true;
+    uint32_t started = 0;
+    for (uint32_t i = 0; status == ASSAY_OK && checker_at(i); i++) {
+        if (desc->only && strcmp(desc->only, checker_at(i)->rule.name) != 0)
             continue;
-        ASSAY_TRY(run_check(desc, checker, shared));
-        if (!record(certificate, &checker->rule, &shared->trial))
-            return assay_fail_memory(desc->error);
+        lane *next = &lanes[started++ % LANES];
+        has_room &= finish_check(next, certificate);
+        status = start_check(desc, checker_at(i), &shared->portrait, next);
     }
+    for (uint32_t i = 0; i < LANES; i++)
+        has_room &= finish_check(&lanes[(started + i) % LANES], certificate);
+    return status != ASSAY_OK || has_room ? status : assay_fail_memory(desc->error);
+}
+
+static assay_status conclude(const assay_certify_desc *desc, shared_results *shared,
+                             assay_certificate *certificate) {
+    ASSAY_TRY(run_checks(desc, shared, certificate));
     const assay_portrait *portrait = &shared->portrait;
     if (portrait->sample_count && portrait->sample_count <= ASSAY_MAX_SAMPLES) {
         certificate->portrait = keep_pictures(&certificate->arena, portrait->pictures[0],
@@ -190,7 +225,7 @@ assay_status assay_certify(const assay_certify_desc *desc, assay_certificate **c
         return assay_fail_memory(desc->error);
     assay_certificate *made = ASSAY_NEW(assay_certificate);
     const assay_status status =
-        made ? run_checks(desc, shared, made) : assay_fail_memory(desc->error);
+        made ? conclude(desc, shared, made) : assay_fail_memory(desc->error);
     munmap(shared, sizeof *shared);
     if (status == ASSAY_OK)
         *certificate = made;

@@ -63,8 +63,8 @@ void *assay_share_memory(size_t size) {
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-assay_status assay_trial_run_apart(assay_status (*check)(assay_trial *trial), assay_trial *trial,
-                                   assay_error *error) {
+assay_status assay_trial_start(assay_status (*check)(assay_trial *trial), assay_trial *trial,
+                               assay_trial_process *process, assay_error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return assay_fail(error, ASSAY_ERROR_IO, "cannot start a check: %s", strerror(errno));
@@ -74,17 +74,21 @@ assay_status assay_trial_run_apart(assay_status (*check)(assay_trial *trial), as
     if (child == 0)
         run_as_child(check, trial);
     close(ends[1]);
-    const bool hung = child > 0 && !closes_within(ends[0], trial->timeout_ms);
+    *process = (assay_trial_process){child, ends[0]};
+    if (child > 0)
+        return ASSAY_OK;
     close(ends[0]);
-    if (child < 0)
-        return assay_fail(error, ASSAY_ERROR_IO, "cannot start a check: %s", strerror(fork_error));
+    return assay_fail(error, ASSAY_ERROR_IO, "cannot start a check: %s", strerror(fork_error));
+}
 
+void assay_trial_await(assay_trial *trial, assay_trial_process process) {
+    const bool hung = !closes_within(process.pipe_end, trial->timeout_ms);
+    close(process.pipe_end);
     if (hung)
-        kill(child, SIGKILL);
+        kill(process.id, SIGKILL);
     int ending = 0;
-    while (waitpid(child, &ending, 0) < 0 && errno == EINTR)
+    while (waitpid(process.id, &ending, 0) < 0 && errno == EINTR)
         continue;
     if (!trial->finished)
         judge_early_end(trial, hung, ending);
-    return ASSAY_OK;
 }

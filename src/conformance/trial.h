@@ -8,11 +8,13 @@
 #include "assay/certify.h"
 #include "picture.h"
 
+#include <sys/types.h>
+
 enum {
     ASSAY_EVIDENCE_SIZE = 4096,
     ASSAY_SCENE_SIZE = 1 << 16,
-    /// A portrait shows each sample as it is, and again enlarged and turned.
-    ASSAY_PORTRAIT_POSES = 2,
+    /// A portrait shows each sample as it is, enlarged before a backdrop, and small.
+    ASSAY_PORTRAIT_POSES = 3,
 };
 
 /// What the samples look like.
@@ -49,10 +51,11 @@ typedef struct assay_checker {
 } assay_checker;
 
 /// The checks of each part of the contract. Each table ends with a row of zeros.
-extern const assay_checker assay_drawing_checks[], assay_placement_checks[], assay_snap_checks[],
-    assay_color_checks[], assay_texture_checks[], assay_batching_checks[], assay_state_checks[],
-    assay_lifecycle_checks[], assay_recording_checks[], assay_bundle_checks[], assay_tier_checks[],
-    assay_timeline_checks[], assay_pass_checks[], assay_fault_checks[];
+extern const assay_checker assay_drawing_checks[], assay_portrait_checks[],
+    assay_placement_checks[], assay_snap_checks[], assay_color_checks[], assay_texture_checks[],
+    assay_batching_checks[], assay_state_checks[], assay_lifecycle_checks[],
+    assay_recording_checks[], assay_bundle_checks[], assay_tier_checks[], assay_timeline_checks[],
+    assay_pass_checks[], assay_fault_checks[];
 
 /// Whether the renderer claims all of these assay_property flags, for the sample at hand.
 static inline bool assay_trial_honours(const assay_trial *trial, uint32_t properties) {
@@ -90,6 +93,15 @@ assay_status assay_trial_near(assay_trial *trial, const assay_picture *expected,
 /// Maps zeroed memory that is shared with the processes forked from now on; or gives NULL.
 void *assay_share_memory(size_t size);
 
-/// Runs a check in a process of its own, and leaves its verdict in `trial`, which is shared memory.
-assay_status assay_trial_run_apart(assay_status (*check)(assay_trial *trial), assay_trial *trial,
-                                   assay_error *error);
+/// The process of a check that is running.
+typedef struct assay_trial_process {
+    pid_t id;
+    int pipe_end; ///< closes when it ends
+} assay_trial_process;
+
+/// Starts a check in a process of its own. `trial` is shared memory.
+assay_status assay_trial_start(assay_status (*check)(assay_trial *trial), assay_trial *trial,
+                               assay_trial_process *process, assay_error *error);
+
+/// Waits for that process, or stops it, and leaves its verdict in the trial.
+void assay_trial_await(assay_trial *trial, assay_trial_process process);

@@ -49,6 +49,10 @@ class Runners:
             self.idle.put(subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                                            stderr=subprocess.DEVNULL, text=True))
 
+    def close(self) -> None:
+        while not self.idle.empty():
+            self.idle.get().communicate()
+
     def ask(self, **question: Any) -> Json:
         runner = self.idle.get()
         assert runner.stdin and runner.stdout
@@ -96,12 +100,13 @@ class Judge:
             answer["reached"] = set(answer["reached"])
 
     def scenes_reaching(self, mutant: Mutant) -> list[pathlib.Path]:
-        """A renderer's own workout comes first, since it is the likeliest to go wrong."""
+        """A renderer's own workout comes first, since it is the likeliest; then the quickest."""
         shader = mutant.choice.get("shader")
         reaching = [scene for scene, sound in self.sound.items()
                     if (any(shader[0] in used for used in sound["shaders"]) if shader
                         else mutant.choice["mutant"] in sound["reached"])]
-        return sorted(reaching, key=lambda scene: not scene.name.startswith(mutant.renderers[0]))
+        return sorted(reaching, key=lambda scene: (not scene.name.startswith(mutant.renderers[0]),
+                                                   self.sound[scene]["seconds"]))
 
     def find_wrong_scene(self, mutant: Mutant) -> str | None:
         for scene in self.scenes_reaching(mutant):
@@ -176,6 +181,7 @@ def main() -> int:
                 sys.exit(f"{renderer} fails {failed} with no mutant")
         with concurrent.futures.ThreadPoolExecutor(given.jobs) as pool:
             list(pool.map(judge.judge, mutants))
+        judge.runners.close()
     return int(summarize(mutants) < given.least)
 
 

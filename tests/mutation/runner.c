@@ -18,6 +18,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -114,7 +115,8 @@ static json_t *play(const char *path) {
         return json_pack("{so sb}", "error", assay_json_text(error.message), "does_not_compile",
                          status == ASSAY_ERROR_SHADER);
     assay_player_close(player);
-    return json_pack("{sI sI so so}", "pictures", (json_int_t)(hash >> 1), "findings",
+    return json_pack("{sf sI sI so so}", "seconds", (double)clock() / CLOCKS_PER_SEC, "pictures",
+                     (json_int_t)(hash >> 1), "findings",
                      (json_int_t)fakegl_driver_finding_count(assay_fake_driver_gpu(&desc.driver)),
                      "reached", list_reached(), "shaders",
                      chosen || original_shader ? json_object() : shaders_used);

@@ -20,6 +20,10 @@ extern const assay_asset_type assay_sheet_asset, assay_font_asset;
 /// Makes a material for samples, which swaps two channels.
 assay_status assay_sample_material(const assay_sample_kit *kit, assay_material *material);
 
+/// Makes a texture of 24x12 for samples, which is sampled as `desc` says.
+assay_status assay_sample_texture(const assay_sample_kit *kit, assay_texture_desc desc,
+                                  assay_texture *texture);
+
 /// The keys of an assay_vertex.
 extern const assay_schema assay_vertex_schema;
 

@@ -73,9 +73,22 @@ static assay_status make_samples(const assay_sample_kit *kit) {
                          .path = "M-12 10 L0-12 L14 12 Z",
                          .aliased = true,
                          .fill.gradient = {stops, 3, {-12, -12}, {14, 12}}};
+    kit->pin(kit, 0x6de713dc08fc79b6);
     ASSAY_TRY(kit->add(kit, &shape.drawable));
     shape.fill.gradient.radius = (assay_vec2){20, 26};
     shape.aliased = false;
+    ASSAY_TRY(kit->add(kit, &shape.drawable));
+    static const assay_gradient_stop steps[] = {{0.1f, {30, 200, 90, 200}},
+                                                {0.4f, {250, 250, 250, 255}},
+                                                {0.4f, {200, 30, 30, 255}},
+                                                {0.9f, {30, 30, 200, 90}}};
+    shape =
+        (assay_shape){{&assay_shape_class},
+                      {-20, -14, 38, 30},
+                      {6, 4},
+                      .fill.gradient = {steps, 4, {-3, 2}, {6, -3}, .spread = ASSAY_SPREAD_REPEAT},
+                      .stroke.gradient = {stops, 3, {2, 1}, .radius = {9, 5}, ASSAY_SPREAD_REFLECT},
+                      .line.width = 4};
     ASSAY_TRY(kit->add(kit, &shape.drawable));
     shape = (assay_shape){{&assay_shape_class},
                           {-8, -8, 18, 14},

@@ -1,6 +1,8 @@
 // The node types "nine_slice" and "repeating_sprite", and the samples of their renderer.
 #include "nodes/nodes.h"
 
+#include "base/common.h"
+
 #include "assay/animated_sprite.h"
 
 // clang-format off
@@ -64,29 +66,84 @@ static void destroy_sheet(void *sheet) {
     assay_sheet_destroy(sheet);
 }
 
-static assay_status make_samples(const assay_sample_kit *kit) {
-    assay_nine_slice slice = {
-        {&assay_nine_slice_class}, kit->texture, .size = {26, 20}, .border = {4, 3, 5, 6}};
-    ASSAY_TRY(kit->add(kit, &slice.drawable));
-    slice.tiled = slice.hollow = true;
-    ASSAY_TRY(assay_sample_material(kit, &slice.drawable.material));
-    ASSAY_TRY(kit->add(kit, &slice.drawable));
-    const assay_repeating_sprite repeating = {
-        {&assay_repeating_sprite_class, .blend = ASSAY_BLEND_ADD},
-        kit->texture,
-        {2, 2, 10, 12},
-        .size = {24, 18},
-        .tiling_x = ASSAY_TILING_MIRROR,
-        .offset = {3, -2}};
-    ASSAY_TRY(kit->add(kit, &repeating.drawable));
+static assay_status add_nine_slices(const assay_sample_kit *kit, assay_texture wide) {
+    assay_nine_slice slices[] = {
+        {{0}, kit->texture, .size = {26, 20}, .border = {4, 3, 5, 6}},
+        {{0}, wide, {3, 1, 18, 9}, {0.5f, 0.25f}, {43, 27}, {2, 1, 5, 3}, .tiled = true},
+        {{0}, wide, {1, 2, 20, 9}, {1, 0.5f}, {9, 22}, {7, 0, 6, 4}},
+        {{0}, kit->texture, {2, 0, 12, 16}, {0.25f, 1}, {25, 6}, {0, 5, 3, 4}, .hollow = true},
+        {{0}, kit->texture, .size = {26, 20}, .border = {4, 3, 5, 6}, true, true},
+    };
+    ASSAY_TRY(assay_sample_material(kit, &slices[ASSAY_COUNT(slices) - 1].drawable.material));
+    for (size_t i = 0; i < ASSAY_COUNT(slices); i++) {
+        slices[i].drawable.type = &assay_nine_slice_class;
+        ASSAY_TRY(kit->add(kit, &slices[i].drawable));
+    }
+    return ASSAY_OK;
+}
 
-    const assay_sheet_frame turned = {
-        .texture = kit->texture, .region = {1, 2, 12, 14}, .rotated = true};
+/// `wide` repeats across and is mirrored down, so that the sampler can do some of the tiling.
+static assay_status add_repeating(const assay_sample_kit *kit, assay_texture wide) {
+    const assay_tiling repeat = ASSAY_TILING_REPEAT, mirror = ASSAY_TILING_MIRROR;
+    assay_repeating_sprite sprites[] = {
+        {{.blend = ASSAY_BLEND_ADD},
+         kit->texture,
+         {2, 2, 10, 12},
+         {0},
+         {24, 18},
+         mirror,
+         repeat,
+         {3, -2}},
+        {{0}, wide, {0}, {0.5f, 0.5f}, {50, 40}, repeat, mirror, {5, 7}, {0.75f, 1.25f}},
+        {{0}, wide, {0}, {0.5f, 0.5f}, {50, 30}, mirror, repeat, {-31, 5}},
+        {{0},
+         wide,
+         {1.5f, 2, 9, 7.5f},
+         {0.25f, 0.75f},
+         {31, 29},
+         ASSAY_TILING_STRETCH,
+         mirror,
+         {0, 11.5f},
+         {0, 1.5f}},
+        {{0}, kit->texture, {0}, {0.5f, 0.5f}, {37, 21}, repeat, ASSAY_TILING_STRETCH, {4, 0}},
+    };
+    for (size_t i = 0; i < ASSAY_COUNT(sprites); i++) {
+        sprites[i].drawable.type = &assay_repeating_sprite_class;
+        ASSAY_TRY(kit->add(kit, &sprites[i].drawable));
+    }
+    return ASSAY_OK;
+}
+
+static assay_status add_animated(const assay_sample_kit *kit, assay_texture wide) {
+    const assay_sheet_frame frames[] = {
+        {.texture = kit->texture, .region = {1, 2, 12, 14}, .rotated = true},
+        {"trimmed",
+         kit->texture,
+         {3, 1, 9, 7},
+         .size = {20, 14},
+         .offset = {6, 2},
+         .pivot = {0.25f, 1}},
+    };
     assay_sheet *sheet;
-    ASSAY_TRY(
-        assay_sheet_create(kit->resources, &(assay_sheet_desc){"sample", &turned, 1}, &sheet));
+    ASSAY_TRY(assay_sheet_create(kit->resources, &(assay_sheet_desc){"sample", frames, 2}, &sheet));
     ASSAY_TRY(kit->defer(kit, destroy_sheet, sheet));
-    return kit->add(kit, &(assay_animated_sprite){{&assay_animated_sprite_class}, sheet}.drawable);
+    assay_animated_sprite sprite = {{&assay_animated_sprite_class}, sheet, .anchor = {0.5f, 0.25f}};
+    ASSAY_TRY(kit->add(kit, &sprite.drawable));
+    sprite.time = 0.15;
+    sprite.texture = wide;
+    ASSAY_TRY(kit->add(kit, &sprite.drawable));
+    sprite = (assay_animated_sprite){sprite.drawable, sheet, "trimmed", .use_pivots = true};
+    return kit->add(kit, &sprite.drawable);
+}
+
+static assay_status make_samples(const assay_sample_kit *kit) {
+    const assay_texture_desc wrapping = {.wrap_x = ASSAY_WRAP_REPEAT, .wrap_y = ASSAY_WRAP_MIRROR};
+    assay_texture wide;
+    kit->pin(kit, 0xb9f563d670c8f07b);
+    ASSAY_TRY(assay_sample_texture(kit, wrapping, &wide));
+    ASSAY_TRY(add_nine_slices(kit, wide));
+    ASSAY_TRY(add_repeating(kit, wide));
+    return add_animated(kit, wide);
 }
 
 const assay_specimen assay_pieces_specimen = {&assay_pieces_binding, make_samples,

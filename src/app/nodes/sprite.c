@@ -46,7 +46,39 @@ static assay_status add_mipmapped_frame(const assay_sample_kit *kit) {
     return kit->add(kit, &sprite.drawable);
 }
 
+assay_status assay_sample_texture(const assay_sample_kit *kit, assay_texture_desc desc,
+                                  assay_texture *texture) {
+    enum {
+        WIDTH = 24,
+        HEIGHT = 12,
+    };
+    assay_color texels[HEIGHT][WIDTH];
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++)
+            texels[y][x] = (assay_color){(uint8_t)(11 * x), (uint8_t)(23 * y),
+                                         (uint8_t)(67 * (x ^ y)), UINT8_MAX};
+    }
+    desc.label = "sample";
+    desc.width = WIDTH;
+    desc.height = HEIGHT;
+    desc.pixels = texels;
+    return assay_texture_create(kit->resources, &desc, texture);
+}
+
+/// A whole texture, and frames that leave out a part of its width or of its height.
+static assay_status add_mipmapped(const assay_sample_kit *kit) {
+    static const assay_rect frames[] = {{0}, {5, 0, 14, 12}, {0, 3, 24, 6}};
+    assay_sprite sprite = {{&assay_sprite_class}, .anchor = {0.25F, 0.75F}};
+    ASSAY_TRY(assay_sample_texture(kit, (assay_texture_desc){.mipmaps = true}, &sprite.texture));
+    for (size_t i = 0; i < sizeof frames / sizeof *frames; i++) {
+        sprite.frame = frames[i];
+        ASSAY_TRY(kit->add(kit, &sprite.drawable));
+    }
+    return ASSAY_OK;
+}
+
 static assay_status make_samples(const assay_sample_kit *kit) {
+    kit->pin(kit, 0x133856bbcc552c37);
     assay_sprite sprite = {.drawable.type = &assay_sprite_class, .texture = kit->texture};
     ASSAY_TRY(kit->add(kit, &sprite.drawable));
     sprite.frame = (assay_rect){4, 2, 10, 12};
@@ -57,6 +89,14 @@ static assay_status make_samples(const assay_sample_kit *kit) {
     ASSAY_TRY(assay_sample_material(kit, &sprite.drawable.material));
     ASSAY_TRY(kit->add(kit, &sprite.drawable));
     ASSAY_TRY(add_mipmapped_frame(kit));
+    ASSAY_TRY(
+        kit->add(kit, &(assay_sprite){{&assay_sprite_class}, .frame = {0, 0, 9, 5}}.drawable));
+    ASSAY_TRY(kit->add(kit, &(assay_sprite){{&assay_sprite_class},
+                                            .anchor = {1, 0.25F},
+                                            .frame = {3, 0, 20, 14},
+                                            .texture = kit->texture}
+                                 .drawable));
+    ASSAY_TRY(add_mipmapped(kit));
     const assay_video video = {.sprite = {{&assay_video_class}, kit->texture}};
     return kit->add(kit, &video.sprite.drawable);
 }

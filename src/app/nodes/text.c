@@ -117,6 +117,7 @@ static assay_status make_samples(const assay_sample_kit *kit) {
         make_font(kit, SAMPLE_FONT(66) "distanceField fieldType=msdf distanceRange=2", &field));
     assay_text_block block = {
         {&assay_text_block_class}, font, "A?A", .size = 12, .anchor = {0.5f, 0.5f}};
+    kit->pin(kit, 0x8345e0ba028837ec);
     ASSAY_TRY(kit->add(kit, &block.drawable));
     block.fallbacks = &field;
     block.fallback_count = 1;

@@ -1,9 +1,6 @@
 // Checks of live drawing: what every renderer does, whatever it opts in to.
 #include "rig.h"
 
-#include "assay/random.h"
-
-#include <inttypes.h>
 #include <malloc.h>
 
 enum {
@@ -15,52 +12,6 @@ static assay_status draw_alone(assay_rig *rig, uint32_t sample, assay_placement 
                                assay_picture *picture) {
     assay_trial_stage(rig->trial, "sample %u", sample);
     return assay_rig_draw_one(rig, rig->samples[sample], placement, (assay_shot){0}, picture);
-}
-
-static assay_status draws(assay_trial *trial) {
-    assay_rig *rig;
-    assay_picture picture;
-    ASSAY_TRY(assay_rig_open(trial, NULL, &rig));
-    for (uint32_t i = 0; i < rig->sample_count; i++) {
-        ASSAY_TRY(draw_alone(rig, i, assay_placement_at(CENTER, CENTER), &picture));
-        if (assay_bounds_is_empty(assay_picture_extent(&picture)))
-            return assay_trial_fail(trial, "it left no pixel");
-    }
-    return ASSAY_OK;
-}
-
-static uint64_t hash_picture(uint64_t hash, const assay_picture *picture) {
-    for (size_t i = 0; i < ASSAY_PICTURE_AREA; i++) {
-        const uint8_t *pixel = picture->channels[i];
-        hash = assay_random_mix(hash + 1) ^
-               ((uint32_t)pixel[0] << 24 | (uint32_t)pixel[1] << 16 | pixel[2] << 8 | pixel[3]);
-    }
-    return hash;
-}
-
-static assay_status portrait(assay_trial *trial) {
-    assay_placement poses[ASSAY_PORTRAIT_POSES] = {assay_placement_at(CENTER, CENTER),
-                                                   assay_plain_placement()};
-    const assay_affine turned = assay_affine_compose((assay_vec2){0}, 20, (assay_vec2){1.5F, 1.5F});
-    poses[1].transform = assay_affine_multiply(poses[1].transform, turned);
-    assay_rig *rig;
-    assay_portrait *taken = trial->portrait;
-    ASSAY_TRY(assay_rig_open(trial, NULL, &rig));
-    for (uint32_t i = 0; i < rig->sample_count; i++) {
-        for (size_t pose = 0; pose < ASSAY_PORTRAIT_POSES; pose++) {
-            ASSAY_TRY(draw_alone(rig, i, poses[pose], &taken->pictures[i][pose]));
-            taken->hash = hash_picture(taken->hash, &taken->pictures[i][pose]);
-        }
-    }
-    taken->sample_count = rig->sample_count;
-    trial->stage[0] = '\0';
-    if (!rig->pin)
-        return assay_trial_skip(trial, "the specimen pins no portrait");
-    if (rig->pin != taken->hash)
-        return assay_trial_fail(trial,
-                                "their portrait is 0x%016" PRIx64 ", and the pin 0x%016" PRIx64,
-                                taken->hash, rig->pin);
-    return ASSAY_OK;
 }
 
 static assay_bounds grown(assay_bounds bounds, float margin) {
@@ -258,13 +209,6 @@ static assay_status transform_opt_out(assay_trial *trial) {
 }
 
 const assay_checker assay_drawing_checks[] = {
-    {{"draws", "Each sample leaves pixels, with no GL error and no finding.",
-      "A shader that does not compile, or attributes that do not match the instance."},
-     draws},
-    {{"portrait", "The samples look as their specimen has pinned them.",
-      "The renderer or the samples have changed. If `--portrait` shows them right, pin the new "
-      "hash."},
-     portrait},
     {{"within-bounds", "A drawable paints nothing outside the bounds of its class.",
       "The bounds leave out an outline, a rotation or a particle's size, so culling cuts it off."},
      within_bounds},

@@ -51,31 +51,89 @@ static assay_status require_no_leak(const ordeal *test) {
     return assay_rig_require_no_findings(test->rig);
 }
 
-/// Loses the context at each call of a frame: of one that builds everything, if it is `cold`.
-static assay_status lose_at_every_call(const ordeal *test, bool cold) {
+/// A call of a frame, counted from 1.
+typedef struct occasion {
+    uint64_t call;
+    const char *function;
+} occasion;
+
+typedef ASSAY_ARRAY(occasion) occasions;
+
+static bool gives_result(const char *function) {
+    static const char *const prefixes[] = {"glCheck", "glClientWait", "glCreate", "glFence",
+                                           "glGen",   "glGet",        "glIs",     "glMap",
+                                           "glRead",  "glUnmap"};
+    for (size_t i = 0; i < ASSAY_COUNT(prefixes); i++) {
+        if (!strncmp(function, prefixes[i], strlen(prefixes[i])))
+            return true;
+    }
+    return false;
+}
+
+/// A program notices a loss only through a result, so losing the context at any other call is the
+/// same as losing it at the next that gives one.
+static assay_status find_occasions(const ordeal *test, bool cold, occasions *found,
+                                   uint64_t *calls) {
+    fakegl_driver *gpu = test->rig->gpu;
+    fakegl_call call;
+    if (cold)
+        fakegl_driver_lose_context(gpu);
+    const uint64_t before = fakegl_driver_counters(gpu).calls;
+    ASSAY_TRY(attempt_frame(test));
+    *calls = fakegl_driver_counters(gpu).calls - before;
+    for (uint64_t i = 1; i <= *calls; i++) {
+        if (fakegl_driver_call(gpu, before + i, &call) && gives_result(call.function) &&
+            !ASSAY_PUSH(found, (occasion){i, call.function}))
+            return ASSAY_ERROR_MEMORY;
+    }
+    return ASSAY_OK;
+}
+
+/// Each try draws the frame twice, so a long frame has time for only some calls of each function.
+/// They are evenly spread, and one of 500 calls still gets 48.
+static bool is_worth_trying(const occasions *all, size_t index, uint64_t calls) {
+    enum {
+        EFFORT = 48 * 500 * 500,
+        FEWEST = 3,
+    };
+    uint64_t earlier = 0, total = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const bool is_alike = !strcmp(all->items[i].function, all->items[index].function);
+        total += is_alike;
+        earlier += is_alike && i < index;
+    }
+    return earlier * ASSAY_MAX(EFFORT / calls / calls, FEWEST) % total <
+           ASSAY_MAX(EFFORT / calls / calls, FEWEST);
+}
+
+/// Loses the context throughout a frame: one that builds everything, if it is `cold`.
+static assay_status lose_throughout(const ordeal *test, bool cold) {
     assay_rig *rig = test->rig;
-    for (uint64_t call = 1;; call++) {
+    occasions found = {0};
+    uint64_t calls;
+    ASSAY_TRY(find_occasions(test, cold, &found, &calls));
+    for (size_t i = 0; i < found.count; i++) {
+        const occasion *at = &found.items[i];
+        if (!is_worth_trying(&found, i, calls))
+            continue;
         if (cold)
             fakegl_driver_lose_context(rig->gpu);
-        const uint64_t losses = fakegl_driver_counters(rig->gpu).context_losses;
-        assay_trial_stage(rig->trial, "with the context lost at call %" PRIu64 " of a %s frame",
-                          call, cold ? "first" : "steady");
-        fakegl_driver_set_faults(rig->gpu, &(fakegl_faults){.lose_at_call = call});
+        assay_trial_stage(rig->trial, "with the context lost at call %" PRIu64 " of a %s frame, %s",
+                          at->call, cold ? "first" : "steady", at->function);
+        fakegl_driver_set_faults(rig->gpu, &(fakegl_faults){.lose_at_call = at->call});
         const assay_status status = attempt_frame(test);
-        const bool was_lost = fakegl_driver_counters(rig->gpu).context_losses > losses;
         if (status != ASSAY_ERROR_CONTEXT_LOST)
             ASSAY_TRY(status);
         ASSAY_TRY(require_recovery(test));
-        if (!was_lost)
-            return ASSAY_OK;
     }
+    return ASSAY_OK;
 }
 
 static assay_status context_loss(assay_trial *trial) {
     ordeal test;
     ASSAY_TRY(prepare(trial, &test));
-    ASSAY_TRY(lose_at_every_call(&test, false));
-    ASSAY_TRY(lose_at_every_call(&test, true));
+    ASSAY_TRY(lose_throughout(&test, false));
+    ASSAY_TRY(lose_throughout(&test, true));
     return require_no_leak(&test);
 }
 

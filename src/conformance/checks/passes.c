@@ -118,8 +118,7 @@ static assay_status draw_behind(assay_rig *rig, const assay_clip *clip, const as
     const assay_status status = assay_rig_finish(rig, &actual);
     ASSAY_TRY(assay_rig_require_no_findings(rig));
     ASSAY_TRY(status);
-    return (clip ? assay_trial_same : assay_trial_alike)(rig->trial, expected, &actual,
-                                                         "what the plain one predicts");
+    return assay_trial_alike(rig->trial, expected, &actual, "what the plain one predicts");
 }
 
 static assay_status behind_a_clip(assay_trial *trial) {

@@ -115,7 +115,9 @@ static assay_status play_apart(hunt *search, const json_t *scene) {
     *run = (play){{search->trial->specimen, .timeout_ms = search->trial->timeout_ms}};
     if (!spell(scene, JSON_COMPACT, run->trial.scene))
         return ASSAY_ERROR_MEMORY;
-    ASSAY_TRY(assay_trial_run_apart(play_both_ways, &run->trial, NULL));
+    assay_trial_process process;
+    ASSAY_TRY(assay_trial_start(play_both_ways, &run->trial, &process, NULL));
+    assay_trial_await(&run->trial, process);
     if (!run->trial.finished)
         run->symptom = ENDED_EARLY;
     return ASSAY_OK;

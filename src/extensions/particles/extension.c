@@ -137,19 +137,32 @@ static void destroy_emitter(void *emitter) {
 }
 
 static assay_status make_samples(const assay_sample_kit *kit) {
-    const assay_emitter_desc desc = {.bursts = &(assay_burst){.count = 5},
-                                     .burst_count = 1,
-                                     .extent = {30, 30},
-                                     .rotation = {0, 90}};
+    static const assay_size_stop sizes[] = {{0, 0.4f}, {1, 1}};
+    static const assay_color_stop colors[] = {{0, {255, 230, 120, 255}}, {1, {90, 120, 255, 120}}};
+    const assay_emitter_desc desc = {.rate = 6,
+                                     .origin = {3, -2},
+                                     .extent = {30, 26},
+                                     .rotation = {-400, 400},
+                                     .size = {0.8f, 1.4f},
+                                     .sizes = sizes,
+                                     .colors = colors,
+                                     .size_count = 2,
+                                     .color_count = 2};
     assay_emitter *emitter;
+    kit->pin(kit, 0x2f9fded21d11d38f);
     ASSAY_TRY(assay_emitter_create(&desc, &emitter, kit->error));
     ASSAY_TRY(kit->defer(kit, destroy_emitter, emitter));
-    ASSAY_TRY(kit->add(
-        kit, &(assay_particles){{&assay_particles_class}, emitter, kit->texture}.drawable));
-    return kit->add(kit, &(assay_particles){{&assay_particles_class, .blend = ASSAY_BLEND_ADD},
-                                            emitter,
-                                            .frame = {0, 0, 4, 4}}
-                              .drawable);
+    assay_emitter_advance(emitter, 1.5);
+    const assay_drawable plain = {&assay_particles_class};
+    const assay_particles samples[] = {
+        {plain, emitter, kit->texture},
+        {{plain.type, .blend = ASSAY_BLEND_ADD}, emitter, .frame = {0, 0, 4, 4}},
+        {plain, emitter, kit->texture, .frame_count = 2},
+        {plain, emitter, kit->texture, {1, 3, 4, 11}, 3},
+    };
+    for (size_t i = 0; i < sizeof samples / sizeof *samples; i++)
+        ASSAY_TRY(kit->add(kit, &samples[i].drawable));
+    return ASSAY_OK;
 }
 
 static const assay_specimen specimen = {&assay_particles_binding, make_samples,

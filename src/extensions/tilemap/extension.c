@@ -90,7 +90,9 @@ static assay_status make_samples(const assay_sample_kit *kit) {
         {kit->texture, {0, 0, 8, 8}, {1, 0, 0, 1, -8, -8}},
         {kit->texture, {8, 8, 8, 8}, {0, 1, 1, 0, 0, -8}},
         {{0}, {0, 0, 1, 1}, {16, 0, 0, 4, -8, 0}},
+        {kit->texture, {3, 1, 11, 6}, {1.5f, 0.25f, -0.5f, -2, -3.5f, 19.5f}},
     };
+    kit->pin(kit, 0x128b41653c159620);
     return kit->add(
         kit, &(assay_tile_chunk){{&assay_tile_chunk_class}, tiles, sizeof tiles / sizeof *tiles}
                   .drawable);
