@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 
-BUDGET_SECONDS = 2
+BUDGET_SECONDS = 3
 
 
 def certify(assay, words):

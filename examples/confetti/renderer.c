@@ -91,7 +91,7 @@ static assay_status make_samples(const assay_sample_kit *kit) {
     static const confetti_palette palette = {colors, 2};
     const confetti white = {{&confetti_class}, .size = {16, 16}, .count = 3};
     const confetti colored = {{&confetti_class}, &palette, {24, 24}, .count = 12, .fallen = 40};
-    kit->pin(kit, 0xffe5ddc580ed93a5);
+    kit->pin(kit, 0x3e428428514e6a32);
     ASSAY_TRY(kit->add(kit, &white.drawable));
     return kit->add(kit, &colored.drawable);
 }

@@ -20,7 +20,7 @@ static const assay_serializer node_type = {
 static assay_status make_samples(const assay_sample_kit *kit) {
     const stamp pictured = {{&stamp_class}, kit->texture, {36, 28}, 6};
     const stamp blank = {{&stamp_class}, .size = {15, 21}, .holes = 1};
-    kit->pin(kit, 0xe95447ed8cdb6994);
+    kit->pin(kit, 0x21010595a7378789);
     ASSAY_TRY(kit->add(kit, &pictured.drawable));
     return kit->add(kit, &blank.drawable);
 }

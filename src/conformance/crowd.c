@@ -4,7 +4,6 @@
 #include "assay/random.h"
 
 enum {
-    MANY_TEXTURES = ASSAY_MAX_TEXTURE_SLOTS + 3,
     /// Nodes that keep apart lie in a square grid of this side.
     CELLS = 7,
 };
@@ -12,7 +11,7 @@ _Static_assert(CELLS *CELLS >= ASSAY_CROWD_NODES, "each node has a cell");
 
 /// The samples, as made with each texture.
 typedef struct wardrobe {
-    assay_drawable *samples[MANY_TEXTURES][ASSAY_MAX_SAMPLES];
+    assay_drawable *samples[ASSAY_CROWD_TEXTURES][ASSAY_MAX_SAMPLES];
     uint32_t texture_count, sample_count;
 } wardrobe;
 
@@ -26,13 +25,14 @@ static assay_status make_texture(assay_rig *rig, uint32_t index, assay_texture *
 }
 
 static assay_status fill_wardrobe(assay_rig *rig, const assay_crowd_desc *desc, wardrobe *all) {
-    *all = (wardrobe){.texture_count = desc->many_textures ? MANY_TEXTURES : 1,
+    *all = (wardrobe){.texture_count = ASSAY_MAX(desc->texture_count, 1),
                       .sample_count = ASSAY_MAX_SAMPLES};
+    assay_texture textures[ASSAY_CROWD_TEXTURES];
+    for (uint32_t i = 0; i < all->texture_count; i++)
+        ASSAY_TRY(make_texture(rig, i, &textures[i]));
     for (uint32_t i = 0; i < all->texture_count; i++) {
-        assay_texture texture;
         bool any;
-        ASSAY_TRY(make_texture(rig, i, &texture));
-        ASSAY_TRY(assay_rig_remake_samples(rig, texture));
+        ASSAY_TRY(assay_rig_remake_samples(rig, textures[i]));
         if (desc->recordable)
             ASSAY_TRY(assay_rig_prefer_recordable(rig, &any));
         memcpy(all->samples[i], rig->samples, sizeof rig->samples);
@@ -116,7 +116,7 @@ assay_status assay_crowd_gather(assay_rig *rig, const assay_crowd_desc *desc, as
     crowd->replays = true;
     for (uint32_t i = 0; i < ASSAY_CROWD_NODES; i++) {
         // Nodes come in runs, or they would never share a batch; a first long one fills the slots.
-        const bool keeps_run = desc->many_textures && i < MANY_TEXTURES;
+        const bool keeps_run = i < desc->texture_count;
         if (!keeps_run && assay_random_below(&random, 2))
             sample = (sample + 1) % all.sample_count;
         if (desc->many_looks && !assay_random_below(&random, 4))

@@ -4,14 +4,16 @@
 #include "rig.h"
 
 enum {
-    ASSAY_CROWD_NODES = 40
+    ASSAY_CROWD_NODES = 40,
+    /// The most textures of a crowd: more than a batch has slots.
+    ASSAY_CROWD_TEXTURES = ASSAY_MAX_TEXTURE_SLOTS + 3,
 };
 
 /// In what the nodes differ, besides their samples and placements.
 typedef struct assay_crowd_desc {
     uint32_t seed;
-    /// They take more textures than a batch has slots, of several sizes and orientations.
-    bool many_textures;
+    /// How many textures they take, of several sizes and orientations. 0 is 1.
+    uint32_t texture_count;
     /// Blend modes and materials change from one run of nodes to the next.
     bool many_looks;
     /// Every node has this material, unless it is zero.

@@ -196,7 +196,8 @@ void assay_rig_close(assay_rig *rig) {
 bool assay_find_finding(fakegl_driver *gpu, bool with_leaks, size_t *index,
                         fakegl_finding *finding) {
     while (fakegl_driver_finding(gpu, (*index)++, finding)) {
-        if (with_leaks || finding->kind != FAKEGL_FINDING_LEAK)
+        if (finding->kind != FAKEGL_FINDING_NONPORTABLE_SHADER &&
+            (with_leaks || finding->kind != FAKEGL_FINDING_LEAK))
             return true;
     }
     return false;

@@ -78,7 +78,8 @@ assay_status assay_rig_make_coat(assay_rig *rig,
                                  const assay_color colors[ASSAY_MAX_MATERIAL_TEXTURES],
                                  assay_material *coat);
 
-/// Reads the next finding from `*index` on, and moves past it. False if there is none.
+/// Reads the next finding that breaks the contract, from `*index` on, and moves past it. False if
+/// there is none.
 bool assay_find_finding(fakegl_driver *gpu, bool with_leaks, size_t *index,
                         fakegl_finding *finding);
 

@@ -9,6 +9,9 @@ enum {
     CROWD_SIDE = ASSAY_PICTURE_SIDE - 2 * CROWD_MARGIN,
 };
 
+/// An edge that lies on a pixel's centre may fall either way, as the viewport rounds it.
+static const assay_vec2 off_grid = {5 / 16.0F, 3 / 16.0F};
+
 assay_placement assay_layout_place(assay_layout layout, uint32_t index) {
     static const assay_color tints[] = {
         {255, 255, 255, 255}, {255, 160, 90, 255},  {120, 200, 255, 190},
@@ -25,8 +28,8 @@ assay_placement assay_layout_place(assay_layout layout, uint32_t index) {
             (assay_affine){0.125F, 0, 0, 0.125F, CROWD_MARGIN + cell.x, CROWD_MARGIN + cell.y};
     else
         placement.transform =
-            assay_affine_compose((assay_vec2){SPREAD_MARGIN + SPREAD_STEP * cell.x,
-                                              SPREAD_MARGIN + SPREAD_STEP * cell.y},
+            assay_affine_compose((assay_vec2){SPREAD_MARGIN + SPREAD_STEP * cell.x + off_grid.x,
+                                              SPREAD_MARGIN + SPREAD_STEP * cell.y + off_grid.y},
                                  index % 3 == 2 ? 30 : 0, (assay_vec2){0.75F, 0.75F});
     return placement;
 }
@@ -43,18 +46,28 @@ assay_status assay_rig_begin(assay_rig *rig, const assay_shot *shot, assay_draw_
     return assay_frame_add_view(rig->frame, &view, list);
 }
 
+/// Nodes go in runs, as a scene's do, so that `render_many` gets several at once.
 static assay_status draw_nodes(const assay_rig *rig, const assay_shot *shot,
                                assay_draw_list *list) {
+    enum {
+        RUN = 600
+    };
+    const assay_drawable *drawables[RUN + 1];
+    assay_placement placements[RUN + 1];
     const uint32_t end = shot->first + (shot->count ? shot->count : ASSAY_RIG_NODES);
-    for (uint32_t i = shot->first; i < end; i++) {
-        const assay_placement placement =
-            shot->placements ? shot->placements[i] : assay_layout_place(shot->layout, i);
+    for (uint32_t i = shot->first, count = 0; i < end; i++) {
         const uint32_t sample = shot->layout == ASSAY_LAYOUT_CROWD ? 0 : i % rig->sample_count;
-        const assay_drawable *drawable =
-            shot->drawables ? shot->drawables[i] : rig->samples[sample];
-        ASSAY_TRY(assay_list_draw(list, drawable, &placement));
-        if (shot->with_intruders)
-            ASSAY_TRY(assay_list_draw(list, &assay_intruder, &placement));
+        drawables[count] = shot->drawables ? shot->drawables[i] : rig->samples[sample];
+        placements[count++] =
+            shot->placements ? shot->placements[i] : assay_layout_place(shot->layout, i);
+        if (shot->with_intruders) {
+            drawables[count] = &assay_intruder;
+            placements[count++] = assay_placement_at(0, 0);
+        }
+        if (count >= RUN || i + 1 == end) {
+            ASSAY_TRY(assay_list_draw_many(list, drawables, placements, count));
+            count = 0;
+        }
     }
     return ASSAY_OK;
 }
@@ -124,7 +137,7 @@ assay_status assay_rig_draw_one(assay_rig *rig, const assay_drawable *drawable,
 }
 
 assay_placement assay_plain_placement(void) {
-    return assay_placement_at(ASSAY_PICTURE_CENTER + 5 / 16.0F, ASSAY_PICTURE_CENTER + 3 / 16.0F);
+    return assay_placement_at(ASSAY_PICTURE_CENTER + off_grid.x, ASSAY_PICTURE_CENTER + off_grid.y);
 }
 
 assay_status assay_rig_draw_plain(assay_rig *rig, const assay_drawable *drawable,

@@ -72,5 +72,5 @@ file(CONFIGURE OUTPUT subjects.json CONTENT "[${subjects}]\n")
 
 add_test(NAME mutation_slow_test
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/mutate.py ${PROJECT_BINARY_DIR}
-                 --count 250 --seed 1)
+                 --count 400 --seed 1)
 set_tests_properties(mutation_slow_test PROPERTIES LABELS slow RUN_SERIAL ON)

@@ -74,7 +74,7 @@ def list_mutants(build: pathlib.Path) -> list[Mutant]:
         for each in json.loads((build / f"mutants/{path}.json").read_text()) if is_c else []:
             mutants.append(Mutant(renderers, f"{path}:{each['line']}", each["kind"], each["old"],
                                   each["new"], {"mutant": each["id"]}))
-        for found in (glsl_mutants.mutants_in_c if is_c else glsl_mutants.mutants_of)(text):
+        for found in glsl_mutants.mutants_in_c(text) if is_c else glsl_mutants.mutants_of(text):
             mutants.append(Mutant(renderers, f"{path}:{found.line}", found.kind, found.old,
                                   found.new, {"shader": found.shader}))
     return mutants
@@ -143,7 +143,7 @@ def summarize(mutants: list[Mutant]) -> float:
         print(f"{name:12}{len(own):8}{sum(bool(each.wrong_in) for each in own):8}"
               f"{sum(bool(each.failed) for each in own):8}")
     checks = collections.Counter(mutant.failed for mutant in wrong if mutant.failed)
-    print("\nfirst failed by:", ", ".join(f"{name} {count}" for name, count in checks.most_common()))
+    print("\nfirst failed by:", ", ".join(f"{name} {n}" for name, n in checks.most_common()))
     percentage = 100 * checks.total() / len(wrong) if wrong else 0
     print(f"{checks.total()} of the {len(wrong)} that draw wrongly were failed: {percentage:.1f}%")
     return percentage

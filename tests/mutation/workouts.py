@@ -51,7 +51,8 @@ def kinds(scenes: pathlib.Path) -> dict[str, list[Json]]:
                    "fill_gradient": {"from": [-4, -2], "to": [5, 3], "stops": STOPS,
                                      "spread": spread}} for spread in ("pad", "repeat", "reflect")],
         "text": [{"type": "text", "font": str(assets / font), "text": text, "size": 14}
-                 for font, text in [("round.ttf", "AB\nC"), ("pixel.fnt", "HI"), ("round.ttf", "")]],
+                 for font, text in [("round.ttf", "AB\nC"), ("pixel.fnt", "HI"),
+                                    ("round.ttf", "")]],
         "particles": [{"type": "particles", "texture": "$", "rate": 12, "head_start": 1,
                        "speed": [5, 20], "direction": [0, 360], "spin": [-400, 400],
                        "size": [0.4, 0.8], "frame_count": frames} for frames in (1, 2)],

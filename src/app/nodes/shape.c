@@ -73,7 +73,7 @@ static assay_status make_samples(const assay_sample_kit *kit) {
                          .path = "M-12 10 L0-12 L14 12 Z",
                          .aliased = true,
                          .fill.gradient = {stops, 3, {-12, -12}, {14, 12}}};
-    kit->pin(kit, 0x6de713dc08fc79b6);
+    kit->pin(kit, 0x72d49a436faa39a2);
     ASSAY_TRY(kit->add(kit, &shape.drawable));
     shape.fill.gradient.radius = (assay_vec2){20, 26};
     shape.aliased = false;

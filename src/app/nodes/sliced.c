@@ -139,7 +139,7 @@ static assay_status add_animated(const assay_sample_kit *kit, assay_texture wide
 static assay_status make_samples(const assay_sample_kit *kit) {
     const assay_texture_desc wrapping = {.wrap_x = ASSAY_WRAP_REPEAT, .wrap_y = ASSAY_WRAP_MIRROR};
     assay_texture wide;
-    kit->pin(kit, 0xb9f563d670c8f07b);
+    kit->pin(kit, 0xe903a1c601dfff73);
     ASSAY_TRY(assay_sample_texture(kit, wrapping, &wide));
     ASSAY_TRY(add_nine_slices(kit, wide));
     ASSAY_TRY(add_repeating(kit, wide));

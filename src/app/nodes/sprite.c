@@ -78,7 +78,7 @@ static assay_status add_mipmapped(const assay_sample_kit *kit) {
 }
 
 static assay_status make_samples(const assay_sample_kit *kit) {
-    kit->pin(kit, 0x133856bbcc552c37);
+    kit->pin(kit, 0x93d00a1dd607c52e);
     assay_sprite sprite = {.drawable.type = &assay_sprite_class, .texture = kit->texture};
     ASSAY_TRY(kit->add(kit, &sprite.drawable));
     sprite.frame = (assay_rect){4, 2, 10, 12};

@@ -87,9 +87,11 @@ const assay_asset_type assay_font_asset = {
 
 static assay_status supply_sample_page(void *user, const char *file, assay_image *page) {
     (void)user, (void)file;
-    static const assay_color texels[] = {
-        {255, 60, 60, 255}, {60, 255, 60, 255}, {60, 60, 255, 160}, {255, 255, 255, 255}};
-    *page = (assay_image){2, 2, (uint8_t *)texels};
+    static const assay_color texels[3][4] = {
+        {{9, 9, 9, 255}, {255, 60, 60, 255}, {60, 255, 60, 255}, {250, 0, 250, 255}},
+        {{0, 250, 250, 255}, {60, 60, 255, 160}, {255, 255, 255, 255}, {9, 9, 9, 255}},
+        {{250, 250, 0, 255}, {9, 9, 9, 255}, {250, 120, 0, 255}, {0, 120, 250, 255}}};
+    *page = (assay_image){4, 3, (uint8_t *)texels};
     return ASSAY_OK;
 }
 
@@ -108,7 +110,7 @@ static assay_status make_font(const assay_sample_kit *kit, const char *source, a
 #define SAMPLE_FONT(letter)                                                                        \
     "common lineHeight=2 base=2\n"                                                                 \
     "page id=0 file=sample\n"                                                                      \
-    "char id=" #letter " x=0 y=0 width=2 height=2 xoffset=0 yoffset=0 xadvance=2\n"
+    "char id=" #letter " x=1 y=0 width=2 height=2 xoffset=0 yoffset=0 xadvance=2\n"
 
 static assay_status make_samples(const assay_sample_kit *kit) {
     assay_font *font, *field;
@@ -117,7 +119,7 @@ static assay_status make_samples(const assay_sample_kit *kit) {
         make_font(kit, SAMPLE_FONT(66) "distanceField fieldType=msdf distanceRange=2", &field));
     assay_text_block block = {
         {&assay_text_block_class}, font, "A?A", .size = 12, .anchor = {0.5f, 0.5f}};
-    kit->pin(kit, 0x8345e0ba028837ec);
+    kit->pin(kit, 0x9e295f82b868ff12);
     ASSAY_TRY(kit->add(kit, &block.drawable));
     block.fallbacks = &field;
     block.fallback_count = 1;

@@ -88,7 +88,7 @@ static const uint32_t quad[] = {0, 1, 2, 2, 1, 3};
 static assay_status make_triangles(const assay_sample_kit *kit) {
     const assay_triangles plain = {{&assay_triangles_class}, {0}, corners, 3};
     const assay_triangles indexed = {{&assay_triangles_class}, kit->texture, corners, 4, quad, 6};
-    kit->pin(kit, 0x5515f979f8afa614);
+    kit->pin(kit, 0xf0cee3a75df219d2);
     ASSAY_TRY(kit->add(kit, &plain.drawable));
     return kit->add(kit, &indexed.drawable);
 }
@@ -99,7 +99,7 @@ static assay_status make_meshes(const assay_sample_kit *kit) {
     const assay_mesh_desc plain = assay_mesh_sprite_desc(corners, 3, NULL, 0);
     const assay_mesh_desc indexed = assay_mesh_sprite_desc(corners, 4, quad, 6);
     assay_mesh_sprite sprite = {{&assay_mesh_sprite_class}};
-    kit->pin(kit, 0x865f4ad176eecc82);
+    kit->pin(kit, 0xc6375eadfa973132);
     ASSAY_TRY(assay_mesh_create(kit->resources, &plain, &sprite.mesh));
     ASSAY_TRY(kit->add(kit, &sprite.drawable));
     sprite.texture = kit->texture;

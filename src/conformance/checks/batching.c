@@ -65,11 +65,15 @@ static assay_status texture_slots(assay_trial *trial) {
     ASSAY_TRY(make_swizzle(rig, &swizzle));
     const uint32_t sample_count = rig->sample_count;
     for (uint32_t i = 0; i < sample_count; i++)
-        ASSAY_TRY(draw_together(rig, &(assay_crowd_desc){i, true}, "nodes of many textures"));
+        ASSAY_TRY(draw_together(rig, &(assay_crowd_desc){i, ASSAY_CROWD_TEXTURES},
+                                "nodes of many textures"));
+    ASSAY_TRY(draw_together(rig, &(assay_crowd_desc){0, 3, .many_looks = true},
+                            "short runs of nodes of three textures"));
     if (!swizzle.id)
         return ASSAY_OK;
-    return draw_together(rig, &(assay_crowd_desc){sample_count, true, .material = swizzle},
-                         "nodes of many textures, with a material that reads `v_slot`");
+    return draw_together(
+        rig, &(assay_crowd_desc){sample_count, ASSAY_CROWD_TEXTURES, .material = swizzle},
+        "nodes of many textures, with a material that reads `v_slot`");
 }
 
 // Rows

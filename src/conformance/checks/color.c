@@ -24,6 +24,8 @@ typedef struct subject {
     uint8_t overlap[ASSAY_PICTURE_AREA];
     /// Whether some channel is above its alpha, which adds light.
     bool glows;
+    /// The levels that may be lost anywhere, since each layer is rounded as it is blended.
+    int rounding;
 } subject;
 
 /// What a channel may be, in levels.
@@ -48,8 +50,7 @@ static assay_status require_ranges(const subject *sample, predictor *predict, co
                                    const assay_picture *actual) {
     assay_picture expected;
     for (size_t i = 0; i < ASSAY_PICTURE_AREA; i++) {
-        // Each layer is rounded as it is blended.
-        const int rounding = sample->overlap[i] / 32;
+        const int rounding = sample->rounding + sample->overlap[i] / 32;
         for (int c = 0; c < ASSAY_CHANNELS; c++) {
             const range allowed = predict(sample, given, i, c, actual->channels[i]);
             const int nearest = ASSAY_CLAMP(actual->channels[i][c], allowed.low - rounding,
@@ -76,14 +77,19 @@ static assay_status draw_tinted(const subject *sample, assay_color tint, assay_p
 static assay_status take_subject(assay_rig *rig, uint32_t index, subject *sample) {
     enum {
         /// 4 would do for two layers; many faint ones take more.
-        OVERLAP_PER_EXCESS = 6
+        OVERLAP_PER_EXCESS = 6,
+        MOST_ROUNDING = 24,
     };
     assay_picture faded;
     *sample = (subject){rig, rig->samples[index]};
     sample->drawable->blend = ASSAY_BLEND_NORMAL;
     assay_trial_stage(rig->trial, "sample %u", index);
     ASSAY_TRY(draw_tinted(sample, white, &sample->plain));
+    const uint64_t before = fakegl_driver_counters(rig->gpu).fragments;
     ASSAY_TRY(draw_tinted(sample, (assay_color){FULL, FULL, FULL, HALF}, &faded));
+    const uint64_t layers = (fakegl_driver_counters(rig->gpu).fragments - before) /
+                            ASSAY_MAX(assay_picture_coverage(&sample->plain), 1);
+    sample->rounding = (int)ASSAY_MIN(layers / 2, MOST_ROUNDING);
     for (size_t i = 0; i < ASSAY_PICTURE_AREA; i++) {
         const uint8_t *plain = sample->plain.channels[i];
         const int excess = faded.channels[i][ALPHA] - times(plain[ALPHA], HALF);
@@ -227,7 +233,8 @@ static assay_status texels_are_premultiplied(const subject *sample) {
         if (abs(translucent.channels[i][ALPHA] - times(whole[ALPHA], HALF)) > ROUNDING)
             continue;
         for (int c = 0; c < ALPHA; c++) {
-            if (abs(grey.channels[i][c] - times(whole[c], HALF)) <= ROUNDING)
+            if (abs(grey.channels[i][c] - times(whole[c], HALF)) <= ROUNDING &&
+                translucent.channels[i][c] + sample->rounding < grey.channels[i][c])
                 expected.channels[i][c] = grey.channels[i][c];
         }
     }
@@ -267,6 +274,19 @@ typedef struct blending {
     assay_color ground; ///< opaque, or else in normal mode
 } blending;
 
+/// A layer may pair its pixels otherwise than the surface does, which changes a shader's
+/// derivatives, and so the pixels where the colour changes.
+static bool is_on_slope(const assay_picture *picture, size_t pixel) {
+    static const size_t steps[] = {1, ASSAY_PICTURE_SIDE, ASSAY_PICTURE_AREA - 1,
+                                   ASSAY_PICTURE_AREA - ASSAY_PICTURE_SIDE};
+    bool is_steep = false;
+    for (size_t i = 0; i < ASSAY_COUNT(steps) && !is_steep; i++)
+        is_steep =
+            memcmp(picture->channels[pixel],
+                   picture->channels[(pixel + steps[i]) % ASSAY_PICTURE_AREA], ASSAY_CHANNELS) != 0;
+    return is_steep;
+}
+
 static range predict_blend(const subject *sample, const void *given, size_t pixel, int channel,
                            const uint8_t *actual) {
     (void)actual;
@@ -291,7 +311,8 @@ static range predict_blend(const subject *sample, const void *given, size_t pixe
     }
     case ASSAY_BLEND_DIFFERENCE: {
         const int apart = abs(times(ground, covered) - source) + times(ground, FULL - covered);
-        return sample->glows ? (range){0, FULL} : (range){apart, apart};
+        const int slack = sample->glows ? FULL : is_on_slope(&sample->plain, pixel) ? HALF : 0;
+        return (range){apart - slack, apart + slack};
     }
     default: return (range){over, over};
     }

@@ -101,10 +101,9 @@ static void erase(assay_picture *picture, assay_rect rect, bool inside) {
 
 /// Draws the nodes inside a clip or a layer, which is `masked` by the window if asked.
 static assay_status draw_behind(assay_rig *rig, const assay_clip *clip, const assay_layer *layer,
-                                bool masked, const assay_picture *expected) {
+                                bool masked, assay_picture *actual) {
     const assay_shot shot = {0};
     assay_draw_list *list;
-    assay_picture actual;
     ASSAY_TRY(assay_rig_begin(rig, &shot, &list));
     ASSAY_TRY(clip ? assay_list_push_clip(list, clip) : assay_list_push_layer(list, layer));
     ASSAY_TRY(assay_rig_add_nodes(rig, &shot, list));
@@ -115,19 +114,21 @@ static assay_status draw_behind(assay_rig *rig, const assay_clip *clip, const as
         ASSAY_TRY(assay_list_draw(list, &mask.drawable, &placement));
     }
     ASSAY_TRY(assay_list_pop(list));
-    const assay_status status = assay_rig_finish(rig, &actual);
+    const assay_status status = assay_rig_finish(rig, actual);
     ASSAY_TRY(assay_rig_require_no_findings(rig));
-    ASSAY_TRY(status);
-    return assay_trial_alike(rig->trial, expected, &actual, "what the plain one predicts");
+    return status;
 }
+
+static const char predicted[] = "what the plain one predicts";
 
 static assay_status behind_a_clip(assay_trial *trial) {
     assay_rig *rig;
-    assay_picture expected;
+    assay_picture expected, actual;
     ASSAY_TRY(assay_rig_open_and_draw(trial, NULL, &rig, &expected));
     assay_trial_stage(trial, "inside a scissor");
     erase(&expected, window, false);
-    ASSAY_TRY(draw_behind(rig, &(assay_clip){.rect = window}, NULL, false, &expected));
+    ASSAY_TRY(draw_behind(rig, &(assay_clip){.rect = window}, NULL, false, &actual));
+    ASSAY_TRY(assay_trial_alike(trial, &expected, &actual, predicted));
 
     assay_trial_stage(trial, "inside a stencil clip");
     const assay_bounds w = assay_bounds_from_rect(window);
@@ -136,18 +137,52 @@ static assay_status behind_a_clip(assay_trial *trial) {
     const assay_vec2 points[] = {{n.max_x, w.min_y}, {w.max_x, w.min_y}, {w.max_x, w.max_y},
                                  {w.min_x, w.max_y}, {w.min_x, n.max_y}, {n.max_x, n.max_y}};
     erase(&expected, notch, true);
-    return draw_behind(rig, &(assay_clip){.points = points, .point_count = ASSAY_COUNT(points)},
-                       NULL, false, &expected);
+    ASSAY_TRY(draw_behind(rig, &(assay_clip){.points = points, .point_count = ASSAY_COUNT(points)},
+                          NULL, false, &actual));
+    return assay_trial_alike(trial, &expected, &actual, predicted);
+}
+
+/// Derivatives are taken within squares of 2x2 pixels, which a layer may lay out otherwise than the
+/// surface. So the plain picture is drawn in each of the four ways, and the likeliest is held.
+static assay_status require_window(assay_rig *rig, const assay_picture *actual) {
+    assay_picture shifted, expected, likeliest;
+    uint32_t fewest = UINT32_MAX;
+    for (int32_t way = 0; way < 4; way++) {
+        const int32_t x = way % 2, y = way / 2;
+        const assay_shot shot = {.view.viewport = {x, y, ASSAY_PICTURE_SIDE, ASSAY_PICTURE_SIDE}};
+        ASSAY_TRY(assay_rig_draw(rig, &shot, &shifted));
+        expected = shifted;
+        assay_picture_move(&shifted, (assay_affine){1, 0, 0, 1, (float)-x, (float)-y}, &expected);
+        erase(&expected, window, false);
+        uint32_t differences = 0;
+        for (size_t i = 0; i < ASSAY_PICTURE_AREA; i++)
+            differences += memcmp(expected.channels[i], actual->channels[i], ASSAY_CHANNELS) != 0;
+        if (differences < fewest)
+            likeliest = expected;
+        fewest = ASSAY_MIN(fewest, differences);
+    }
+    return assay_trial_alike(rig->trial, &likeliest, actual, predicted);
 }
 
 static assay_status behind_a_mask(assay_trial *trial) {
-    assay_rig *rig;
-    assay_picture expected;
-    ASSAY_TRY(assay_rig_open_and_draw(trial, NULL, &rig, &expected));
-    assay_trial_stage(trial, "behind a mask");
-    erase(&expected, window, false);
     const assay_layer layer = {"masked", assay_bounds_from_rect(window)};
-    return draw_behind(rig, NULL, &layer, true, &expected);
+    assay_rig *rig;
+    assay_picture actual;
+    ASSAY_TRY(assay_rig_open_and_draw(trial, NULL, &rig, NULL));
+    assay_trial_stage(trial, "behind a mask");
+    ASSAY_TRY(draw_behind(rig, NULL, &layer, true, &actual));
+    return require_window(rig, &actual);
+}
+
+/// The filter works on straight colours, so light beyond a pixel's alpha is lost.
+static void swap_channels(assay_picture *picture) {
+    for (int y = 0; y < ASSAY_PICTURE_SIDE; y++) {
+        for (int x = 0; x < ASSAY_PICTURE_SIDE; x++) {
+            const assay_color c = picture->pixels[y][x];
+            picture->pixels[y][x] =
+                (assay_color){ASSAY_MIN(c.b, c.a), ASSAY_MIN(c.g, c.a), ASSAY_MIN(c.r, c.a), c.a};
+        }
+    }
 }
 
 static assay_status behind_a_filter(assay_trial *trial) {
@@ -155,21 +190,15 @@ static assay_status behind_a_filter(assay_trial *trial) {
         ASSAY_FILTER_COLOR_MATRIX,
         .matrix = {0, 0, 1, 0, 0, /**/ 0, 1, 0, 0, 0, /**/ 1, 0, 0, 0, 0, /**/ 0, 0, 0, 1, 0},
     };
-    assay_rig *rig;
-    assay_picture expected;
-    ASSAY_TRY(assay_rig_open_and_draw(trial, NULL, &rig, &expected));
-    assay_trial_stage(trial, "behind a filter");
-    for (int y = 0; y < ASSAY_PICTURE_SIDE; y++) {
-        for (int x = 0; x < ASSAY_PICTURE_SIDE; x++) {
-            // The filter works on straight colours, so light beyond a pixel's alpha is lost.
-            const assay_color c = expected.pixels[y][x];
-            expected.pixels[y][x] =
-                (assay_color){ASSAY_MIN(c.b, c.a), ASSAY_MIN(c.g, c.a), ASSAY_MIN(c.r, c.a), c.a};
-        }
-    }
     const assay_layer layer = {"filtered", .unbounded = true, .filters = &swap_red_and_blue,
                                .filter_count = 1};
-    return draw_behind(rig, NULL, &layer, false, &expected);
+    assay_rig *rig;
+    assay_picture expected, actual;
+    ASSAY_TRY(assay_rig_open_and_draw(trial, NULL, &rig, &expected));
+    assay_trial_stage(trial, "behind a filter");
+    ASSAY_TRY(draw_behind(rig, NULL, &layer, false, &actual));
+    swap_channels(&expected);
+    return assay_trial_alike(trial, &expected, &actual, predicted);
 }
 
 const assay_checker assay_pass_checks[] = {

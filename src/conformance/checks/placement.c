@@ -91,7 +91,7 @@ static bool resembles_plain(const subject *sample, assay_affine transform,
                             const assay_picture *picture) {
     enum {
         LEAST_BUDGET = 4,
-        SHARE = 16,
+        SHARE = 6,
     };
     const assay_sighting moved = {picture, transform};
     const assay_sighting plains[] = {{&sample->plain, assay_affine_identity()},

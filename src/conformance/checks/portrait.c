@@ -70,6 +70,15 @@ static uint64_t hash_picture(uint64_t hash, const assay_picture *picture) {
     return hash;
 }
 
+/// Bounds do not show in these pictures, but decide what is culled and how large a layer is.
+static uint64_t hash_bounds(uint64_t hash, const assay_rig *rig, const assay_drawable *sample) {
+    assay_bounds bounds;
+    uint64_t words[sizeof bounds / sizeof(uint64_t)] = {0};
+    if (assay_drawable_bounds(sample, rig->resources, &bounds))
+        memcpy(words, &bounds, sizeof words);
+    return assay_random_mix(assay_random_mix(hash ^ words[0]) ^ words[1]);
+}
+
 static assay_status portrait(assay_trial *trial) {
     assay_rig *rig;
     assay_portrait *taken = trial->portrait;
@@ -80,6 +89,7 @@ static assay_status portrait(assay_trial *trial) {
             ASSAY_TRY(draw_pose(rig, rig->samples[i], &poses[j], &taken->pictures[i][j]));
             taken->hash = hash_picture(taken->hash, &taken->pictures[i][j]);
         }
+        taken->hash = hash_bounds(taken->hash, rig, rig->samples[i]);
     }
     taken->sample_count = rig->sample_count;
     assay_trial_stage(trial, "the samples");

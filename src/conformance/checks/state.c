@@ -31,8 +31,9 @@ static assay_status exercise_all(assay_trial *trial, assay_rig_options options) 
     assay_rig *rig;
     options.count_only = true;
     ASSAY_TRY(assay_rig_open(trial, &options, &rig));
-    ASSAY_TRY(exercise(rig, &(assay_crowd_desc){6, .many_textures = true}));
-    return exercise(rig, &(assay_crowd_desc){7, true, .many_looks = true, .recordable = true});
+    ASSAY_TRY(exercise(rig, &(assay_crowd_desc){6, ASSAY_CROWD_TEXTURES}));
+    return exercise(
+        rig, &(assay_crowd_desc){7, ASSAY_CROWD_TEXTURES, .many_looks = true, .recordable = true});
 }
 
 // The state cache

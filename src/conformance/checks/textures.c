@@ -103,11 +103,13 @@ static assay_status revision(assay_trial *trial) {
             continue;
         assay_trial_stage(trial, "sample %u", i);
         const assay_revision repainted = assay_drawable_revision(rig->samples[i], rig->resources);
+        if (repainted.layout == UINT64_MAX)
+            return assay_trial_fail(trial, "it says that one of its resources is gone");
         if (repainted.content != UINT64_MAX && repainted.content <= all->revisions[i].content)
             return assay_trial_fail(trial, "its texture was repainted, but `content` stayed");
         ASSAY_TRY(assay_texture_resize(rig->resources, rig->kit.texture, SIDE + 1, SIDE));
         const assay_revision resized = assay_drawable_revision(rig->samples[i], rig->resources);
-        if (resized.layout != UINT64_MAX && resized.layout <= repainted.layout)
+        if (resized.layout <= repainted.layout)
             return assay_trial_fail(trial, "its texture was resized, but `layout` stayed");
         ASSAY_TRY(assay_texture_resize(rig->resources, rig->kit.texture, SIDE, SIDE));
     }

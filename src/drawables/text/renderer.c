@@ -173,7 +173,7 @@ static void disconnect(assay_renderer *renderer) {
 }
 
 static assay_status flush(assay_renderer *renderer, const assay_batch *batch) {
-    if (!batch->variant)
+    if (!batch->variant || !assay_batched_is_connected(renderer))
         return assay_batched_flush(renderer, batch);
     // Made at first use: a `connect` would cost every scene GL calls, with text or without.
     const assay_shader_desc desc = {"distance-field text", glyph_vert, textured_frag,

@@ -5,7 +5,7 @@
 typedef enum sample {
     PLAIN,    ///< once in each alpha mode
     DETAILED, ///< morphed, with eight joints, linear colours and an emissive texture
-    OUTLINE,  ///< as lines and points
+    OUTLINE,  ///< as lines and points, which physical lighting leaves unlit
     // These are domes, whose normals point every way.
     SHADED,  ///< simply lit, by a light of the drawable's own, and morphed
     COATED,  ///< under a clear coat and each kind of light, and tone-mapped
@@ -102,6 +102,7 @@ static void make_outline(leaf *it) {
     it->geometries[0].index_count = 4;
     it->geometries[1].kind = ASSAY_PRIMITIVE_POINTS;
     it->desc.geometry_count = 2;
+    it->desc.lighting = ASSAY_LIGHTING_PHYSICAL;
     it->parts[1].geometry = 1;
 }
 
@@ -239,7 +240,7 @@ static assay_status add_sample(const assay_sample_kit *kit, sample kind) {
 }
 
 static assay_status make_samples(const assay_sample_kit *kit) {
-    kit->pin(kit, 0x20fafc8788c79ba3);
+    kit->pin(kit, 0x7fb86da75d10f95c);
     for (sample kind = PLAIN; kind < SAMPLE_COUNT; kind++)
         ASSAY_TRY(add_sample(kit, kind));
     return ASSAY_OK;

@@ -149,7 +149,7 @@ static assay_status make_samples(const assay_sample_kit *kit) {
                                      .size_count = 2,
                                      .color_count = 2};
     assay_emitter *emitter;
-    kit->pin(kit, 0x2f9fded21d11d38f);
+    kit->pin(kit, 0x960747f2b6d70e88);
     ASSAY_TRY(assay_emitter_create(&desc, &emitter, kit->error));
     ASSAY_TRY(kit->defer(kit, destroy_emitter, emitter));
     assay_emitter_advance(emitter, 1.5);

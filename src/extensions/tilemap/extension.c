@@ -92,7 +92,7 @@ static assay_status make_samples(const assay_sample_kit *kit) {
         {{0}, {0, 0, 1, 1}, {16, 0, 0, 4, -8, 0}},
         {kit->texture, {3, 1, 11, 6}, {1.5f, 0.25f, -0.5f, -2, -3.5f, 19.5f}},
     };
-    kit->pin(kit, 0x128b41653c159620);
+    kit->pin(kit, 0xb9dd4c49bf5189f6);
     return kit->add(
         kit, &(assay_tile_chunk){{&assay_tile_chunk_class}, tiles, sizeof tiles / sizeof *tiles}
                   .drawable);

@@ -31,6 +31,10 @@ void assay_batched_disconnect(assay_renderer *renderer) {
     renderer->shader = NULL;
 }
 
+bool assay_batched_is_connected(const assay_renderer *renderer) {
+    return renderer->shader != NULL;
+}
+
 /// `streams` has the instances' two, and room for the mesh's.
 static assay_status draw_mesh(assay_backend *backend, const assay_batch *batch,
                               assay_vertex_stream streams[3]) {

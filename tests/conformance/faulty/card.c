@@ -359,7 +359,7 @@ static assay_status make_samples(const assay_sample_kit *kit) {
     const assay_drawable_class *type = HAS(HAS_A_CONSTANT_REVISION) ? &stale_class
                                        : HAS(SHARES_ITS_CORNERS)    ? &shallow_class
                                                                     : &card_class;
-    kit->pin(kit, 0x1ac380fbfb9c0937);
+    kit->pin(kit, 0x0f3f8dbf4bf500e5);
     ASSAY_TRY(kit->add(kit, &(card){{type}, kit->texture, &sample_corners[0]}.drawable));
     return kit->add(kit, &(card){{type}, {0}, &sample_corners[1]}.drawable);
 }

@@ -219,6 +219,9 @@ ASSAY_API assay_status assay_batched_connect(assay_renderer *renderer);
 /// The base's `disconnect`, likewise.
 ASSAY_API void assay_batched_disconnect(assay_renderer *renderer);
 
+/// Whether the base is connected.
+ASSAY_API bool assay_batched_is_connected(const assay_renderer *renderer);
+
 /// The base's `flush`, likewise.
 ASSAY_API assay_status assay_batched_flush(assay_renderer *renderer, const assay_batch *batch);
 
