@@ -22,6 +22,12 @@ void fakegl_driver_set_count_only(fakegl_driver *driver, bool count_only) {
     fakegl_recorder_unlock(&driver->recorder);
 }
 
+void fakegl_driver_expect_growth(fakegl_driver *driver) {
+    fakegl_recorder_lock(&driver->recorder);
+    driver->recorder.ledger.set_up_frame = driver->recorder.counters.frames;
+    fakegl_recorder_unlock(&driver->recorder);
+}
+
 void fakegl_driver_set_fence_delay(fakegl_driver *driver, int32_t fence_delay) {
     fakegl_recorder_lock(&driver->recorder);
     fakegl_timeline_set_delay(&driver->recorder, fence_delay);

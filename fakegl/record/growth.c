@@ -61,13 +61,14 @@ static void follow(fakegl_recorder *recorder, fakegl_object_type type) {
     const uint64_t frame = recorder->counters.frames;
     const bool is_reported = growth->is_reported;
     const bool is_given_back = census->live <= growth->base && !growth->is_beyond_recall;
-    if (census->live > growth->high && frame > 0) { // What frame 0 makes is set-up.
+    const bool is_set_up = frame == recorder->ledger.set_up_frame && !is_reported;
+    if (census->live > growth->high && !is_set_up) {
         growth->high = census->live;
         note_rise(growth, frame);
         growth->is_reported |= growth->even_rises >= EVEN_RISES || growth->rises >= UNEVEN_RISES;
         if (growth->is_reported && !is_reported)
             report(recorder, type);
-    } else if (frame == 0 || is_given_back || (is_reported && has_settled(growth, frame))) {
+    } else if (is_set_up || is_given_back || (is_reported && has_settled(growth, frame))) {
         if (is_reported)
             fakegl_findings_withdraw_growth(recorder, type);
         start_over(census);

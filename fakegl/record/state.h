@@ -54,6 +54,7 @@ typedef struct fakegl_ledger {
     fakegl_census census[FAKEGL_OBJECT_TYPES];
     fakegl_tombstone tombstones[FAKEGL_TOMBSTONES]; ///< A ring.
     uint64_t tombstone_count;
+    uint64_t set_up_frame; ///< The latest in which objects are expected to grow.
 } fakegl_ledger;
 
 /// A finding, with what decides whether it is an error.

@@ -2,6 +2,7 @@
 #include "replay/replay.h"
 
 #include "dispatch/entry.h"
+#include "observe/capture.h"
 #include "observe/frames.h"
 #include "observe/itemize.h"
 #include "observe/watch.h"
@@ -10,6 +11,12 @@
 #include "replay/restage.h"
 
 #include <inttypes.h>
+
+/// What a context has drawn to since it last ended a frame.
+typedef struct drawing {
+    uint32_t context;
+    fakegl_targets targets;
+} drawing;
 
 typedef struct replay {
     const fakegl_replay_desc *desc;
@@ -22,6 +29,7 @@ typedef struct replay {
     fakegl_mirror mirror;
     fakegl_stage stage;
     fakegl_counters counted, recorded; ///< At the end of the latest frame.
+    ASSAY_ARRAY(drawing) drawings;
     bool is_done;
 } replay;
 
@@ -37,6 +45,22 @@ static assay_status corrupt(const replay *self, const char *cause) {
 static fakegl_context *own_context(const replay *self) {
     fakegl_context *context = fakegl_current_context();
     return context && fakegl_recorder_of(context) == self->recorder ? context : NULL;
+}
+
+/// NULL if memory ran out.
+static fakegl_targets *targets_of(replay *self, const fakegl_context *context) {
+    for (size_t at = 0; at < self->drawings.count; at++)
+        if (self->drawings.items[at].context == context->record.id)
+            return &self->drawings.items[at].targets;
+    return ASSAY_PUSH(&self->drawings, (drawing){context->record.id})
+               ? &self->drawings.items[self->drawings.count - 1].targets
+               : NULL;
+}
+
+static assay_status note_painting(replay *self, const fakegl_context *context) {
+    fakegl_targets *targets = targets_of(self, context);
+    return targets && fakegl_targets_add(targets, context) ? ASSAY_OK
+                                                           : assay_fail_memory(self->desc->error);
 }
 
 /// Watches while the frame in progress is one to report.
@@ -116,6 +140,8 @@ static assay_status repeat_call(replay *self, fakegl_context *context,
                           "%s: call %" PRIu64 ", %s, does not replay: it now gives %s",
                           self->desc->path, self->trace->calls, function->name,
                           error ? fakegl_enum_name(error) : "another name or location");
+    if (fakegl_call_paints(call->id))
+        ASSAY_TRY(note_painting(self, context));
     if (!is_mirrored(self))
         return ASSAY_OK;
     for (; arrays; arrays &= arrays - 1)
@@ -159,7 +185,25 @@ typedef struct ended_frame {
     fakegl_draw_log *draws;
     const fakegl_context *context;
     fakegl_frame_end how;
+    const replay *owner;
+    const fakegl_targets *targets;
 } ended_frame;
+
+assay_status fakegl_frame_images(const fakegl_frame *frame, fakegl_image_visitor visit,
+                                 void *user) {
+    const ended_frame *it = (const ended_frame *)frame;
+    const assay_image picture = {frame->width, frame->height, (uint8_t *)frame->pixels};
+    if (is_mirrored(it->owner))
+        return frame->pixels ? visit(user, "", &picture, (assay_texels){0}) : ASSAY_OK;
+    assay_spool spool = {0};
+    assay_spooled_image image;
+    assay_status status =
+        fakegl_capture_frame(it->context, it->how, it->targets, &spool, it->owner->desc->error);
+    for (size_t cursor = 0; status == ASSAY_OK && assay_spool_next(&spool, &cursor, &image);)
+        status = visit(user, image.name, &image.picture, image.texels);
+    assay_spool_free(&spool);
+    return status;
+}
 
 const char *fakegl_frame_draw_record(const fakegl_frame *frame, bool of_all_targets) {
     const ended_frame *it = (const ended_frame *)frame;
@@ -173,6 +217,9 @@ static assay_status end_frame(replay *self, fakegl_frame_end how) {
     fakegl_recorder *recorder = self->recorder;
     fakegl_context *context = own_context(self);
     const uint64_t index = self->trace->frames - 1;
+    fakegl_targets *targets = context ? targets_of(self, context) : NULL;
+    if (context && !targets)
+        return assay_fail_memory(desc->error);
     fakegl_end_frame(recorder, context, how);
 
     assay_image image = {0};
@@ -192,11 +239,13 @@ static assay_status end_frame(replay *self, fakegl_frame_end how) {
         for (size_t i = 0; fakegl_counter_name(i); i++)
             if (!fakegl_trace_has_counter(self->trace, i))
                 *fakegl_counter_at(&frame.recorded, i) = fakegl_counter_value(&frame.counters, i);
-        const ended_frame ended = {frame, self->draws, context, how};
+        const ended_frame ended = {frame, self->draws, context, how, self, targets};
         if (status == ASSAY_OK)
             status = desc->on_frame(desc->user, &ended.frame);
     }
     assay_image_destroy(&image);
+    if (targets)
+        fakegl_targets_free(targets);
     self->counted = recorder->counters;
     self->recorded = self->trace->counters;
     self->is_done =
@@ -303,5 +352,8 @@ assay_status fakegl_replay(const fakegl_replay_desc *desc, fakegl_trace *trace,
     fakegl_mirror_close(&self.mirror);
     fakegl_player_close(&self.player);
     assay_arena_free(&self.stage.arena);
+    for (size_t at = 0; at < self.drawings.count; at++)
+        fakegl_targets_free(&self.drawings.items[at].targets);
+    ASSAY_ARRAY_FREE(&self.drawings);
     return status;
 }

@@ -35,8 +35,10 @@ static assay_status choose_profile(scene_case *it, const char *stem) {
 
 static assay_status open_player(const scene_case *it, assay_driver *gpu, assay_player_desc desc,
                                 assay_player **player) {
-    const fakegl_driver_desc wanted = {
-        .error = desc.error, .threads = it->checker->gpu_threads, .profile = it->profile};
+    const fakegl_driver_desc wanted = {.error = desc.error,
+                                       .threads = it->checker->gpu_threads,
+                                       .strict = true,
+                                       .profile = it->profile};
     if (gpu->user && strcmp(fakegl_driver_profile(assay_fake_driver_gpu(gpu)), it->profile) != 0)
         assay_fake_driver_close(gpu);
     if (!gpu->user)
@@ -187,23 +189,16 @@ static assay_status play(scene_case *it, const char *stem) {
     return ASSAY_OK;
 }
 
-/// A scene that gains nodes gains objects. That is no leak if they all went with the scene.
-static bool is_harmless(fakegl_driver *gpu, const fakegl_finding *finding) {
-    const bool is_growth = finding->kind == FAKEGL_FINDING_LEAK && finding->is_error;
-    return finding->kind == FAKEGL_FINDING_NONPORTABLE_SHADER ||
-           (is_growth && fakegl_driver_live_objects(gpu, NULL, NULL) == 0);
-}
-
-/// Leaves the GPU as the next case expects it. The player has been closed.
+/// Leaves the GPU as the next case expects it.
 static void take_findings(golden_case *test, const assay_driver *driver) {
     fakegl_driver *gpu = assay_fake_driver_gpu(driver);
     if (!gpu)
         return;
     fakegl_finding finding;
     for (size_t at = 0; fakegl_driver_finding(gpu, at, &finding); at++)
-        golden_case_report(test, is_harmless(gpu, &finding) ? GOLDEN_PASSED : GOLDEN_FAILED,
-                           "%s in %s: %s", fakegl_finding_name(finding.kind), finding.function,
-                           finding.message);
+        golden_case_report(
+            test, finding.kind == FAKEGL_FINDING_NONPORTABLE_SHADER ? GOLDEN_PASSED : GOLDEN_FAILED,
+            "%s in %s: %s", fakegl_finding_name(finding.kind), finding.function, finding.message);
     fakegl_driver_clear_findings(gpu);
     fakegl_driver_set_faults(gpu, NULL);
 }

@@ -21,9 +21,7 @@ static const struct {
     const char *pattern;
     golden_file_kind kind;
 } result_files[] = {
-    {"frame-?([1-9]*([0-9]))[0-9][0-9][0-9][0-9]"
-     "?(.?(target+([0-9])-)@(color+([0-9])|depth|stencil)).png",
-     GOLDEN_FILE_IMAGE},
+    {CLI_RUN_FRAME_PATTERN, GOLDEN_FILE_IMAGE},
     {"counters.jsonl", GOLDEN_FILE_COUNTERS},
     {"findings.json", GOLDEN_FILE_FINDINGS},
     {"run.trace", GOLDEN_FILE_TRACE},

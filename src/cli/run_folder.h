@@ -3,6 +3,11 @@
 
 #include "base/memory.h"
 
+/// The names of a frame's images, for `fnmatch` with FNM_EXTMATCH.
+#define CLI_RUN_FRAME_PATTERN                                                                      \
+    "frame-?([1-9]*([0-9]))[0-9][0-9][0-9][0-9]"                                                   \
+    "?(.?(target+([0-9])-)@(color+([0-9])|depth|stencil)).png"
+
 /// In the run's folder while it lasts: the `pid_t` of each process that the program has ended on
 /// purpose. fakegl/exit.c writes it.
 #define CLI_RUN_DISMISSALS ".assay-dismissals"

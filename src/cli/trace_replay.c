@@ -1,13 +1,18 @@
 // `assay trace replay` and `assay trace pixel`: a trace's images, and the history of one pixel.
 #include "trace.h"
 
-#include "assay/image.h"
+#include "base/file.h"
 #include "base/text.h"
+#include "formats/image.h"
 #include "review.h"
+#include "run_folder.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdlib.h>
 
 typedef enum driver_choice {
     DRIVER_FAKE,
@@ -40,6 +45,7 @@ typedef struct replay_run {
     const settings *given;
     assay_error error;
     uint64_t frames, images;
+    uint64_t frame; ///< The one being saved.
     bool counters_differ;
 } replay_run;
 
@@ -54,35 +60,48 @@ static void compare_counters(replay_run *run, const fakegl_frame *frame) {
     }
 }
 
-/// False if the folder's name is too long for that.
-static bool name_frame(const replay_run *run, uint64_t index, char path[PATH_MAX]) {
-    return snprintf(path, PATH_MAX, "%s/frame-%04" PRIu64 ".png", run->given->out, index) <
-           PATH_MAX;
+static assay_status save_image(void *user, const char *name, const assay_image *image,
+                               assay_texels texels) {
+    replay_run *run = user;
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/frame-%04" PRIu64 "%s%s.png", run->given->out, run->frame,
+                 *name ? "." : "", name) >= PATH_MAX)
+        return assay_fail(&run->error, ASSAY_ERROR_IO, "%s: the path is too long", run->given->out);
+    ASSAY_TRY(golden_file_claim(path, GOLDEN_FILE_IMAGE, NULL, &run->error));
+    assay_bytes png;
+    ASSAY_TRY(assay_png_encode(image, texels, &png, &run->error));
+    const assay_status status = assay_file_write(path, png.items, png.count, &run->error);
+    ASSAY_ARRAY_FREE(&png);
+    run->images += status == ASSAY_OK;
+    return status;
 }
 
 /// An image of an earlier replay must not stand in for one that this replay lacks.
-static assay_status save_frame(void *user, const fakegl_frame *frame) {
-    replay_run *run = user;
-    run->frames++;
-    compare_counters(run, frame);
-    char path[PATH_MAX];
-    if (!name_frame(run, frame->index, path))
-        return assay_fail(&run->error, ASSAY_ERROR_IO, "%s: the path is too long", run->given->out);
-    if (!frame->pixels)
-        return golden_file_remove(path, GOLDEN_FILE_IMAGE, NULL, &run->error);
-    ASSAY_TRY(golden_file_claim(path, GOLDEN_FILE_IMAGE, NULL, &run->error));
-    const assay_image image = {frame->width, frame->height, (uint8_t *)frame->pixels};
-    ASSAY_TRY(assay_image_save(path, &image, &run->error));
-    run->images++;
-    return ASSAY_OK;
+static assay_status remove_earlier_images(replay_run *run) {
+    DIR *listing = opendir(run->given->out);
+    if (!listing)
+        return ASSAY_OK;
+    const int64_t only = run->given->frame;
+    assay_status status = ASSAY_OK;
+    for (const struct dirent *entry; status == ASSAY_OK && (entry = readdir(listing));) {
+        char path[PATH_MAX];
+        if (fnmatch(CLI_RUN_FRAME_PATTERN, entry->d_name, FNM_EXTMATCH) == 0 &&
+            (only < 0 || strtoll(entry->d_name + strlen("frame-"), NULL, 10) == only) &&
+            snprintf(path, sizeof path, "%s/%s", run->given->out, entry->d_name) < PATH_MAX &&
+            golden_file_is_ours(path, GOLDEN_FILE_IMAGE))
+            status = golden_file_remove(path, GOLDEN_FILE_IMAGE, NULL, &run->error);
+    }
+    closedir(listing);
+    return status;
 }
 
-static assay_status remove_later_frames(replay_run *run) {
-    char path[PATH_MAX];
-    for (uint64_t index = run->frames;
-         name_frame(run, index, path) && golden_file_is_ours(path, GOLDEN_FILE_IMAGE); index++)
-        ASSAY_TRY(golden_file_remove(path, GOLDEN_FILE_IMAGE, NULL, &run->error));
-    return ASSAY_OK;
+static assay_status save_frame(void *user, const fakegl_frame *frame) {
+    replay_run *run = user;
+    if (run->frames++ == 0)
+        ASSAY_TRY(remove_earlier_images(run));
+    compare_counters(run, frame);
+    run->frame = frame->index;
+    return fakegl_frame_images(frame, save_image, run);
 }
 
 /// The library stays loaded: drivers do not all survive being unloaded.
@@ -111,7 +130,7 @@ static assay_status replay_frames(replay_run *run, const char *path) {
     ASSAY_TRY(fakegl_trace_replay(&desc));
     if (run->frames == 0)
         return cli_trace_lacks_frame(path, desc.first_frame, &run->error);
-    return only < 0 ? remove_later_frames(run) : ASSAY_OK;
+    return ASSAY_OK;
 }
 
 static cli_exit replay(const void *parsed, cli_words paths) {

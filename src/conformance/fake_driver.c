@@ -38,6 +38,10 @@ static void take_programs(void *gpu, fakegl_share_visitor visit, void *list) {
     fakegl_driver_take_program_work(gpu, visit, list);
 }
 
+static void expect_growth(void *gpu) {
+    fakegl_driver_expect_growth(gpu);
+}
+
 assay_status assay_fake_driver_open(const fakegl_driver_desc *desc, assay_driver *driver) {
     fakegl_driver_desc settled = desc ? *desc : (fakegl_driver_desc){0};
     if (!settled.fence_delay)
@@ -53,6 +57,7 @@ assay_status assay_fake_driver_open(const fakegl_driver_desc *desc, assay_driver
         .lose_context = lose_context,
         .withhold_surface = withhold_surface,
         .take_programs = take_programs,
+        .expect_growth = expect_growth,
     };
     return ASSAY_OK;
 }

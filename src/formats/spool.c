@@ -65,7 +65,7 @@ static void *map_new_file(const char *path, size_t size) {
 
 /// Where no file can be mapped, as in a virtual machine's shared folder, only the rescue is lost.
 static bool grow(assay_spool *spool, size_t capacity) {
-    char *path = path_of(spool);
+    char *path = spool->folder ? path_of(spool) : NULL;
     void *bytes = path ? map_new_file(path, capacity) : MAP_FAILED;
     assay_free(path);
     if (bytes == MAP_FAILED)

@@ -167,7 +167,7 @@ static void a_scene_that_gains_a_cache_in_each_frame_does_not_leak(void **state)
                     nodes, frames);
     const test_result result = assay("check", test_write("growing/a.json", scene), "--update");
     assert_exit(result, 0);
-    assert_contains(result.out, "keeps growing");
+    assert_null(strstr(result.out, "leak"));
 }
 
 static void progress_shows_on_a_terminal_only(void **state) {

@@ -77,6 +77,19 @@ static void an_image_is_compared_though_it_has_left_its_framebuffer(void **state
     assert_verdict(check("deleted", FINISH, "delete", "byte=10"), 1, "target2-color0");
 }
 
+static void a_replay_saves_every_attachment_exactly(void **state) {
+    (void)state;
+    assert_exit(run(FINISH, "float=500", "uint=70000"), 0);
+    assert_exit(test_run(TEST_ASSAY, "trace", "replay", "assay-run/run.trace"), 0);
+    assert_int_equal(saved_bits("assay-replay/frame-0000.png", ASSAY_TEXELS_FLOAT),
+                     assay_float_bits(500));
+    assert_int_equal(saved_bits("assay-replay/frame-0000.color1.png", ASSAY_TEXELS_UINT), 70000);
+    assert_true(exists("assay-replay/frame-0000.target2-color0.png"));
+    assert_exit(run("--", TEST_SUBJECT), 0);
+    assert_exit(test_run(TEST_ASSAY, "trace", "replay", "assay-run/run.trace"), 0);
+    assert_false(exists("assay-replay/frame-0000.color1.png"));
+}
+
 static void a_frame_that_equals_its_golden_is_a_copy_of_it(void **state) {
     (void)state;
     store("twins", "--", TEST_SUBJECT);
@@ -176,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_readback_shows_the_framebuffer_that_it_reads),
         cmocka_unit_test(an_untouched_surface_does_not_stand_for_what_was_drawn),
         cmocka_unit_test(an_image_is_compared_though_it_has_left_its_framebuffer),
+        cmocka_unit_test(a_replay_saves_every_attachment_exactly),
         cmocka_unit_test(a_frame_that_equals_its_golden_is_a_copy_of_it),
         cmocka_unit_test(a_crash_loses_no_frame_and_leaves_no_working_file),
         cmocka_unit_test(keep_names_the_frames_that_are_saved_and_checked),

@@ -127,9 +127,6 @@ static void check_seed(uint32_t seed) {
         }
     }
     assert_true(shown > tried * 3 / 4);
-    // Each kind brings its shaders. Their number must be seen to rest, or it looks like a leak.
-    for (uint32_t frame = 0; frame <= tried / 2; frame++)
-        assert_ok(assay_player_step(in.player, NULL), &in.error);
     studio_close(&in);
 }
 

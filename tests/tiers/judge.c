@@ -67,15 +67,11 @@ static bool open_side(trial *t, side *s, const char *path, const char *text) {
     return succeeds(t, s, assay_player_open(&desc, &s->player));
 }
 
-/// A script adds nodes as it goes, so its objects may well grow. judge_release sees that they go.
 static bool has_no_finding(trial *t, const side *s) {
     fakegl_finding finding;
-    for (size_t at = 0; fakegl_driver_finding(gpu_of(s), at, &finding); at++) {
-        if (!strstr(finding.message, "keeps growing"))
-            return convict(t, OFFENCE_FINDING, "the GPU %s: %s in %s: %s", s->name,
-                           fakegl_finding_name(finding.kind), finding.function, finding.message);
-    }
-    return true;
+    return !fakegl_driver_finding(gpu_of(s), 0, &finding) ||
+           convict(t, OFFENCE_FINDING, "the GPU %s: %s in %s: %s", s->name,
+                   fakegl_finding_name(finding.kind), finding.function, finding.message);
 }
 
 static void close_side(trial *t, side *s) {

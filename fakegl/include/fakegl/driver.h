@@ -90,6 +90,9 @@ ASSAY_API assay_status fakegl_driver_close_trace(fakegl_driver *driver);
 /// Turns count-only mode on or off for the draws that follow.
 ASSAY_API void fakegl_driver_set_count_only(fakegl_driver *driver, bool count_only);
 
+/// Says that the frame in progress is set-up, as frame 0 is: the objects that it adds are no leak.
+ASSAY_API void fakegl_driver_expect_growth(fakegl_driver *driver);
+
 /// Changes the descriptor's `fence_delay`, whose values mean the same here.
 ASSAY_API void fakegl_driver_set_fence_delay(fakegl_driver *driver, int32_t fence_delay);
 

@@ -4,6 +4,7 @@
 // damaged, and then the reading fails with ASSAY_ERROR_FORMAT.
 #pragma once
 
+#include "assay/texels.h"
 #include "fakegl/record.h"
 #include "fakegl/watch.h"
 #include "fakegl/work.h"
@@ -65,6 +66,16 @@ typedef struct fakegl_frame {
 /// drew to, as a draw record for golden/suite.h. It lasts until the next call. NULL without
 /// `keep_draws`.
 ASSAY_API const char *fakegl_frame_draw_record(const fakegl_frame *frame, bool of_all_targets);
+
+/// Receives an image, which is valid until it returns. `name` is empty for a frame's own picture.
+typedef assay_status (*fakegl_image_visitor)(void *user, const char *name, const assay_image *image,
+                                             assay_texels texels);
+
+/// Visits what `assay run` would save of a frame that `on_frame` was given: its attachments, each
+/// at its own precision. From another driver there is only the 8-bit picture. A failure is passed
+/// on.
+ASSAY_API assay_status fakegl_frame_images(const fakegl_frame *frame, fakegl_image_visitor visit,
+                                           void *user);
 
 /// How to replay a trace. Zero is the default everywhere.
 typedef struct fakegl_replay_desc {

@@ -19,6 +19,7 @@ struct assay_player {
     assay_entry entry;
     size_t next_entry;
     uint32_t entry_frames_left;
+    size_t documents_seen; ///< The file and its edits, at the latest frame.
     uint32_t next_frame;
     /// A time is counted from the last that was set, so that rounding never adds up.
     double anchor_time;
@@ -152,10 +153,21 @@ static assay_status start_entry(assay_player *player) {
     return ASSAY_OK;
 }
 
+/// By its timeline or by an edit, and not by time alone.
+static bool has_scene_changed(assay_player *player, bool starts_entry) {
+    const assay_changes *changes = &player->entry.changes;
+    const size_t seen = player->documents_seen;
+    player->documents_seen = player->file->documents.count;
+    return starts_entry || seen != player->documents_seen || assay_value_exists(changes->move) ||
+           assay_value_exists(changes->pan);
+}
+
 static assay_status draw(assay_player *player, bool starts_entry) {
     const assay_driver *driver = &player->driver;
     const assay_entry *entry = &player->entry;
     const bool withholds = entry->cue.skip && driver->withhold_surface;
+    if (has_scene_changed(player, starts_entry) && driver->expect_growth)
+        driver->expect_growth(driver->user);
     if (withholds)
         driver->withhold_surface(driver->user, true);
     if (starts_entry && entry->loses_context && driver->lose_context)

@@ -33,6 +33,8 @@ typedef struct assay_driver {
     /// Visits the programs that have drawn since it was last called, each with its `gpu_work`.
     void (*take_programs)(void *user, void (*visit)(void *list, const char *name, uint64_t work),
                           void *list);
+    /// The next frame shows a change to the scene, and so may need more objects.
+    void (*expect_growth)(void *user);
 } assay_driver;
 
 /// A scene file, with an application of its own.

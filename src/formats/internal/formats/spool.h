@@ -11,7 +11,8 @@ enum {
     ASSAY_SPOOL_NAME_SIZE = 48
 };
 
-/// Make one as `{.folder = ...}`, with a folder on the heap, which it then owns.
+/// Make one as `{.folder = ...}`, with a folder on the heap, which it then owns. One with no folder
+/// has no file, and cannot be saved.
 typedef struct assay_spool {
     char *folder;
     uint8_t *bytes;
