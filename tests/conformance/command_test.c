@@ -89,8 +89,8 @@ static void a_stored_certificate_is_a_baseline(void **state) {
 
 static void a_property_that_is_not_honoured_is_on_the_certificate(void **state) {
     (void)state;
-    const char *ignores = test_format("CARD_IGNORES=%d", ASSAY_PROPERTY_MIRROR);
-    assert_exit(test_run("env", "CARD_FAULT=CULLS_BACK_FACES", ignores, TEST_ASSAY, "certify", CARD,
+    const char *ignores = test_format("CARD_IGNORES=%d", ASSAY_PROPERTY_TEXTURE_ORIENTATION);
+    assert_exit(test_run("env", "CARD_FAULT=IGNORES_FLIP_Y", ignores, TEST_ASSAY, "certify", CARD,
                          "--certificate", "waived.json"),
                 0);
     json_t *certificate = json_load_file(test_path("waived.json"), 0, NULL);
@@ -98,19 +98,19 @@ static void a_property_that_is_not_honoured_is_on_the_certificate(void **state) 
     int version, certified;
     assert_int_equal(json_unpack(certificate, "{si s[{s[{sb s[s!] s{ss}}]}]}", "version", &version,
                                  "extensions", "renderers", "certified", &certified, "not_honoured",
-                                 &listed, "checks", "mirror", &outcome),
+                                 &listed, "checks", "texture-orientation", &outcome),
                      0);
     assert_int_equal(version, 2);
     assert_true(certified);
-    assert_string_equal(listed, "mirror");
+    assert_string_equal(listed, "texture-orientation");
     assert_string_equal(outcome, "not-honoured");
     json_decref(certificate);
 
-    assert_exit(
-        test_run(TEST_ASSAY, "certify", CARD, "--check", "mirror", "--certificate", "honest.json"),
-        0);
-    assert_exit(test_run("env", ignores, TEST_ASSAY, "certify", CARD, "--check", "mirror",
-                         "--baseline", "honest.json"),
+    assert_exit(test_run(TEST_ASSAY, "certify", CARD, "--check", "texture-orientation",
+                         "--certificate", "honest.json"),
+                0);
+    assert_exit(test_run("env", ignores, TEST_ASSAY, "certify", CARD, "--check",
+                         "texture-orientation", "--baseline", "honest.json"),
                 1);
     const test_result unknown =
         test_run("env", "CARD_IGNORES=0x40000000", TEST_ASSAY, "certify", CARD);
