@@ -58,6 +58,8 @@ def main() -> int:
     parser.add_argument("build", type=Path, help="a release build with assay and bench_gles")
     parser.add_argument("--every-way", action="store_true",
                         help="count again on the general path, and in portable C on 3 threads")
+    parser.add_argument("--load", default="1", help="scales the number of sprites or triangles")
+    parser.add_argument("--zoom", default="1", help="scales the width and the height")
     parser.add_argument("--figures", type=Path, help="a file for the parts and times, as JSON")
     options = parser.parse_args()
     build = options.build.resolve()
@@ -69,7 +71,7 @@ def main() -> int:
     is_steady = True
     for words in list_workloads(program):
         name = words[0] + (f", {words[2]}" if words[0] in STYLED else "")
-        command = [str(program), *words]
+        command = [str(program), *words, "--load", options.load, "--zoom", options.zoom]
         parts = count_work(build, command, {})
         differs = options.every_way and any(
             count_work(build, command, way) != parts for way in OTHER_WAYS)

@@ -8,6 +8,12 @@ typedef struct raster_extent {
     uint32_t pixels, samples;
 } raster_extent;
 
+/// How many pixels each quad covers, where they have one sample.
+ASSAY_INLINE vu32 raster_count_pixels(vu32 quads) {
+    const vu32 bits = quads >> RASTER_COVERAGE_SHIFT;
+    return bits - (bits >> 1) - (bits >> 2) - (bits >> 3);
+}
+
 /// Measures a list of quads. Here a lane is a whole quad.
 ASSAY_INLINE raster_extent raster_extent_of(const raster_tile *tile, const raster_quad *quads,
                                             uint32_t count) {
@@ -21,12 +27,12 @@ ASSAY_INLINE raster_extent raster_extent_of(const raster_tile *tile, const raste
         return extent;
     }
     vu32 pixels = {0};
-    for (uint32_t i = 0; i < count; i += ASSAY_LANES) {
-        const vu32 present = (vu32)(vi32_iota() < (int32_t)(count - i));
-        const vu32 bits = vu32_load(quads + i) >> RASTER_COVERAGE_SHIFT & present;
-        const vu32 pairs = bits - (bits >> 1 & 5);
-        pixels += (pairs & 3) + (pairs >> 2);
-    }
+    const size_t whole = count - count % ASSAY_LANES;
+    for (size_t i = 0; i < whole; i += ASSAY_LANES)
+        pixels += raster_count_pixels(vu32_load(quads + i));
+    if (whole < count)
+        pixels += raster_count_pixels(vu32_load(quads + whole) &
+                                      (vu32)(vi32_iota() < (int32_t)(count - whole)));
     extent.pixels = extent.samples = (uint32_t)raster_sum((vi32)pixels);
     return extent;
 }

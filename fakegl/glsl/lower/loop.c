@@ -5,6 +5,7 @@
 enum {
     MAX_UNROLLED_ROUNDS = 256,
     MAX_UNROLLED_INSTRUCTIONS = 2048,
+    MAX_COUNTERS_TRIED = 32,
 };
 
 static raster_value run_test(glsl_lowering *lowering, const glsl_statement *loop) {
@@ -139,23 +140,51 @@ static void close_loop(glsl_lowering *lowering, raster_value ir_loop, round_stat
 typedef struct loop_work {
     glsl_tally before;
     raster_value so_far[RASTER_METER_COUNT], of_body[RASTER_METER_COUNT];
+    size_t counter;        ///< The cell that tells the number of rounds, or 0.
+    raster_value of_round; ///< If so, the operations of each.
+    raster_value count;    ///< What its last round made of it, if a jump may have skipped that.
 } loop_work;
 
 static void begin_work(glsl_lowering *lowering, raster_value ir_loop, loop_work *work) {
     glsl_arithmetic *arithmetic = lowering->arithmetic;
-    work->before = lowering->tally;
+    *work = (loop_work){lowering->tally};
     lowering->tally = (glsl_tally){.counted = lowering->tally.counted};
     for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++)
         work->so_far[meter] = BINARY(PHI, ir_loop, BITS(0));
 }
 
+/// A cell that every round adds 1 to, or 0 if there is none.
+static size_t find_counter(glsl_lowering *lowering, round_states states) {
+    glsl_arithmetic *arithmetic = lowering->arithmetic;
+    const raster_value *initial = lowering->saved.items + states.before_loop;
+    const raster_value *phis = lowering->saved.items + states.at_start;
+    for (size_t i = GLSL_FLAG_COUNT, tried = 0;
+         i < lowering->cells.count && tried < MAX_COUNTERS_TRIED; i++) {
+        tried += phis[i] != initial[i];
+        if (phis[i] != initial[i] && lowering->cells.items[i] == BINARY(INT_ADD, phis[i], BITS(1)))
+            return i;
+    }
+    return 0;
+}
+
 /// Sums the rounds. The present tally is that of the step, which only the lanes that stay take.
-static void close_work(glsl_lowering *lowering, raster_value ir_loop, const loop_work *work,
-                       raster_value stays) {
+/// Where rounds are alike and the loop has a counter, their operations are left to `close_count`.
+static void close_work(glsl_lowering *lowering, raster_value ir_loop, loop_work *work,
+                       round_states states, raster_value stays) {
     glsl_arithmetic *arithmetic = lowering->arithmetic;
     raster_value of_step[RASTER_METER_COUNT];
     glsl_tally_take(lowering, of_step);
     lowering->tally = work->before;
+    raster_value *operations = &work->of_body[RASTER_METER_OPERATIONS];
+    uint32_t bits;
+    if (*operations && !of_step[RASTER_METER_OPERATIONS] &&
+        raster_builder_constant(lowering->builder, *operations, &bits) &&
+        (work->counter = find_counter(lowering, states))) {
+        work->of_round = *operations;
+        *operations = RASTER_NO_VALUE;
+        if (!glsl_is_known(lowering, stays, true))
+            work->count = BINARY(RESULT, ir_loop, lowering->cells.items[work->counter]);
+    }
     for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++) {
         raster_value sum = work->so_far[meter];
         if (work->of_body[meter])
@@ -166,6 +195,19 @@ static void close_work(glsl_lowering *lowering, raster_value ir_loop, const loop
         if (sum != work->so_far[meter])
             glsl_tally_add(lowering, meter, BINARY(RESULT, ir_loop, sum));
     }
+}
+
+/// Counts such a loop once it is closed, at no cost in its rounds.
+static void close_count(glsl_lowering *lowering, const loop_work *work, round_states states) {
+    glsl_arithmetic *arithmetic = lowering->arithmetic;
+    if (!work->counter)
+        return;
+    const raster_value rounds =
+        BINARY(INT_SUBTRACT, work->count ? work->count : lowering->cells.items[work->counter],
+               lowering->saved.items[states.before_loop + work->counter]);
+    glsl_tally_add(
+        lowering, RASTER_METER_OPERATIONS,
+        SELECT(lowering->tally.counted, BINARY(INT_MULTIPLY, rounds, work->of_round), BITS(0)));
 }
 
 static void emit_loop(glsl_lowering *lowering, const glsl_statement *loop) {
@@ -190,8 +232,9 @@ static void emit_loop(glsl_lowering *lowering, const glsl_statement *loop) {
     continuing = BINARY(AND, continuing, UNARY(NOT, lowering->cells.items[GLSL_DISCARDED]));
     lowering->loop_depth--;
 
-    close_work(lowering, ir_loop, &work, stays);
+    close_work(lowering, ir_loop, &work, states, stays);
     close_loop(lowering, ir_loop, states, jumped, continuing);
+    close_count(lowering, &work, states);
     lowering->saved.count = states.before_loop;
     lowering->lanes = entering;
     glsl_drop_discarded(lowering);
