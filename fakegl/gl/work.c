@@ -2,17 +2,17 @@
 #include "gl/context.h"
 #include "gl/gpu.h"
 
-/// What each thing counts as, in scalar operations of a shader. Stored ceilings rest on these, so
-/// they are part of the golden format.
+/// What each thing counts as, in scalar operations of a shader; bench/work/gpu.py holds the sums
+/// against time. Stored ceilings rest on these, so they are part of the golden format.
 enum {
     VERTEX = 16,
-    PRIMITIVE = 256,
+    PRIMITIVE = 2048,
     PIXEL = 4,
-    TEXEL = 8,
-    TESTED_SAMPLE = 4,
-    WRITTEN_SAMPLE = 4,
-    BLENDED_SAMPLE = 8, ///< Beside its writing.
-    CLEARED_SAMPLE = 1,
+    TEXEL = 128,
+    TESTED_SAMPLE = 32,
+    WRITTEN_SAMPLE = 32,
+    BLENDED_SAMPLE = 64, ///< Beside its writing.
+    CLEARED_SAMPLE = 4,
 };
 
 void fakegl_count_work(fakegl_context *context, const raster_work *work, uint32_t share) {

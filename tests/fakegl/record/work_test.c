@@ -10,7 +10,7 @@ enum {
     PIXELS = CLIENT_SIZE * CLIENT_SIZE,
     COLUMN = CLIENT_SIZE,
     PER_PIXEL = 4,
-    PER_TEXEL = 8,
+    PER_TEXEL = 128,
     READ_X = 8, ///< Naming gl_FragCoord interpolates its four scalars.
 };
 
@@ -121,18 +121,18 @@ static void what_an_early_test_rejects_is_not_shaded(void **state) {
     const client *opened = *state;
     const fakegl_counters mark = fakegl_driver_counters(opened->driver);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    assert_int_equal(since(opened, &mark).gpu_work, 2 * PIXELS);
+    assert_int_equal(since(opened, &mark).gpu_work, 4 * 2 * PIXELS);
 
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
     use_body("");
     const fakegl_counters first = cover(opened), hidden = cover(opened);
     assert_int_equal(first.fragment_work, PER_PIXEL * PIXELS);
-    assert_int_equal(first.sample_work, (4 + 4 + 8) * PIXELS);
+    assert_int_equal(first.sample_work, (32 + 32 + 64) * PIXELS);
     assert_int_equal(first.gpu_work, first.vertex_work + first.primitive_work +
                                          first.fragment_work + first.sample_work);
     assert_int_equal(hidden.fragment_work, 0);
-    assert_int_equal(hidden.sample_work, 4 * PIXELS);
+    assert_int_equal(hidden.sample_work, 32 * PIXELS);
     use_body("if (n < 0) discard;");
     assert_int_equal(cover(opened).fragment_work, (PER_PIXEL + 1) * PIXELS);
 }
@@ -237,7 +237,7 @@ static void work_is_told_by_program_and_by_call(void **state) {
     client_cover();
     fakegl_driver_itemize(opened->driver, NULL, NULL);
     client_cover();
-    sprintf(expected, "glClear||=%d glDrawArrays|pass|twin=%lu ", PIXELS, each);
+    sprintf(expected, "glClear||=%d glDrawArrays|pass|twin=%lu ", 4 * PIXELS, each);
     assert_string_equal(list, expected);
 }
 
