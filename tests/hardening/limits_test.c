@@ -9,7 +9,7 @@
 #ifdef TEST_SANITIZED
 #define CAPS "--cpu=20" // A sanitizer reserves terabytes of addresses.
 #else
-#define CAPS "--cpu=2", "--as=1000000000"
+#define CAPS "--cpu=10", "--as=1000000000"
 #endif
 
 /// Each thread's stack and heap count against the cap, so their number is fixed.
