@@ -15,7 +15,8 @@ from pathlib import Path
 
 FLAT = ["field", "swarm", "particles", "tiles", "ui"]
 HEAVY = ["blur", "alu", "mesh"]
-LOOPS = ["array-64", "array-256", "array-1024", "median", "bvh", "march", "mandelbrot", "bones"]
+LOOPS = ["array-64", "array-256", "array-1024", "median", "bvh", "march", "mandelbrot", "noise",
+         "bones"]
 LOOKUPS = [f"lookup-{kind}" for kind in (
     "srgb", "rgba16f", "r11f", "rgb9e5", "rgb565", "r8", "shadow", "trilinear-srgb", "anisotropic",
     "cube", "cube-rgba16f", "3d")] + ["pbr"]

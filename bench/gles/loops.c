@@ -6,6 +6,7 @@
 #include "mandelbrot.frag.h"
 #include "march.frag.h"
 #include "median.frag.h"
+#include "noise.frag.h"
 #include "screen.vert.h"
 
 #include <stdio.h>
@@ -62,4 +63,5 @@ const workload loop_workloads[] = {
     {"bvh", 640, 360, prepare_bvh, draw_screen, bvh_frag},
     {"march", 640, 360, prepare_plain, draw_screen, march_frag},
     {"mandelbrot", 640, 360, prepare_plain, draw_screen, mandelbrot_frag},
+    {"noise", 640, 360, prepare_plain, draw_screen, noise_frag},
 };

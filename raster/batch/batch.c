@@ -53,6 +53,7 @@ void raster_batch_aim(raster_batch *batch, const raster_target *target) {
 
 void raster_batch_forget(raster_batch *batch) {
     batch->item_count = 0;
+    batch->may_hide = false;
     atomic_store_explicit(&batch->used, 0, memory_order_relaxed);
     memset(batch->samplers, 0, sizeof batch->samplers);
 }

@@ -29,6 +29,7 @@ typedef struct raster_batch {
     raster_layout layout;
     uint32_t command_count;
     uint32_t item_count, item_capacity;
+    bool may_hide;      ///< Some rectangle may hide what was drawn before it.
     raster_item *items; ///< In the order of submission.
     uint8_t *memory;
     size_t capacity;

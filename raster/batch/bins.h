@@ -11,6 +11,11 @@ enum {
     RASTER_MAX_SLICES = 8,
 };
 
+/// Added to an entry whose primitive later ones hide, in that tile.
+enum {
+    RASTER_ENTRY_HIDDEN = 1
+};
+
 /// The sorted part of a batch.
 typedef struct raster_bins {
     const raster_batch *batch;
@@ -22,6 +27,12 @@ typedef struct raster_bins {
     uint32_t starts[RASTER_MAX_SLICES][RASTER_MAX_TILES + 1];
     uint32_t entries[RASTER_BIN_ENTRIES]; ///< Offsets of primitives in the batch's memory.
 } raster_bins;
+
+/// The primitive of an entry.
+static inline const raster_primitive *raster_primitive_at(const raster_batch *batch,
+                                                          uint32_t entry) {
+    return (const raster_primitive *)(batch->memory + (entry & ~(uint32_t)RASTER_ENTRY_HIDDEN));
+}
 
 /// Takes on as many items from `first_item` as fit, in at most `thread_count` slices.
 void raster_bins_plan(raster_bins *bins, const raster_batch *batch, uint32_t first_item,

@@ -113,6 +113,11 @@ void raster_command_init_draw(raster_command *command, const raster_layout *layo
     state->shades = state->color_targets != 0 || !state->tests_early;
     state->only_blends = layout->samples == 1 && !state->depth.enabled && !state->stencil.enabled &&
                          !state->counts_samples;
+    // A shader with a loop may be stopped before it has written anything.
+    const bool writes_all = state->only_blends && state->tests_early && !shader->has_loops &&
+                            state->channels == RASTER_CHANNEL_ALL && state->color_targets != 0;
+    state->overwrites = writes_all && state->byte_blend.kind == RASTER_BLEND_KIND_REPLACE;
+    state->overwrites_if_opaque = writes_all && state->byte_blend.kind == RASTER_BLEND_KIND_OVER;
 }
 
 static raster_layer_clear clear_color(const raster_layer *layer, const raster_clear_desc *clear) {

@@ -66,8 +66,10 @@ typedef struct raster_draw_state {
         rejects_early; ///< A GPU would test first: work is counted so, even if the tests come late.
     bool shades;       ///< The shader's results matter.
     bool counts_samples;
-    bool blends_by_reference;  ///< Fast paths are off, so layers drawn in place are in plain C.
-    bool only_blends;          ///< There is one sample, and nothing tests or counts it.
+    bool blends_by_reference; ///< Fast paths are off, so layers drawn in place are in plain C.
+    bool only_blends;         ///< There is one sample, and nothing tests or counts it.
+    bool overwrites; ///< Each covered pixel gets a colour that owes nothing to its old one.
+    bool overwrites_if_opaque; ///< The same holds where the source's alpha is 1.
     const raster_marks *marks; ///< NULL unless the draw is probed.
     /// If not 0, nothing is drawn or counted, and covered pixels get this raster_outcome as a mark.
     uint8_t only_marks;

@@ -49,7 +49,8 @@ void raster_layout_init(raster_layout *layout, const raster_target *target) {
             continue;
         const raster_format_info *info = raster_format_describe(image->format);
         raster_layer *layer = &layout->layers[i];
-        *layer = (raster_layer){.image = *image, .texel_size = info->size};
+        *layer = (raster_layer){
+            .image = *image, .texel_size = info->size, .is_shared = info->depth && info->stencil};
         if (i == RASTER_LAYER_DEPTH) {
             describe_field(layer, info->channels[RASTER_CHANNEL_DEPTH]);
             layout->depth_scale = info->kind == RASTER_KIND_FLOAT ? 0.0f : (float)layer->mask;

@@ -36,6 +36,7 @@ typedef struct raster_layer {
     bool cached;
     bool has_kernel; ///< If not, it can be drawn in SIMD, as every format that GL draws into can.
     bool swaps_red_and_blue;
+    bool is_shared; ///< Its texels hold both depth and stencil.
     uint8_t texel_size;
     uint8_t offset, size; ///< Of the bytes in a texel that hold the word.
     uint8_t shift;        ///< Of the word within those bytes.

@@ -127,6 +127,7 @@ raster_statistics raster_get_statistics(raster_context *context) {
     for (uint32_t i = 0; i < context->thread_count; i++) {
         statistics.general_fragments += context->storage->threads[i].tile.general_fragments;
         statistics.fused_fragments += context->storage->threads[i].tile.fused_fragments;
+        statistics.hidden_fragments += context->storage->threads[i].tile.hidden_fragments;
     }
     statistics.fragments = statistics.general_fragments + statistics.fused_fragments;
     return statistics;

@@ -1,6 +1,11 @@
 /// Runs a draw's geometry in rounds of jobs, and adds what they make to the batch in order.
 #include "context/context.h"
 
+/// Fewer primitives than this are set up sooner than another thread takes them over.
+enum {
+    LEAST_JOB_PRIMITIVES = RASTER_JOB_PRIMITIVES / 6
+};
+
 /// What the jobs of a round need.
 typedef struct round_of_jobs {
     const raster_context *context;
@@ -83,11 +88,14 @@ static void measure(raster_context *context, const raster_job *job) {
 static uint64_t commit(raster_context *context, const raster_submission *submission,
                        uint32_t job_count) {
     raster_batch *batch = context->batch;
+    const raster_draw_state *draw = &submission->command->draw;
     for (const raster_job *job = context->storage->jobs;; job++) {
         memcpy(batch->items + batch->item_count, job->items, job->item_count * sizeof *job->items);
         batch->item_count += job->item_count;
         if (context->measuring)
             measure(context, job);
+        batch->may_hide |=
+            job->rectangle_count > 0 && (draw->overwrites || draw->overwrites_if_opaque);
         context->statistics.rectangles += job->rectangle_count;
         for (raster_meter meter = 0; meter < RASTER_METER_COUNT; meter++)
             submission->command->work.vertex_meters[meter] += job->meters[meter];
@@ -98,6 +106,16 @@ static uint64_t commit(raster_context *context, const raster_submission *submiss
     }
 }
 
+/// A draw of a few hundred primitives gets smaller jobs, so that every thread has one.
+static uint32_t job_size_for(const raster_context *context, uint64_t primitive_count) {
+    const uint64_t shares = primitive_count / LEAST_JOB_PRIMITIVES;
+    if (shares < 2 || primitive_count >= (uint64_t)context->thread_count * RASTER_JOB_PRIMITIVES)
+        return RASTER_JOB_PRIMITIVES;
+    const uint64_t job_count = ASSAY_MIN(shares, context->thread_count);
+    const uint64_t size = (primitive_count + job_count - 1) / job_count;
+    return (uint32_t)assay_align_up(size, 2); // the halves of a rectangle stay together
+}
+
 void raster_submission_add(raster_context *context, raster_submission *submission, uint64_t first,
                            uint64_t end) {
     const raster_geometry *geometry = &submission->geometry;
@@ -105,17 +123,17 @@ void raster_submission_add(raster_context *context, raster_submission *submissio
     uint32_t most = geometry->pipeline->vertex_info->has_loops ? 1 : RASTER_ROUND_JOBS;
     while (first < end && !geometry->report->stopped) {
         bind(context, submission);
-        const uint64_t wanted = (end - first + RASTER_JOB_PRIMITIVES - 1) / RASTER_JOB_PRIMITIVES;
+        const uint32_t size = job_size_for(context, end - first);
+        const uint64_t wanted = (end - first + size - 1) / size;
         const uint32_t room = room_in_jobs(context->batch, geometry);
         if (room < ASSAY_MIN(wanted, context->thread_count) && context->batch->item_count > 0) {
             raster_context_render(context);
             continue;
         }
         const uint32_t job_count = (uint32_t)ASSAY_MIN(wanted, ASSAY_CLAMP(room, 1, most));
-        for (uint32_t i = 0; i < job_count; i++, first += RASTER_JOB_PRIMITIVES) {
+        for (uint32_t i = 0; i < job_count; i++, first += size) {
             context->storage->jobs[i].first = first;
-            context->storage->jobs[i].count =
-                (uint32_t)ASSAY_MIN(end - first, RASTER_JOB_PRIMITIVES);
+            context->storage->jobs[i].count = (uint32_t)ASSAY_MIN(end - first, size);
         }
         raster_workers_run(&context->workers, job_count, run_job,
                            &(round_of_jobs){context, geometry});

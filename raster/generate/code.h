@@ -12,8 +12,7 @@
 #include "generate/generate.h"
 
 enum {
-    /// A processor overlaps the rounds of a loop only while it sees the start of the next, and a
-    /// shader is mostly chains that would otherwise leave it idle. So runs are kept short.
+    /// A run ends once it has this many. From 32 up, longer ones are no faster.
     RASTER_RUN_NODES = 192,
     RASTER_MAX_STEP_NODES = 64,
     RASTER_MAX_COPIES = 2, ///< Vectors that one round of the loop works on.

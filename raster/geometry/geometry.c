@@ -51,6 +51,12 @@ void raster_geometry_init(raster_geometry *geometry, raster_batch *batch,
     init_viewport(geometry, &draw->state->viewport);
 }
 
+/// A fused path works on bytes, and the mean of anisotropic probes is no byte.
+static bool is_fusable(const raster_sampler *sampler, const raster_fusion *fusion) {
+    return sampler->path == RASTER_PATH_BYTES && sampler->view.shape == RASTER_TEXTURE_2D &&
+           sampler->state.max_anisotropy == 1 && !(sampler->needs_lod && fusion->sets_lod);
+}
+
 void raster_geometry_allow_fast_paths(raster_geometry *geometry, const raster_draw_state *state) {
     const raster_fusion *fusion = &geometry->pipeline->fusion;
     const uint32_t samplers = geometry->pipeline->fragment_info->samplers;
@@ -61,7 +67,7 @@ void raster_geometry_allow_fast_paths(raster_geometry *geometry, const raster_dr
         return;
 
     for (uint32_t left = samplers & ~watched; left != 0; left &= left - 1)
-        if (geometry->draw->samplers[__builtin_ctz(left)]->plain_rgba8)
+        if (is_fusable(geometry->draw->samplers[__builtin_ctz(left)], fusion))
             geometry->fused_samplers |= 1u << __builtin_ctz(left);
     for (uint32_t i = 0; i < fusion->form_count; i++) {
         const raster_form *form = &fusion->forms[i];

@@ -186,8 +186,7 @@ static bool match_clamp(const matcher *match, raster_value *value, uint32_t *low
     return true;
 }
 
-/// Accepts a plain 2D lookup at two varyings, both clamped or neither. The level of detail does not
-/// matter, since only samplers that ignore it are fused.
+/// Accepts a plain 2D lookup at two varyings, both clamped or neither.
 static bool match_lookup(matcher *match) {
     const raster_instruction *instructions = match->ir->instructions;
     const raster_instruction *lookup = &instructions[match->lookup];
@@ -206,6 +205,7 @@ static bool match_lookup(matcher *match) {
         lookup_operand(lookup, RASTER_LOOKUP_REFERENCE) || !match->steady[match->form.sampler] ||
         !is_interpolated(s) || !is_interpolated(t) || s == t)
         return false;
+    fusion->sets_lod |= lookup->op != RASTER_OP_SAMPLE || lookup_operand(lookup, RASTER_LOOKUP_LOD);
     if (fusion->textured)
         return fusion->coordinates[0] == s->immediate && fusion->coordinates[1] == t->immediate;
     fusion->textured = true;

@@ -87,6 +87,7 @@ typedef struct raster_fusion {
     raster_form forms[RASTER_MAX_FORMS]; ///< Their guards exclude each other.
     bool textured;                       ///< Some form is.
     uint32_t coordinates[2];             ///< If so, the input slots that all of them sample at.
+    bool sets_lod;                       ///< Some form has a level of detail or a bias of its own.
     uint32_t lookup_count;               ///< In the whole shader.
     bool fetches;                        ///< One of those lookups is a texel fetch.
     /// The part of the shader that gives guards, samplers and tints. It runs once a vertex, which

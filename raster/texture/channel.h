@@ -12,6 +12,15 @@ enum {
 };
 extern const float raster_srgb_curve[RASTER_SRGB_CURVE_SIZE];
 
+/// Encoding by table. The floats from RASTER_SRGB_LEAST to 1 that share their high 16 bits have at
+/// most two codes, so a float's code is its entry plus its low 16 bits, shifted down by 16.
+#define RASTER_SRGB_LEAST 0x1p-13f
+enum {
+    RASTER_SRGB_FIRST_ENTRY = 0x3900, ///< The high bits of that.
+    RASTER_SRGB_ENTRIES = 0x3f80 - RASTER_SRGB_FIRST_ENTRY + 1,
+};
+const uint32_t *raster_srgb_encoding(void);
+
 /// The layout of IEEE single precision, and of the small floats: all have a 5-bit exponent.
 enum {
     FLOAT_MANTISSA_BITS = 23,

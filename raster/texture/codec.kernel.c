@@ -3,10 +3,6 @@
 // A run is handled a channel at a time, in a loop with no decision in it.
 #include "texture/codec_lanes.h"
 
-/// Where the sRGB curve's straight part ends, and the slope of that part in codes.
-#define SRGB_KNEE 0.0031308f
-#define SRGB_SLOPE (12.92f * 255)
-
 ASSAY_INLINE void decode_run(raster_coding coding, raster_field field, const vu32 *words,
                              size_t count, loose_lanes *values) {
     for (size_t i = 0; i < count; i++)
@@ -48,15 +44,29 @@ ASSAY_INLINE vi32 narrow_snorm(vf32 value, uint32_t max) {
     return (narrow_unorm(vf32_abs(value), max) ^ (value < 0)) - (value < 0);
 }
 
-/// A fit that is within a fifth of a code leaves two to choose from, and the table chooses.
-ASSAY_INLINE vi32 narrow_srgb(vf32 value) {
-    const vf32 linear = vf32_clamp(value, 0, 1), root = vf32_sqrt(linear);
-    const vf32 curved = 210.484f * root + 77.951f * vf32_sqrt(root) - 13.52f * linear - 20.05f;
-    const vf32 estimate = vf32_select(linear < SRGB_KNEE, linear * SRGB_SLOPE, curved);
-    const vi32 lower = vi32_min(vi32_truncate_in_range(estimate), vi32_splat(UINT8_MAX - 1));
-    const vu32 threshold =
-        raster_gather(raster_srgb_curve + 1, lower * (int32_t)(2 * sizeof(float)));
-    return lower - (linear >= (vf32)threshold);
+/// In two loops, so that each entry's number can be read as it lies in the high half of a float.
+static void encode_srgb(const loose_lanes *values, uint32_t shift, size_t count, vu32 *words) {
+    enum {
+        CHUNK = 16
+    };
+    const uint32_t *entries = raster_srgb_encoding();
+    for (size_t first = 0; first < count; first += CHUNK) {
+        const size_t length = ASSAY_MIN(count - first, (size_t)CHUNK);
+        vu32 bits[CHUNK];
+        for (size_t i = 0; i < length; i++)
+            bits[i] = (vu32)vf32_clamp(values[first + i], RASTER_SRGB_LEAST, 1) -
+                      (RASTER_SRGB_FIRST_ENTRY << 16);
+        for (size_t i = 0; i < length; i++) {
+            const uint16_t *halves = (const uint16_t *)&bits[i];
+            raster_word_block blocks[ASSAY_LANES / 4];
+            RASTER_UNROLL
+            for (size_t block = 0; block < ASSAY_LANES / 4; block++, halves += 8)
+                blocks[block] = (raster_word_block){entries[halves[1]], entries[halves[3]],
+                                                    entries[halves[5]], entries[halves[7]]};
+            words[first + i] |=
+                (raster_join_blocks(blocks) + (bits[i] & UINT16_MAX)) >> 16 << shift;
+        }
+    }
 }
 
 /// The 11- and 10-bit floats have no sign, and a finite value stays finite.
@@ -91,7 +101,7 @@ static void encode_run(const raster_format_info *format, size_t channel, const l
     else if (kind == RASTER_KIND_SNORM)
         ENCODE(narrow_snorm(value, max / 2))
     else if (kind == RASTER_KIND_SRGB)
-        ENCODE(narrow_srgb(value))
+        encode_srgb(values, shift, count, words);
     else if (bits == 32)
         ENCODE(raster_settle_nan(value))
     else if (bits == HALF_BITS)

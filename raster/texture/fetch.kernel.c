@@ -41,7 +41,8 @@ static vi32 fetch_chunk(const job *work, size_t first) {
     }
     stored_texels stored;
     texel_room room;
-    const texels value = texels_for(work, first, &room);
+    texels value;
+    find_room(work, first, &room, &value);
     ASSAY_KERNEL(raster_read_texels)(work->sampler, numbers, offsets, count, &stored);
     decode(work, work->channel_set, &stored, count, &value);
     complete_results(work, first, &value, count);

@@ -27,9 +27,13 @@ bool raster_image_create(raster_image *image, raster_format format, int32_t widt
     if (size > INT32_MAX - RASTER_IMAGE_PADDING)
         return false;
     if (size != 0) {
-        made.texels = assay_allocate_aligned(size + RASTER_IMAGE_PADDING, 1);
+        // Each row of a tile or of a footprint would otherwise lie in a page of its own.
+        const size_t padded = assay_align_up(size + RASTER_IMAGE_PADDING, ASSAY_CACHE_LINE);
+        made.texels = assay_heap_aligned(ASSAY_CACHE_LINE, padded);
         if (!made.texels)
             return false;
+        assay_expect_to_fill(made.texels, padded);
+        memset(made.texels, 0, padded);
         for (size_t last = info->size - 1U; info->filler && last < size; last += info->size)
             made.texels[last] = info->filler;
     }

@@ -122,14 +122,39 @@ ASSAY_INLINE bool starts_in_window(const raster_image *image, plain_lanes lanes)
            __builtin_fabsf(u[ASSAY_LANES - 1].f - u[0].f) * (float)image->width < ASSAY_LANES - 2;
 }
 
+/// Whether no filter of a chunk reaches over an edge once whole periods are taken off, so that the
+/// texture may as well be clamped. If so, `lanes` is pointed at what is left, in `reduced`.
+ASSAY_INLINE bool take_periods_off(const raster_image *image, plain_lanes *lanes,
+                                   raster_scalar reduced[2][CHUNK]) {
+    const float reach_u = 0.5f - 0.6f / (float)image->width,
+                reach_v = 0.5f - 0.6f / (float)image->height;
+    vi32 are_clear = vi32_splat(-1);
+    for (size_t first = 0; first < lanes->count; first += ASSAY_LANES) {
+        vf32 u = vf32_load(lanes->u + first), v = vf32_load(lanes->v + first);
+        vf32_store(reduced[0] + first, u -= vf32_floor(u));
+        vf32_store(reduced[1] + first, v -= vf32_floor(v));
+        are_clear &= (vf32_abs(u - 0.5f) < reach_u) & (vf32_abs(v - 0.5f) < reach_v);
+    }
+    if (vi32_mask_bits(~are_clear))
+        return false;
+    lanes->u = reduced[0];
+    lanes->v = reduced[1];
+    return true;
+}
+
 /// One level of RGBA8.
 static void sample_plain(const raster_sampler *sampler, const raster_lookup *lookup, size_t first) {
     const raster_image *image = sampler->view.images;
-    const plain_lanes lanes = chunk_of(lookup, first);
+    plain_lanes lanes = chunk_of(lookup, first);
     const raster_axis x = {vi32_splat(image->width), sampler->state.wrap[0], lookup->offset[0]};
     const raster_axis y = {vi32_splat(image->height), sampler->state.wrap[1], lookup->offset[1]};
     const bool linear = sampler->state.mag_filter == RASTER_FILTER_LINEAR;
-    if (x.wrap != RASTER_WRAP_CLAMP || y.wrap != RASTER_WRAP_CLAMP || x.offset || y.offset)
+    raster_scalar reduced[2][CHUNK];
+    const bool is_as_clamped =
+        x.wrap == y.wrap && !x.offset && !y.offset &&
+        (x.wrap == RASTER_WRAP_CLAMP ||
+         (x.wrap == RASTER_WRAP_REPEAT && take_periods_off(image, &lanes, reduced)));
+    if (!is_as_clamped)
         sample_wrapped(*image, lanes, linear, x, y);
     else if (!linear)
         sample_wrapped(*image, lanes, false, (raster_axis){x.size, RASTER_WRAP_CLAMP, 0},

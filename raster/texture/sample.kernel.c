@@ -280,7 +280,8 @@ static void sample_chunk(const job *work, size_t first) {
     const raster_sampler *sampler = work->sampler;
     probes lanes = probes_of(work, first);
     texel_room room;
-    const texels value = texels_for(work, first, &room);
+    texels value;
+    find_room(work, first, &room, &value);
     if (!sampler->needs_lod && sampler->view.shape != RASTER_TEXTURE_CUBE) {
         const level_choice only = {.is_any_linear =
                                        sampler->state.mag_filter == RASTER_FILTER_LINEAR};
@@ -300,7 +301,7 @@ static void sample_chunk(const job *work, size_t first) {
 static unsigned sample(const raster_sampler *sampler, const raster_lookup *lookup) {
     const unsigned notes =
         sampler->view.unwritten ? raster_note_if_live(lookup, RASTER_NOTE_UNWRITTEN) : 0;
-    if (sampler->plain_rgba8) {
+    if (sampler->is_rgba8 && !sampler->needs_lod) {
         ASSAY_KERNEL(raster_sample_plain)(sampler, lookup);
         return notes;
     }

@@ -83,9 +83,8 @@ void raster_sampler_prepare(raster_sampler *sampler, const raster_texture_view *
     }
     sampler->needs_lod = sampler->state.mip_filter != RASTER_MIP_NONE ||
                          sampler->state.min_filter != sampler->state.mag_filter;
-    const bool is_rgba8 = view->shape == RASTER_TEXTURE_2D && !is_swizzled &&
-                          (format == RASTER_FORMAT_RGBA8 || format == RASTER_FORMAT_RGBX8);
-    sampler->plain_rgba8 = is_rgba8 && !sampler->needs_lod;
+    sampler->is_rgba8 = view->shape == RASTER_TEXTURE_2D && !is_swizzled &&
+                        (format == RASTER_FORMAT_RGBA8 || format == RASTER_FORMAT_RGBX8);
 
     for (int32_t level = 0; level < view->level_count; level++)
         sampler->is_partly_written |= view->unwritten_faces[level] != 0;

@@ -1,6 +1,8 @@
 // The sRGB transfer curve, as a table, so that it owes nothing to a libm.
 #include "texture/channel.h"
 
+#include <pthread.h>
+
 const float raster_srgb_curve[RASTER_SRGB_CURVE_SIZE] = {
     0.0f,          0.0001517635f, 0.000303527f,  0.0004552905f, 0.000607054f,  0.0007588175f,
     0.000910581f,  0.0010623444f, 0.001214108f,  0.0013658714f, 0.001517635f,  0.0016693984f,
@@ -89,3 +91,22 @@ const float raster_srgb_curve[RASTER_SRGB_CURVE_SIZE] = {
     0.9734453f,    0.97784215f,   0.9822506f,    0.98667055f,   0.9911021f,    0.99554527f,
     1.0f,
 };
+
+static uint32_t encoding[RASTER_SRGB_ENTRIES];
+
+static void fill_encoding(void) {
+    uint32_t code = 0;
+    for (uint32_t entry = 0; entry < RASTER_SRGB_ENTRIES; entry++) {
+        const uint32_t next =
+            code < UINT8_MAX ? (raster_scalar){raster_srgb_curve[2 * code + 1]}.u : 0;
+        const bool steps = next >> 16 == RASTER_SRGB_FIRST_ENTRY + entry;
+        code += steps;
+        encoding[entry] = (code << 16) - (steps ? next & UINT16_MAX : 0);
+    }
+}
+
+const uint32_t *raster_srgb_encoding(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_encoding);
+    return encoding;
+}

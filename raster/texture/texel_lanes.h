@@ -45,7 +45,7 @@ typedef struct job {
     unsigned plane_set;   ///< The planes of `texels` that hold them.
 } job;
 
-/// Runs a lookup in a sampler that is `plain_rgba8`.
+/// Runs a lookup in a sampler that `is_rgba8`, and needs no level of detail.
 void ASSAY_KERNEL(raster_sample_plain)(const raster_sampler *sampler, const raster_lookup *lookup);
 
 /// What a lookup needs of a sampler.
@@ -145,20 +145,19 @@ ASSAY_INLINE void decode(const job *work, unsigned channel_set, const stored_tex
      into->planes);
 }
 
-/// Where the texels of the chunk at lane `first` go: each channel straight into a result that
+/// Finds where the texels of the chunk at `first` go: each channel straight into a result that
 /// wants it, or else into `room`. Nothing may be stored before the chunk's inputs are read.
-ASSAY_INLINE texels texels_for(const job *work, size_t first, texel_room *room) {
-    texels found = texels_in(room);
+ASSAY_INLINE void find_room(const job *work, size_t first, texel_room *room, texels *found) {
+    *found = texels_in(room);
     for (int c = 0; c < 4; c++) {
         const raster_swizzle swizzle = work->sampler->view.swizzle[c];
         if (work->lookup->results[c] && swizzle < RASTER_SWIZZLE_ZERO)
-            found.planes[swizzle - RASTER_SWIZZLE_RED] =
+            found->planes[swizzle - RASTER_SWIZZLE_RED] =
                 (loose_lanes *)(work->lookup->results[c] + first);
     }
-    return found;
 }
 
-/// Fills the results that the texels of texels_for did not go to.
+/// Fills the results that the texels of find_room did not go to.
 ASSAY_INLINE void complete_results(const job *work, size_t first, const texels *value,
                                    size_t count) {
     for (int c = 0; c < 4; c++) {

@@ -2,6 +2,8 @@
 #include "pipeline/group.h"
 #include "tile/tile.h"
 
+#include <limits.h>
+
 /// Two rows of a tile, as words: the unit in which quads are made and taken apart.
 typedef uint32_t row_pair[2][RASTER_TILE_SIZE];
 
@@ -68,6 +70,7 @@ static void write_row(const raster_layer *layer, uint8_t *texels, int32_t count,
 /// Where a layer's bits lie in texels of one word.
 typedef struct field {
     uint32_t shift, mask;
+    uint32_t kept; ///< The bits of another layer.
 } field;
 
 static const field whole_word = {0, UINT32_MAX};
@@ -77,8 +80,7 @@ ASSAY_INLINE raster_int4 read_field(const uint8_t *texels, field place) {
 }
 
 ASSAY_INLINE void write_field(uint8_t *texels, field place, raster_int4 words) {
-    const raster_uint4 others =
-        (raster_uint4)raster_int4_load(texels) & ~(place.mask << place.shift);
+    const raster_uint4 others = (raster_uint4)raster_int4_load(texels) & place.kept;
     raster_int4_store(texels, (raster_int4)(others | (raster_uint4)words << place.shift));
 }
 
@@ -149,13 +151,15 @@ static void store_plane(const raster_tile *tile, const raster_layer *layer, uint
                         const uint32_t *quads) {
     const raster_area area = tile->area;
     const size_t pitch = layer->image.row_pitch;
-    const field place = {layer->shift, layer->mask | layer->fill};
+    const field place = {layer->shift, layer->mask | layer->fill, ~(layer->mask << layer->shift)};
     prefetch_area(layer, sample, area);
     for (int32_t y = area.y0; y < area.y1; y += 2, quads += RASTER_QUAD_ROW_WORDS) {
         uint8_t *texels = texel_at(layer, sample, area.x0, y);
         if (moves_directly(tile, layer, y)) {
             if (place.mask == UINT32_MAX)
                 quads_to_rows(quads, whole_word, texels, texels + pitch);
+            else if (!layer->is_shared)
+                quads_to_rows(quads, (field){place.shift, place.mask}, texels, texels + pitch);
             else
                 quads_to_rows(quads, place, texels, texels + pitch);
             continue;
@@ -178,8 +182,30 @@ void raster_tile_load(raster_tile *tile, uint32_t layers) {
     tile->loaded |= layers;
 }
 
+/// Stores depth and stencil in one pass that reads nothing, if both have changed and are one word.
+static void store_together(raster_tile *tile) {
+    const uint32_t both = 1u << RASTER_LAYER_DEPTH | 1u << RASTER_LAYER_STENCIL;
+    const raster_layer *depth = &tile->layout->layers[RASTER_LAYER_DEPTH];
+    const raster_layer *stencil = &tile->layout->layers[RASTER_LAYER_STENCIL];
+    if ((tile->dirty & both) != both || depth->image.texels != stencil->image.texels ||
+        depth->texel_size != sizeof(uint32_t))
+        return;
+    raster_layer whole = *depth;
+    whole.shift = 0;
+    whole.mask = UINT32_MAX;
+    for (uint32_t sample = 0; sample < tile->layout->samples; sample++) {
+        uint32_t *restrict words = raster_tile_plane(tile, RASTER_LAYER_DEPTH, sample);
+        const uint32_t *restrict low = raster_tile_plane(tile, RASTER_LAYER_STENCIL, sample);
+        for (size_t i = 0; i < RASTER_TILE_PIXELS; i++)
+            words[i] = words[i] << CHAR_BIT | (low[i] & UINT8_MAX);
+        store_plane(tile, &whole, sample, words);
+    }
+    tile->dirty &= ~both;
+}
+
 void raster_tile_store(raster_tile *tile) {
     const raster_layout *layout = tile->layout;
+    store_together(tile);
     for (uint32_t left = tile->dirty & layout->cached; left != 0; left &= left - 1) {
         const uint32_t layer = (uint32_t)__builtin_ctz(left);
         for (uint32_t sample = 0; sample < layout->samples; sample++)
@@ -220,6 +246,17 @@ static void clear_whole(uint32_t *plane, uint32_t value) {
 #pragma GCC unroll 8
     for (size_t i = 0; i < RASTER_TILE_PIXELS; i += 4)
         raster_int4_store(plane + i, words);
+}
+
+void raster_tile_discard(raster_tile *tile, uint32_t layers) {
+    for (uint32_t left = layers & tile->layout->cached & ~tile->loaded; left != 0;
+         left &= left - 1) {
+        const uint32_t number = (uint32_t)__builtin_ctz(left);
+        const raster_layer *layer = &tile->layout->layers[number];
+        if (layer->mask != UINT32_MAX)
+            clear_whole(raster_tile_plane(tile, number, 0), layer->fill);
+    }
+    tile->loaded |= layers;
 }
 
 void raster_tile_clear(raster_tile *tile, raster_area area) {

@@ -83,11 +83,46 @@ void ASSAY_KERNEL(raster_apply_tint)(const raster_form *form, const raster_primi
 void ASSAY_KERNEL(raster_fill_solid)(const raster_form *form, const raster_primitive *primitive,
                                      raster_colors *colors, size_t lane_count);
 
-/// The form of a fused primitive of the current command.
-static inline const raster_form *raster_form_of(const raster_tile *tile,
+/// Turns the first `lane_count` texels, as the sampler's format stores them, into what it gives.
+void ASSAY_KERNEL(raster_arrange_bytes)(const raster_sampler *sampler, raster_colors *colors,
+                                        size_t lane_count);
+
+/// The form of a fused primitive.
+static inline const raster_form *raster_form_of(const raster_draw_state *draw,
                                                 const raster_primitive *primitive) {
-    const raster_fusion *fusion = &tile->command->draw.pipeline->fusion;
-    return &fusion->forms[primitive->flags >> RASTER_PRIMITIVE_FORM_SHIFT];
+    return &draw->pipeline->fusion.forms[primitive->flags >> RASTER_PRIMITIVE_FORM_SHIFT];
+}
+
+/// Whether a coordinate that follows one axis alone steps by so little of a texture of `size` that
+/// the level of detail is 0, which it is up to 1.0012 texels, however the steps are rounded.
+static inline bool raster_magnifies(float start, float step, int32_t reach, int32_t size) {
+    const float largest = __builtin_fabsf(start) + __builtin_fabsf(step) * (float)(reach + 2);
+    return (__builtin_fabsf(step) + largest * 0x1p-22f) * (float)size < 1.001f;
+}
+
+/// Whether a primitive is a fused rectangle whose u follows x alone, and v y alone, and that reads
+/// only the first level of its texture, with the filter for magnifying.
+ASSAY_INLINE bool raster_is_upright(const raster_draw_state *draw,
+                                    const raster_primitive *primitive) {
+    enum {
+        U = RASTER_CHANNEL_U,
+        V = RASTER_CHANNEL_V
+    };
+    const raster_planes *planes = primitive->planes;
+    if ((primitive->flags & (RASTER_PRIMITIVE_FUSED | RASTER_PRIMITIVE_EDGES)) !=
+            RASTER_PRIMITIVE_FUSED ||
+        planes->dy[U] != 0 || planes->dx[V] != 0)
+        return false;
+    if (!raster_form_of(draw, primitive)->textured)
+        return true;
+    const raster_sampler *sampler = draw->bindings.samplers[primitive->sampler];
+    const raster_image *image = sampler->view.images;
+    return !sampler->needs_lod ||
+           (sampler->state.min_lod == 0 &&
+            raster_magnifies(planes->c[U], planes->dx[U], primitive->x1 - primitive->origin_x,
+                             image->width) &&
+            raster_magnifies(planes->c[V], planes->dy[V], primitive->y1 - primitive->origin_y,
+                             image->height));
 }
 
 /// The texture coordinates that a fused primitive samples at, along the axis 0 or 1.
@@ -97,4 +132,17 @@ ASSAY_INLINE vf32 raster_limit_coordinate(const raster_form *form, const raster_
         return coordinate;
     return vf32_min(vf32_splat(tint->limits[1][axis]),
                     vf32_max(vf32_splat(tint->limits[0][axis]), coordinate));
+}
+
+/// The texels of an upright rectangle along an axis. A nearest filter is a linear one that has no
+/// weight.
+ASSAY_INLINE raster_taps raster_upright_taps(const raster_sampler *sampler, int axis,
+                                             vf32 coordinate) {
+    const raster_image *image = sampler->view.images;
+    const raster_axis along = {vi32_splat(axis == 0 ? image->width : image->height),
+                               sampler->state.wrap[axis]};
+    if (sampler->state.mag_filter == RASTER_FILTER_LINEAR)
+        return raster_linear_taps(coordinate, along);
+    const vi32 index = raster_nearest_index(coordinate, along);
+    return (raster_taps){index, index};
 }

@@ -101,51 +101,95 @@ ASSAY_INLINE int32_t raster_sum(vi32 lanes) {
 #endif
 }
 
-/// Covers the part of `area` that lies inside the edges. A sample is outside if any of these is
-/// negative: an edge function, or its distance to a side of the area.
-ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area area,
-                                                const raster_tile_edge edges[RASTER_EDGE_COUNT],
-                                                uint32_t samples) {
-    const int32_t left = area.x0 & ~1, top = area.y0 & ~1;
-    const vi32 first_x = left + 2 * (vi32_iota() & 3);
-    vi32 y = top + 2 * (vi32_iota() >> 2), samples_covered = {0};
-    vi32 row_start[RASTER_EDGE_COUNT];
+/// A bit for each block of the row that starts at (left, row) that no edge wholly excludes. `most`
+/// is the greatest value of each edge function in a block at the tile's corner.
+ASSAY_INLINE uint32_t raster_blocks_inside(const raster_tile_edge edges[RASTER_EDGE_COUNT],
+                                           const int32_t most[RASTER_EDGE_COUNT], int32_t left,
+                                           int32_t row) {
+    uint32_t outside = 0;
     RASTER_UNROLL
-    for (int e = 0; e < RASTER_EDGE_COUNT; e++)
-        row_start[e] = edges[e].a * first_x + edges[e].b * y;
-
-    raster_quad *end = quads;
-    for (int32_t row = top; row < area.y1; row += RASTER_BLOCK_HEIGHT, y += RASTER_BLOCK_HEIGHT) {
-        const vi32 rows[2] = {(y - area.y0) | (area.y1 - 1 - y), area.y1 - 2 - y};
-        vi32 x = first_x, value[RASTER_EDGE_COUNT] = {row_start[0], row_start[1], row_start[2]};
-        for (int32_t column = left; column < area.x1; column += RASTER_BLOCK_WIDTH) {
-            const vi32 columns[2] = {(x - area.x0) | (area.x1 - 1 - x), area.x1 - 2 - x};
-            vu32 found = (vu32)(2 * x + y * RASTER_TILE_SIZE) | raster_full_coverage(samples);
-            samples_covered += (int32_t)samples * RASTER_QUAD_PIXELS;
-            for (uint32_t sample = 0; sample < samples; sample++) {
-                RASTER_UNROLL
-                for (int32_t pixel = 0; pixel < RASTER_QUAD_PIXELS; pixel++) {
-                    vi32 signs = columns[pixel % 2] | rows[pixel / 2];
-                    RASTER_UNROLL
-                    for (int e = 0; e < RASTER_EDGE_COUNT; e++)
-                        signs |= value[e] + (edges[e].c[sample] + pixel % 2 * edges[e].a +
-                                             pixel / 2 * edges[e].b);
-                    const vi32 outside = signs >> 31;
-                    found ^= (vu32)outside & raster_coverage_bit(sample, (uint32_t)pixel);
-                    samples_covered += outside;
-                }
-            }
-            end = raster_append_covered(end, found);
-            x += RASTER_BLOCK_WIDTH;
-            RASTER_UNROLL
-            for (int e = 0; e < RASTER_EDGE_COUNT; e++)
-                value[e] += edges[e].a * RASTER_BLOCK_WIDTH;
-        }
+    for (int32_t first = 0; first < RASTER_TILE_SIZE / RASTER_BLOCK_WIDTH; first += ASSAY_LANES) {
+        const vi32 x = left + ((first + vi32_iota()) & 7) * RASTER_BLOCK_WIDTH;
+        vi32 signs = {0};
         RASTER_UNROLL
         for (int e = 0; e < RASTER_EDGE_COUNT; e++)
-            row_start[e] += edges[e].b * RASTER_BLOCK_HEIGHT;
+            signs |= edges[e].a * x + (most[e] + edges[e].b * row);
+        outside |= vi32_mask_bits(signs < 0) << first;
     }
-    return (raster_coverage){(uint32_t)(end - quads), (uint32_t)raster_sum(samples_covered)};
+    return ~outside;
+}
+
+/// The quads of the block at (x, y) of each lane, with the samples that lie inside the edges and
+/// the area. One is outside if any of these is negative: an edge function, or its distance to a
+/// side of the area. `missed` loses one for each that is.
+ASSAY_INLINE vu32 raster_cover_block(raster_area area,
+                                     const raster_tile_edge edges[RASTER_EDGE_COUNT],
+                                     const vi32 values[RASTER_EDGE_COUNT], vi32 x, vi32 y,
+                                     uint32_t samples, vi32 *missed) {
+    const vi32 rows[2] = {(y - area.y0) | (area.y1 - 1 - y), area.y1 - 2 - y};
+    const vi32 columns[2] = {(x - area.x0) | (area.x1 - 1 - x), area.x1 - 2 - x};
+    vu32 found = (vu32)(2 * x + y * RASTER_TILE_SIZE) | raster_full_coverage(samples);
+    for (uint32_t sample = 0; sample < samples; sample++) {
+        RASTER_UNROLL
+        for (int32_t pixel = 0; pixel < RASTER_QUAD_PIXELS; pixel++) {
+            vi32 signs = columns[pixel % 2] | rows[pixel / 2];
+            RASTER_UNROLL
+            for (int e = 0; e < RASTER_EDGE_COUNT; e++)
+                signs |= values[e] +
+                         (edges[e].c[sample] + pixel % 2 * edges[e].a + pixel / 2 * edges[e].b);
+            const vi32 outside = signs >> 31;
+            found ^= (vu32)outside & raster_coverage_bit(sample, (uint32_t)pixel);
+            *missed += outside;
+        }
+    }
+    return found;
+}
+
+/// Covers the part of `area` that lies inside the edges. If it `is_wide`, only those blocks of each
+/// row are tested that no edge wholly excludes.
+ASSAY_INLINE raster_coverage raster_cover_edges(raster_quad *quads, raster_area area,
+                                                const raster_tile_edge edges[RASTER_EDGE_COUNT],
+                                                uint32_t samples, bool is_wide) {
+    const int32_t left = area.x0 & ~1, top = area.y0 & ~1;
+    const uint32_t all_blocks = (2u << (area.x1 - left - 1) / RASTER_BLOCK_WIDTH) - 1;
+    const vi32 first_x = left + 2 * (vi32_iota() & 3);
+    vi32 y = top + 2 * (vi32_iota() >> 2), missed = {0};
+    vi32 row_start[RASTER_EDGE_COUNT];
+    int32_t most[RASTER_EDGE_COUNT]; // of each edge function in the tile's first block
+    RASTER_UNROLL
+    for (int e = 0; e < RASTER_EDGE_COUNT; e++) {
+        row_start[e] = edges[e].a * first_x + edges[e].b * y;
+        most[e] = edges[e].c[0];
+        for (uint32_t sample = 1; sample < samples; sample++)
+            most[e] = ASSAY_MAX(most[e], edges[e].c[sample]);
+        most[e] += ASSAY_MAX(edges[e].a, 0) * (RASTER_BLOCK_WIDTH - 1) +
+                   ASSAY_MAX(edges[e].b, 0) * (RASTER_BLOCK_HEIGHT - 1);
+    }
+
+    raster_quad *end = quads;
+    uint32_t tested = 0;
+    for (int32_t row = top; row < area.y1; row += RASTER_BLOCK_HEIGHT, y += RASTER_BLOCK_HEIGHT) {
+        uint32_t blocks =
+            is_wide ? all_blocks & raster_blocks_inside(edges, most, left, row) : all_blocks;
+        const int32_t skipped = is_wide && blocks ? __builtin_ctz(blocks) * RASTER_BLOCK_WIDTH : 0;
+        vi32 x = first_x + skipped, values[RASTER_EDGE_COUNT];
+        RASTER_UNROLL
+        for (int e = 0; e < RASTER_EDGE_COUNT; e++) {
+            values[e] = row_start[e] + edges[e].a * skipped;
+            row_start[e] += edges[e].b * RASTER_BLOCK_HEIGHT;
+        }
+        for (; blocks != 0;
+             blocks &= blocks - 1, x += RASTER_BLOCK_WIDTH, tested++) { // they are neighbours
+            end = raster_append_covered(
+                end, raster_cover_block(area, edges, values, x, y, samples, &missed));
+            RASTER_UNROLL
+            for (int e = 0; e < RASTER_EDGE_COUNT; e++)
+                values[e] += edges[e].a * RASTER_BLOCK_WIDTH;
+        }
+    }
+    return (raster_coverage){(uint32_t)(end - quads),
+                             tested * ASSAY_LANES * RASTER_QUAD_PIXELS * samples +
+                                 (uint32_t)raster_sum(missed)};
 }
 
 /// Lists in the tile's quads what a primitive covers of `area`, which is relative to the tile.
@@ -162,7 +206,9 @@ ASSAY_INLINE raster_coverage raster_cover(raster_tile *tile, const raster_primit
         if (overlap == RASTER_OVERLAP_NONE)
             return (raster_coverage){0};
         if (overlap == RASTER_OVERLAP_PART)
-            return raster_cover_edges(tile->quads, area, edges, samples);
+            return area.x1 - area.x0 > 2 * RASTER_BLOCK_WIDTH
+                       ? raster_cover_edges(tile->quads, area, edges, samples, true)
+                       : raster_cover_edges(tile->quads, area, edges, samples, false);
     }
     return raster_cover_area(tile->quads, area, samples);
 }

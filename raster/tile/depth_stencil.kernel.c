@@ -22,11 +22,11 @@ ASSAY_INLINE vi32 passes(raster_test test, vi32 incoming, vi32 stored) {
     }
 }
 
-ASSAY_INLINE vi32 depth_words(const raster_layout *layout, vf32 depth) {
+ASSAY_INLINE vi32 depth_words(float depth_scale, vf32 depth) {
     const vf32 clamped = vf32_clamp(depth, 0.0f, 1.0f);
-    if (layout->depth_scale == 0.0f)
+    if (depth_scale == 0.0f)
         return (vi32)clamped;
-    const vf32 scale = vf32_splat(layout->depth_scale);
+    const vf32 scale = vf32_splat(depth_scale);
     return vi32_truncate_in_range(vf32_min(clamped * scale + 0.5f, scale));
 }
 
@@ -35,7 +35,7 @@ ASSAY_INLINE vi32 test_depth(raster_tile *tile, const fragments *at, vf32 depth,
     const raster_depth_state *state = &tile->command->draw.depth;
     const raster_quad_places places =
         raster_find_quads(raster_tile_plane(tile, RASTER_LAYER_DEPTH, at->sample), at->quads);
-    const vi32 incoming = depth_words(tile->layout, depth);
+    const vi32 incoming = depth_words(tile->layout->depth_scale, depth);
     const vi32 stored = (vi32)raster_load_quads(&places);
     const vi32 passed = passes(state->test, incoming, stored) & allowed;
     if (state->write)
@@ -93,9 +93,9 @@ ASSAY_INLINE raster_places at_sample(raster_places centres, uint32_t sample) {
                            centres.y + (float)offset[1] / RASTER_SUBPIXELS};
 }
 
-ASSAY_INLINE void test_quads(raster_tile *tile, const raster_primitive *primitive,
-                             raster_quad *quads, uint32_t count, const raster_scalar *depths,
-                             uint32_t samples, bool stencil) {
+static void test_quads(raster_tile *tile, const raster_primitive *primitive, raster_quad *quads,
+                       uint32_t count, const raster_scalar *depths, uint32_t samples,
+                       bool stencil) {
     const raster_frame frame = raster_frame_at(tile, primitive->origin_x, primitive->origin_y);
     const bool back = (primitive->flags & RASTER_PRIMITIVE_BACK) != 0;
     for (uint32_t i = 0; i < count; i += RASTER_VECTOR_QUADS) {
@@ -114,13 +114,63 @@ ASSAY_INLINE void test_quads(raster_tile *tile, const raster_primitive *primitiv
     }
 }
 
+/// The usual case, with all decisions made before the loop: no stencil, the plane's own depths, and
+/// a test that orders them. That is `incoming + bias < stored`, with both inverted if `flip` is.
+ASSAY_INLINE void order_depths(raster_tile *tile, const raster_primitive *primitive,
+                               raster_quad *quads, uint32_t count, uint32_t samples) {
+    const raster_depth_state state = tile->command->draw.depth;
+    const int32_t flip =
+        state.test == RASTER_TEST_GREATER || state.test == RASTER_TEST_GREATER_EQUAL ? -1 : 0;
+    const int32_t bias =
+        state.test == RASTER_TEST_LESS || state.test == RASTER_TEST_GREATER ? 0 : -1;
+    const float scale = tile->layout->depth_scale;
+    const raster_frame frame = raster_frame_at(tile, primitive->origin_x, primitive->origin_y);
+    const raster_plane plane = raster_plane_of(primitive->planes, RASTER_CHANNEL_Z);
+    uint32_t *first_plane = raster_tile_plane(tile, RASTER_LAYER_DEPTH, 0);
+    for (uint32_t i = 0; i < count; i += RASTER_VECTOR_QUADS) {
+        const vu32 spread = raster_spread(quads + i), lane_bits = raster_lane_bits(count - i);
+        const raster_places centres = raster_locate(spread, frame);
+        raster_quad_places places = raster_find_quads(first_plane, quads + i);
+        vu32 lost = {0};
+        RASTER_UNROLL
+        for (uint32_t sample = 0; sample < samples; sample++) {
+            const vu32 bits = lane_bits << RASTER_QUAD_PIXELS * sample;
+            const vi32 incoming = depth_words(
+                scale,
+                raster_evaluate_plane(plane, samples > 1 ? at_sample(centres, sample) : centres));
+            const vi32 stored = (vi32)raster_load_quads(&places);
+            const vi32 passed = (incoming ^ flip) + bias < (stored ^ flip);
+            if (state.write)
+                raster_store_quads(
+                    &places, (vu32)vi32_select(passed & ((spread & bits) != 0), incoming, stored));
+            lost |= bits & ~(vu32)passed;
+            RASTER_UNROLL
+            for (int quad = 0; quad < RASTER_VECTOR_QUADS; quad++)
+                places.words[quad] += RASTER_TILE_PIXELS;
+        }
+        lost |= __builtin_shufflevector(lost, lost, RASTER_IN_BLOCKS(2, 3, 0, 1));
+        lost |= __builtin_shufflevector(lost, lost, RASTER_IN_BLOCKS(1, 0, 3, 2));
+        const vu32 left = spread & ~lost;
+        RASTER_UNROLL
+        for (int quad = 0; quad < RASTER_VECTOR_QUADS; quad++)
+            quads[i + quad] = left[RASTER_QUAD_PIXELS * quad];
+    }
+}
+
+static bool orders(raster_test test) {
+    return test == RASTER_TEST_LESS || test == RASTER_TEST_LESS_EQUAL ||
+           test == RASTER_TEST_GREATER || test == RASTER_TEST_GREATER_EQUAL;
+}
+
 void ASSAY_KERNEL(raster_test_quads)(raster_tile *tile, const raster_primitive *primitive,
                                      raster_quad *quads, uint32_t count,
                                      const raster_scalar *depths) {
     const uint32_t samples = tile->layout->samples;
     const bool stencil = tile->command->draw.stencil.enabled;
-    if (samples == 1 && !stencil && !depths)
-        test_quads(tile, primitive, quads, count, NULL, 1, false);
-    else
+    if (stencil || depths || !orders(tile->command->draw.depth.test))
         test_quads(tile, primitive, quads, count, depths, samples, stencil);
+    else if (samples == 1)
+        order_depths(tile, primitive, quads, count, 1);
+    else
+        order_depths(tile, primitive, quads, count, RASTER_MULTISAMPLE_COUNT);
 }

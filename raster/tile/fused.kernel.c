@@ -36,11 +36,34 @@ static void sample_clamped(const mapping *map, const raster_image *image, size_t
                             raster_filter_footprints(&clamped, &footprints[lane / ASSAY_LANES]));
 }
 
+/// Any texture of bytes, by its sampler's own code. What that gives is whole bytes again.
+static void sample_any(const mapping *map, const raster_sampler *sampler, size_t lane_count,
+                       raster_colors *restrict colors) {
+    _Alignas(vf32) raster_scalar lanes[4][RASTER_LANES];
+    for (size_t lane = 0; lane < lane_count; lane += ASSAY_LANES) {
+        const raster_places at = coordinates_at(map, lane);
+        vf32_store(lanes[0] + lane, at.x);
+        vf32_store(lanes[1] + lane, at.y);
+    }
+    raster_sample(sampler, &(raster_lookup){.count = lane_count,
+                                            .coordinates = {lanes[0], lanes[1]},
+                                            .results = {lanes[0], lanes[1], lanes[2], lanes[3]}});
+    for (size_t lane = 0; lane < lane_count; lane += ASSAY_LANES)
+        raster_colors_store(
+            colors, lane,
+            raster_quantize_color(vf32_load(lanes[0] + lane), vf32_load(lanes[1] + lane),
+                                  vf32_load(lanes[2] + lane), vf32_load(lanes[3] + lane)));
+}
+
 static void sample(const mapping *map, const raster_sampler *sampler, size_t lane_count,
                    raster_colors *restrict colors) {
     const raster_image *image = sampler->view.images;
     const raster_wrap wrap_x = sampler->state.wrap[0], wrap_y = sampler->state.wrap[1];
     const bool linear = sampler->state.mag_filter == RASTER_FILTER_LINEAR;
+    if (!sampler->is_rgba8 || sampler->needs_lod) {
+        sample_any(map, sampler, lane_count, colors);
+        return;
+    }
     if (linear && wrap_x == RASTER_WRAP_CLAMP && wrap_y == RASTER_WRAP_CLAMP) {
         sample_clamped(map, image, lane_count, colors);
         return;
@@ -56,7 +79,7 @@ static void sample(const mapping *map, const raster_sampler *sampler, size_t lan
 
 void ASSAY_KERNEL(raster_draw_fused)(raster_tile *tile, const raster_primitive *primitive,
                                      uint32_t count) {
-    const raster_form *form = raster_form_of(tile, primitive);
+    const raster_form *form = raster_form_of(&tile->command->draw, primitive);
     mapping map = {tile->quads, raster_frame_at(tile, primitive->origin_x, primitive->origin_y),
                    form, primitive->planes[0], *raster_primitive_tint(primitive)};
     raster_colors colors;

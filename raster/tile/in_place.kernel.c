@@ -19,6 +19,9 @@ typedef struct span {
     size_t first, end;        ///< Among those.
     size_t vector_count;
     const loose_lanes *colors[4];
+    /// Where each quad starts, in bytes from the corner of the tile.
+    _Alignas(vi32) int32_t offsets[CHUNK_QUADS];
+    uint32_t shared_coverage; ///< The bits that all of them have.
 } span;
 
 /// The texels of a span, as planes of words.
@@ -30,7 +33,7 @@ typedef struct texel_words {
 typedef struct plane {
     uint8_t *texels;
     size_t row_pitch;
-    uint32_t width, height; ///< Of the tile.
+    bool has_whole_quads; ///< No side of the tile is odd.
     uint32_t coverage_shift;
 } plane;
 
@@ -40,13 +43,15 @@ typedef struct plane {
 /// does no harm, as long as it stays in the tile.
 ASSAY_INLINE void move_texels(size_t size, plane image, const span *part, bool writes,
                               uint8_t *packed) {
-    for (size_t i = part->first; i < part->end; i++) {
-        const uint32_t index = part->quads[i] & RASTER_QUAD_INDEX_MASK;
-        const uint32_t x = index % RASTER_QUAD_ROW_WORDS / 2, y = index / RASTER_QUAD_ROW_WORDS * 2;
-        const uint32_t covered = part->quads[i] >> image.coverage_shift & WHOLE_QUAD;
-        uint8_t *there = image.texels + y * image.row_pitch + x * size;
+    const bool are_whole =
+        (part->shared_coverage >> image.coverage_shift & WHOLE_QUAD) == WHOLE_QUAD ||
+        (!writes && image.has_whole_quads);
+    for (size_t i = part->first, end = part->end; i < end; i++) {
+        uint8_t *there = image.texels + part->offsets[i];
         uint8_t *here = packed + i * RASTER_QUAD_PIXELS * size;
-        if (covered == WHOLE_QUAD || (!writes && x + 1 < image.width && y + 1 < image.height)) {
+        const uint32_t covered =
+            are_whole ? WHOLE_QUAD : part->quads[i] >> image.coverage_shift & WHOLE_QUAD;
+        if (covered == WHOLE_QUAD) {
             RASTER_UNROLL
             for (int row = 0; row < 2; row++, there += image.row_pitch, here += 2 * size)
                 memcpy(writes ? there : here, writes ? here : there, 2 * size);
@@ -245,7 +250,7 @@ static plane plane_of(const writer *how, uint32_t sample) {
     const raster_image *image = how->image;
     return (plane){image->texels + sample * image->sample_pitch +
                        (size_t)area.y0 * image->row_pitch + (size_t)area.x0 * how->format->size,
-                   image->row_pitch, (uint32_t)(area.x1 - area.x0), (uint32_t)(area.y1 - area.y0),
+                   image->row_pitch, (area.x1 | area.y1) % 2 == 0,
                    RASTER_COVERAGE_SHIFT + RASTER_QUAD_PIXELS * sample};
 }
 
@@ -266,6 +271,21 @@ static void find_texels(const writer *how, const span *part, operands *colors, t
     ASSAY_KERNEL(raster_encode_lanes)
     (format, how->channels, how->blend ? results : part->colors, count, words->planes[0],
      CHUNK_VECTORS);
+}
+
+static void locate_quads(const writer *how, span *part) {
+    const int32_t size = how->format->size, pitch = (int32_t)how->image->row_pitch;
+    vu32 missing = {0};
+    for (size_t i = 0; i < part->end; i += ASSAY_LANES) {
+        const vu32 quads = vu32_load(part->quads + i);
+        const vi32 index = (vi32)(quads & RASTER_QUAD_INDEX_MASK);
+        vi32_store(part->offsets + i, (index >> RASTER_TILE_BITS & ~1) * pitch +
+                                          (index >> 1 & (RASTER_TILE_SIZE - 1)) * size);
+        missing |= ~quads & (vu32)(vi32_iota() < (int32_t)(part->end - i));
+    }
+    part->shared_coverage = UINT32_MAX;
+    for (int lane = 0; lane < ASSAY_LANES; lane++)
+        part->shared_coverage &= ~missing[lane];
 }
 
 static void write_span(const writer *how, const span *part, texel_words *words) {
@@ -323,7 +343,9 @@ void ASSAY_KERNEL(raster_write_in_place)(raster_tile *tile, uint32_t layer,
     const raster_queue *queue = &tile->queue;
     const raster_run *run = queue->runs;
     const writer how = writer_for(tile, layer);
-    texel_words words = {0};
+    span part;
+    texel_words words;
+    __asm__("" : "=m"(words)); // any bits will do, and clearing them would take a tenth of the time
     for (size_t first = 0, end; first < queue->quad_count; first = end) {
         const size_t chunk = first - first % CHUNK_QUADS,
                      start = first - first % RASTER_VECTOR_QUADS;
@@ -333,11 +355,14 @@ void ASSAY_KERNEL(raster_write_in_place)(raster_tile *tile, uint32_t layer,
         if (how.blend || how.channels != how.stored) // the quads of one run are distinct
             end = chunk + find_overlap(queue->quads + chunk, first - chunk,
                                        run->first + run->count - chunk, end - chunk);
-        span part = {queue->quads + start, first - start, end - start,
-                     (end - start + RASTER_VECTOR_QUADS - 1) / RASTER_VECTOR_QUADS};
+        part.quads = queue->quads + start;
+        part.first = first - start;
+        part.end = end - start;
+        part.vector_count = (part.end + RASTER_VECTOR_QUADS - 1) / RASTER_VECTOR_QUADS;
         for (size_t channel = 0; channel < 4; channel++)
             part.colors[channel] =
                 (const loose_lanes *)(colors[channel] + start * RASTER_QUAD_PIXELS);
+        locate_quads(&how, &part);
         write_span(&how, &part, &words);
     }
 }

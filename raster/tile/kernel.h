@@ -29,6 +29,10 @@ void ASSAY_KERNEL(raster_draw_fused)(raster_tile *tile, const raster_primitive *
 void ASSAY_KERNEL(raster_draw_upright)(raster_tile *tile, const raster_primitive *primitive,
                                        const raster_area *area);
 
+/// Marks the entries of tile `number` that need not be drawn. It has no current command yet.
+void ASSAY_KERNEL(raster_mark_hidden)(const raster_tile *tile, const raster_batch *batch,
+                                      raster_bins *bins, uint32_t number);
+
 /// Adds the covered samples of some quads to the occlusion query.
 static inline void raster_count_passed(raster_tile *tile, const raster_quad *quads,
                                        uint32_t count) {

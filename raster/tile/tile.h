@@ -41,12 +41,12 @@ typedef struct raster_tile {
     uint64_t samples_passed;              ///< Of the current command, in this tile.
     uint8_t notes[RASTER_MAX_SAMPLERS];   ///< Likewise.
     uint64_t tallies[RASTER_TALLY_COUNT]; ///< Likewise.
-    uint64_t general_fragments, fused_fragments;
+    uint64_t general_fragments, fused_fragments, hidden_fragments;
 } raster_tile;
 
 /// One build of the tile stage.
 typedef struct raster_tile_kernels {
-    void (*draw)(raster_tile *tile, raster_batch *batch, const raster_bins *bins, uint32_t number);
+    void (*draw)(raster_tile *tile, raster_batch *batch, raster_bins *bins, uint32_t number);
 } raster_tile_kernels;
 ASSAY_DECLARE_KERNELS(const raster_tile_kernels, raster_tile_kernels);
 
@@ -59,6 +59,15 @@ static inline uint32_t *raster_tile_plane(raster_tile *tile, uint32_t layer, uin
 static inline uint32_t raster_pixel_index(int32_t x, int32_t y) {
     return (uint32_t)((y >> 1) * RASTER_QUAD_ROW_WORDS + (x >> 1) * RASTER_QUAD_PIXELS +
                       (y & 1) * 2 + (x & 1));
+}
+
+/// The part of a primitive's area that lies in a tile, relative to that.
+static inline raster_area raster_area_in_tile(const raster_tile *tile,
+                                              const raster_primitive *primitive) {
+    const raster_area area = raster_area_intersect(
+        (raster_area){primitive->x0, primitive->y0, primitive->x1, primitive->y1}, tile->area);
+    return (raster_area){area.x0 - tile->area.x0, area.y0 - tile->area.y0, area.x1 - tile->area.x0,
+                         area.y1 - tile->area.y0};
 }
 
 /// The window x of a pixel of a quad.
@@ -79,6 +88,10 @@ static inline uint32_t raster_coverage_bit(uint32_t sample, uint32_t pixel) {
 
 /// Brings in those of `layers` that are cached and not yet loaded.
 void raster_tile_load(raster_tile *tile, uint32_t layers);
+
+/// Takes colour layers of one sample for loaded, since all of their pixels are about to be
+/// replaced.
+void raster_tile_discard(raster_tile *tile, uint32_t layers);
 
 /// Writes back the layers that have changed.
 void raster_tile_store(raster_tile *tile);

@@ -1,5 +1,5 @@
 /// Draws one tile: walks its bins, finds each primitive's quads, and sends them down a path.
-#include "tile/kernel.h"
+#include "tile/colors.h"
 #include "tile/work.h"
 
 /// Primitives lie all over the batch's memory, so they are asked for this many in advance.
@@ -22,13 +22,32 @@ static void end_command(raster_tile *tile) {
     raster_report_tallies(tile);
 }
 
-static void begin_command(raster_tile *tile, raster_command *command) {
+/// Whether a primitive covers all of a tile of one sample.
+static bool fills_tile(const raster_tile *tile, const raster_primitive *primitive) {
+    const raster_area area = raster_area_in_tile(tile, primitive);
+    if (area.x1 - area.x0 < tile->area.x1 - tile->area.x0 ||
+        area.y1 - area.y0 < tile->area.y1 - tile->area.y0)
+        return false;
+    if (!(primitive->flags & RASTER_PRIMITIVE_EDGES))
+        return true;
+    raster_tile_edge edges[RASTER_EDGE_COUNT];
+    for (int e = 0; e < RASTER_EDGE_COUNT; e++)
+        edges[e] = raster_edge_in_tile(raster_primitive_edges(primitive)[e], tile, 1);
+    return raster_find_overlap(edges, area, 1) == RASTER_OVERLAP_WHOLE;
+}
+
+static void begin_command(raster_tile *tile, raster_command *command,
+                          const raster_primitive *first) {
     if (tile->command)
         end_command(tile);
     tile->command = command;
-    if (command->layers_read & ~tile->loaded)
-        raster_tile_load(tile, command->layers_read);
     tile->dirty |= command->layers_written;
+    if (!(command->layers_read & ~tile->loaded))
+        return;
+    if (command->draw.overwrites && fills_tile(tile, first))
+        raster_tile_discard(tile, command->layers_read);
+    else
+        raster_tile_load(tile, command->layers_read);
 }
 
 /// Removes the samples that fail before the shader runs, and the quads that have none left.
@@ -41,11 +60,9 @@ ASSAY_INLINE uint32_t test_early(raster_tile *tile, const raster_primitive *prim
     if (draw->depth.enabled || draw->stencil.enabled) {
         ASSAY_KERNEL(raster_test_quads)(tile, primitive, quads, count, NULL);
         raster_quad *end = quads;
-        for (uint32_t i = 0; i < count; i++) {
-            const raster_quad quad = quads[i];
-            *end = quad;
-            end += quad >> RASTER_COVERAGE_SHIFT != 0;
-        }
+        for (uint32_t i = 0; i < count; i += ASSAY_LANES)
+            end = raster_append_covered(end, vu32_load(quads + i) &
+                                                 (vu32)(vi32_iota() < (int32_t)(count - i)));
         count = (uint32_t)(end - quads);
     }
     if (draw->counts_samples)
@@ -58,22 +75,18 @@ static raster_coverage cover_samples(raster_tile *tile, const raster_primitive *
     return raster_cover(tile, primitive, area, RASTER_MULTISAMPLE_COUNT);
 }
 
-ASSAY_INLINE bool is_upright(const raster_primitive *primitive) {
-    return (primitive->flags & (RASTER_PRIMITIVE_FUSED | RASTER_PRIMITIVE_EDGES)) ==
-               RASTER_PRIMITIVE_FUSED &&
-           primitive->planes->dy[RASTER_CHANNEL_U] == 0 &&
-           primitive->planes->dx[RASTER_CHANNEL_V] == 0;
-}
-
 /// `area` is relative to the tile.
 ASSAY_INLINE void draw_primitive(raster_tile *tile, const raster_primitive *primitive,
-                                 raster_area area) {
+                                 raster_area area, bool is_hidden) {
     const raster_draw_state *draw = &tile->command->draw;
-    if (draw->only_blends && is_upright(primitive)) {
+    if (draw->only_blends && raster_is_upright(draw, primitive)) {
         const uint32_t pixels = (uint32_t)((area.x1 - area.x0) * (area.y1 - area.y0));
         raster_count_fused(tile, primitive, pixels, (raster_extent){pixels, pixels});
         drain(tile);
-        ASSAY_KERNEL(raster_draw_upright)(tile, primitive, &area);
+        if (is_hidden)
+            tile->hidden_fragments += pixels;
+        else
+            ASSAY_KERNEL(raster_draw_upright)(tile, primitive, &area);
         return;
     }
     const raster_coverage coverage = tile->layout->samples == 1
@@ -93,7 +106,10 @@ ASSAY_INLINE void draw_primitive(raster_tile *tile, const raster_primitive *prim
                            draw->only_blends ? (raster_extent){covered, covered}
                                              : raster_extent_of(tile, tile->quads, count));
         drain(tile);
-        ASSAY_KERNEL(raster_draw_fused)(tile, primitive, count);
+        if (is_hidden)
+            tile->hidden_fragments += covered;
+        else
+            ASSAY_KERNEL(raster_draw_fused)(tile, primitive, count);
     } else {
         tile->general_fragments += coverage.sample_count;
         tile->tallies[RASTER_TALLY_COVERED] += coverage.sample_count;
@@ -111,23 +127,22 @@ static void draw_list(raster_tile *tile, raster_batch *batch, const uint32_t *en
             for (int line = -1; line < 3; line++)
                 __builtin_prefetch(later + line * CACHE_LINE + RASTER_BATCH_ALIGNMENT);
         }
-        const raster_primitive *primitive = (const raster_primitive *)(batch->memory + *entry);
+        const raster_primitive *primitive = raster_primitive_at(batch, *entry);
         raster_command *command = &batch->commands[primitive->command];
         if (command != tile->command)
-            begin_command(tile, command);
-        const raster_area area = raster_area_intersect(
-            (raster_area){primitive->x0, primitive->y0, primitive->x1, primitive->y1}, tile->area);
+            begin_command(tile, command, primitive);
         if (ASSAY_UNLIKELY(command->is_clear))
-            raster_tile_clear(tile, area);
+            raster_tile_clear(tile,
+                              raster_area_intersect((raster_area){primitive->x0, primitive->y0,
+                                                                  primitive->x1, primitive->y1},
+                                                    tile->area));
         else
-            draw_primitive(tile, primitive,
-                           (raster_area){area.x0 - tile->area.x0, area.y0 - tile->area.y0,
-                                         area.x1 - tile->area.x0, area.y1 - tile->area.y0});
+            draw_primitive(tile, primitive, raster_area_in_tile(tile, primitive),
+                           *entry & RASTER_ENTRY_HIDDEN);
     }
 }
 
-static void draw_tile(raster_tile *tile, raster_batch *batch, const raster_bins *bins,
-                      uint32_t number) {
+static void draw_tile(raster_tile *tile, raster_batch *batch, raster_bins *bins, uint32_t number) {
     const raster_layout *layout = &batch->layout;
     const int32_t x = (int32_t)(number % layout->columns) * RASTER_TILE_SIZE;
     const int32_t y = (int32_t)(number / layout->columns) * RASTER_TILE_SIZE;
@@ -136,6 +151,8 @@ static void draw_tile(raster_tile *tile, raster_batch *batch, const raster_bins 
         (raster_area){x, y, x + RASTER_TILE_SIZE, y + RASTER_TILE_SIZE}, layout->area);
     tile->loaded = tile->dirty = 0;
     tile->command = NULL;
+    if (batch->may_hide)
+        ASSAY_KERNEL(raster_mark_hidden)(tile, batch, bins, number);
     for (uint32_t slice = 0; slice < bins->slice_count; slice++) {
         const uint32_t *starts = bins->starts[slice];
         draw_list(tile, batch, bins->entries + starts[number], bins->entries + starts[number + 1]);

@@ -1,18 +1,51 @@
 /// What a fused path does between the texel and the blend: the arithmetic of its raster_form.
 #include "tile/colors.h"
 
-static void swizzle(const raster_form *form, raster_colors *colors, size_t lane_count) {
+/// Makes each byte that at bit `shifts[i]`, or leaves it that of `constant` if the shift is
+/// negative.
+static void move_bytes(const int32_t shifts[4], uint32_t constant, raster_colors *colors,
+                       size_t lane_count) {
+    vu32 by[4], kept[4];
+    RASTER_UNROLL
+    for (int i = 0; i < 4; i++) {
+        by[i] = vu32_splat((uint32_t)shifts[i] % 32);
+        kept[i] = vu32_splat(shifts[i] < 0 ? 0 : UINT8_MAX);
+    }
+    const raster_split_bytes fixed = raster_split(vu32_splat(constant));
     for (size_t lane = 0; lane < lane_count; lane += ASSAY_LANES) {
         const vu32 texels = raster_join(raster_colors_load(colors, lane));
-        vu32 swizzled = {0};
+        vu32 bytes[4];
         RASTER_UNROLL
-        for (int i = 0; i < 4; i++) {
-            const int from = form->swizzle[i];
-            const vu32 byte = from == RASTER_TEXEL_ONE ? vu32_splat(UINT8_MAX) : texels >> 8 * from;
-            swizzled |= (byte & UINT8_MAX) << 8 * i;
-        }
-        raster_colors_store(colors, lane, raster_split(swizzled));
+        for (int i = 0; i < 4; i++)
+            bytes[i] = texels >> by[i] & kept[i];
+        raster_colors_store(colors, lane,
+                            (raster_split_bytes){fixed.even | (vu16)(bytes[0] | bytes[2] << 16),
+                                                 fixed.odd | (vu16)(bytes[1] | bytes[3] << 16)});
     }
+}
+
+void ASSAY_KERNEL(raster_arrange_bytes)(const raster_sampler *sampler, raster_colors *colors,
+                                        size_t lane_count) {
+    int32_t shifts[4];
+    uint32_t constant = 0;
+    for (int i = 0; i < 4; i++) {
+        const raster_swizzle from = sampler->view.swizzle[i];
+        shifts[i] = from < RASTER_SWIZZLE_ZERO
+                        ? sampler->format->channels[from - RASTER_SWIZZLE_RED].shift
+                        : -1;
+        constant |= from == RASTER_SWIZZLE_ONE ? 0xffu << 8 * i : 0;
+    }
+    move_bytes(shifts, constant, colors, lane_count);
+}
+
+static void swizzle(const raster_form *form, raster_colors *colors, size_t lane_count) {
+    int32_t shifts[4];
+    uint32_t constant = 0;
+    for (int i = 0; i < 4; i++) {
+        shifts[i] = form->swizzle[i] == RASTER_TEXEL_ONE ? -1 : 8 * form->swizzle[i];
+        constant |= shifts[i] < 0 ? 0xffu << 8 * i : 0;
+    }
+    move_bytes(shifts, constant, colors, lane_count);
 }
 
 static void tint_bytes(uint32_t tint, raster_colors *colors, size_t lane_count) {

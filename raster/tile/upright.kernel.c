@@ -18,6 +18,7 @@ typedef struct strip_taps {
     const uint8_t *texels;
     vi32 first, second;
     vu16 weights;
+    int32_t texel_size;
 } strip_taps;
 
 /// What a textured rectangle samples.
@@ -27,18 +28,11 @@ typedef struct source {
     const raster_primitive *primitive;
 } source;
 
-/// A nearest filter is a linear one that has no weight.
 ASSAY_INLINE raster_taps find_taps(source from, int axis, vf32 coordinate) {
-    const raster_sampler *sampler = from.sampler;
-    coordinate =
-        raster_limit_coordinate(from.form, raster_primitive_tint(from.primitive), axis, coordinate);
-    const raster_image *image = sampler->view.images;
-    const raster_axis along = {vi32_splat(axis == 0 ? image->width : image->height),
-                               sampler->state.wrap[axis]};
-    if (sampler->state.mag_filter == RASTER_FILTER_LINEAR)
-        return raster_linear_taps(coordinate, along);
-    const vi32 index = raster_nearest_index(coordinate, along);
-    return (raster_taps){index, index};
+    return raster_upright_taps(from.sampler, axis,
+                               raster_limit_coordinate(from.form,
+                                                       raster_primitive_tint(from.primitive), axis,
+                                                       coordinate));
 }
 
 /// `y` is the first row, from the primitive's origin.
@@ -64,19 +58,36 @@ ASSAY_INLINE vu32 by_row(const void *pair) {
     return vu32_select(-(vi32_iota() >> 1 & 1), vu32_splat(values[1]), vu32_splat(values[0]));
 }
 
+/// A vector of texels of 1, 2 or 4 bytes, each in a lane.
+ASSAY_INLINE vu32 load_row(const uint8_t *texels, int32_t texel_size) {
+    typedef uint8_t bytes __attribute__((vector_size(ASSAY_LANES), aligned(1)));
+    typedef uint16_t pairs __attribute__((vector_size(2 * ASSAY_LANES), aligned(1)));
+    if (texel_size == sizeof(uint32_t))
+        return vu32_load(texels);
+#if defined(ASSAY_KERNEL_AVX2) // the compiler would widen each half by itself
+    return texel_size == 1 ? (vu32)_mm256_cvtepu8_epi32(_mm_loadu_si64((const bytes *)texels))
+                           : (vu32)_mm256_cvtepu16_epi32((__m128i) * (const pairs *)texels);
+#else
+    return texel_size == 1 ? __builtin_convertvector(*(const bytes *)texels, vu32)
+                           : __builtin_convertvector(*(const pairs *)texels, vu32);
+#endif
+}
+
 /// Reads texels from a pair of rows. In a window, `columns` are lanes of the two rows' vectors.
-ASSAY_INLINE raster_split_bytes read(const uint8_t *texels, const int32_t *rows, vi32 columns,
+ASSAY_INLINE raster_split_bytes read(const strip_taps *strip, const int32_t *rows, vi32 columns,
                                      bool in_window) {
+    const uint8_t *texels = strip->texels;
     if (!in_window)
-        return raster_split(raster_gather(texels, (vi32)by_row(rows) + columns * 4));
-    return raster_split(
-        raster_pick_words(vu32_load(texels + rows[0]), vu32_load(texels + rows[1]), columns));
+        return raster_split(
+            raster_gather(texels, (vi32)by_row(rows) + columns * strip->texel_size));
+    return raster_split(raster_pick_words(load_row(texels + rows[0], strip->texel_size),
+                                          load_row(texels + rows[1], strip->texel_size), columns));
 }
 
 ASSAY_INLINE raster_split_bytes filter_row(const strip_taps *strip, const int32_t *rows,
                                            bool in_window) {
-    return raster_mix_bytes(read(strip->texels, rows, strip->first, in_window),
-                            read(strip->texels, rows, strip->second, in_window), strip->weights);
+    return raster_mix_bytes(read(strip, rows, strip->first, in_window),
+                            read(strip, rows, strip->second, in_window), strip->weights);
 }
 
 ASSAY_INLINE void sample_rows(strip_taps strip, const row_taps *rows, bool in_window, bool blends,
@@ -87,12 +98,12 @@ ASSAY_INLINE void sample_rows(strip_taps strip, const row_taps *rows, bool in_wi
             blends ? raster_mix_bytes(filter_row(&strip, rows->first + row, in_window),
                                       filter_row(&strip, rows->second + row, in_window),
                                       (vu16)by_row(rows->weights + row))
-                   : read(strip.texels, rows->first + row, strip.first, in_window));
+                   : read(&strip, rows->first + row, strip.first, in_window));
     }
 }
 
 /// `x` is the strip's first column, from the primitive's origin.
-ASSAY_INLINE void sample_strip(source from, int32_t x, const row_taps *rows,
+ASSAY_INLINE void sample_strip(source from, int32_t x, const row_taps *rows, int32_t texel_size,
                                raster_colors *colors) {
     const raster_planes *planes = from.primitive->planes;
     const vf32 place = vf32_from_int(raster_strip_columns() + x);
@@ -105,9 +116,10 @@ ASSAY_INLINE void sample_strip(source from, int32_t x, const row_taps *rows,
     const int32_t left = ASSAY_MIN(taps.first[0], taps.first[ASSAY_LANES - 1]);
     const vi32 first = taps.first - left, second = taps.second - left;
     const vi32 lower = (vi32_iota() >> 1 & 1) * ASSAY_LANES;
-    const strip_taps window = {texels + left * 4, first + lower, second + lower, weights};
-    const strip_taps anywhere = {texels, taps.first, taps.second, weights};
-    if (vi32_mask_bits(((first | second) & -ASSAY_LANES) != 0))
+    const strip_taps window = {texels + left * texel_size, first + lower, second + lower, weights,
+                               texel_size};
+    const strip_taps anywhere = {texels, taps.first, taps.second, weights, texel_size};
+    if (texel_size == 3 || vi32_mask_bits(((first | second) & -ASSAY_LANES) != 0))
         sample_rows(anywhere, rows, false, blends, colors);
     else if (blends)
         sample_rows(window, rows, true, true, colors);
@@ -115,9 +127,15 @@ ASSAY_INLINE void sample_strip(source from, int32_t x, const row_taps *rows,
         sample_rows(window, rows, true, false, colors);
 }
 
+static void sample_other_strip(source from, int32_t x, const row_taps *rows,
+                               raster_colors *colors) {
+    sample_strip(from, x, rows, from.sampler->format->size, colors);
+    ASSAY_KERNEL(raster_arrange_bytes)(from.sampler, colors, rows->count * RASTER_STRIP_WIDTH);
+}
+
 void ASSAY_KERNEL(raster_draw_upright)(raster_tile *tile, const raster_primitive *primitive,
                                        const raster_area *area) {
-    const raster_form *form = raster_form_of(tile, primitive);
+    const raster_form *form = raster_form_of(&tile->command->draw, primitive);
     source from = {NULL, form, primitive};
     const int32_t top = area->y0 & ~1;
     raster_colors colors;
@@ -132,7 +150,11 @@ void ASSAY_KERNEL(raster_draw_upright)(raster_tile *tile, const raster_primitive
     }
     for (int32_t x = area->x0 & ~1; x < area->x1; x += RASTER_STRIP_WIDTH) {
         if (from.sampler) {
-            sample_strip(from, tile->area.x0 + x - primitive->origin_x, &rows, &colors);
+            const int32_t column = tile->area.x0 + x - primitive->origin_x;
+            if (from.sampler->is_rgba8)
+                sample_strip(from, column, &rows, sizeof(uint32_t), &colors);
+            else
+                sample_other_strip(from, column, &rows, &colors);
             ASSAY_KERNEL(raster_apply_tint)(form, primitive, &colors, lane_count);
         }
         ASSAY_KERNEL(raster_write_strip)(tile, x, area, &colors);

@@ -43,6 +43,7 @@ typedef struct raster_statistics {
     // Physical: these say which path ran.
     uint64_t general_fragments; ///< The fragments that went to the interpreter.
     uint64_t fused_fragments;   ///< The fragments that went to a fused path.
+    uint64_t hidden_fragments;  ///< Those of them that were not drawn, since later ones hide them.
     uint64_t rectangles;        ///< Pairs of triangles drawn as one upright rectangle.
     uint64_t batches;           ///< Times that pending work was rendered.
     uint64_t peak_batch_bytes;  ///< The most memory that pending work has held.

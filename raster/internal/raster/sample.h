@@ -158,7 +158,7 @@ struct raster_sampler {
     raster_sampler_state state;
     bool needs_lod;         ///< False when the level of detail cannot change a result.
     bool is_partly_written; ///< It has `unwritten_faces`, which only the reference path notes.
-    bool plain_rgba8; ///< 2D, RGBA8 or RGBX8, unswizzled, `mag_filter` on level 0: see filter8.h.
+    bool is_rgba8;          ///< 2D, RGBA8 or RGBX8, and unswizzled: see filter8.h.
     raster_sample_path path;
     const raster_format_info *format;
     raster_lookup_function *sample;

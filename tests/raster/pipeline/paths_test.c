@@ -3,6 +3,9 @@
 #include "batch/batch.h"
 #include "rig.h"
 #include "support/test.h"
+#include "texture/channel.h"
+
+#include <math.h>
 
 static const float white[4] = {1, 1, 1, 1};
 
@@ -43,6 +46,150 @@ static void a_lookup_at_clamped_coordinates_is_fused_too(void **unused) {
     for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++)
         for (uint64_t round = 0; round < 4 && assay_isa_available(isa); round++)
             assert_fused_equals_general(isa, RIG_FRAMED, 100 * (uint64_t)isa + round);
+}
+
+static void fill_with_noise(const raster_image *image, assay_random *random) {
+    const raster_format_info *format = raster_format_describe(image->format);
+    for (size_t at = 0; at < raster_image_size(image); at++)
+        image->texels[at] =
+            format->filler && at % 4 == 3 ? format->filler : (uint8_t)assay_random_next(random);
+}
+
+static uint64_t hash_sprites_from(raster_context_desc context, const raster_texture_view *view,
+                                  uint64_t seed) {
+    rig *self = rig_open((rig_desc){context, .width = 80, .height = 70});
+    self->mipmaps = view;
+    rig_draw_sprites(self, seed % 2 ? RIG_TINTED : RIG_GLYPH, seed);
+    const uint64_t hash = rig_hash(self);
+    assert_int_equal(raster_get_statistics(self->context).general_fragments > 0,
+                     context.general_only);
+    rig_close(self);
+    return hash;
+}
+
+static void sprites_from_any_format_of_bytes_are_fused_with_or_without_mipmaps(void **unused) {
+    (void)unused;
+    assay_random random = {1};
+    for (raster_format format = RASTER_FORMAT_R8; format <= RASTER_FORMAT_LA8; format++) {
+        raster_image levels[2];
+        for (int32_t level = 0; level < 2; level++) {
+            assert_true(
+                raster_image_create(&levels[level], format, 32 >> level, 32 >> level, 1, 1));
+            fill_with_noise(&levels[level], &random);
+        }
+        for (int32_t round = 0; round < 3; round++) {
+            raster_texture_view view = {.images = levels, .level_count = 1 + round % 2};
+            for (int c = 0; c < 4 && round == 2; c++)
+                view.swizzle[c] = assay_random_below(&random, RASTER_SWIZZLE_ONE + 1);
+            const uint64_t seed = assay_random_next(&random);
+            const uint64_t expected =
+                hash_sprites_from((raster_context_desc){0, 1, true}, &view, seed);
+            for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++)
+                if (assay_isa_available(isa) &&
+                    hash_sprites_from((raster_context_desc){isa, 1}, &view, seed) != expected)
+                    fail_msg("%s on %s, round %d", raster_format_describe(format)->name,
+                             assay_isa_name(isa), round);
+        }
+        raster_image_destroy(&levels[0]);
+        raster_image_destroy(&levels[1]);
+    }
+}
+
+/// Draws sprites, then panels from a texture that is opaque but for a row and a column.
+static uint64_t hash_panels(raster_context_desc context, uint64_t seed, uint64_t *hidden) {
+    rig *self = rig_open((rig_desc){context, .width = 100, .height = 90});
+    assay_random random = {seed};
+    raster_image panel;
+    assert_true(raster_image_create(&panel, RASTER_FORMAT_RGBA8, 48, 48, 1, 1));
+    fill_with_noise(&panel, &random);
+    const uint64_t clear_line = seed % 3 * 47 / 2;
+    for (uint32_t texel = 0; texel < 48 * 48; texel++)
+        panel.texels[4 * texel + 3] =
+            texel % 48 == clear_line || texel / 48 == clear_line ? 40 : 255;
+    rig_draw_sprites(self, RIG_TINTED, seed);
+    self->state.masked_channels = 0;
+    rig_blend(self, RASTER_BLEND_ADD, RASTER_FACTOR_SOURCE_ALPHA,
+              RASTER_FACTOR_ONE_MINUS_SOURCE_ALPHA);
+    for (int i = 0; i < 12; i++) {
+        float place[4], frame[4];
+        for (int k = 0; k < 4; k++) {
+            place[k] = floorf(assay_random_range(&random, 0, 60));
+            frame[k] = floorf(assay_random_range(&random, -8, 56) * 2) / 96;
+        }
+        rig_vertex corners[6];
+        rig_rectangle(self, corners, place[0], place[1], place[0] + place[2] + 16,
+                      place[1] + place[3] + 16, (const float[]){1, 0.5f, 1, i % 5 ? 1 : 0.99f});
+        for (rig_vertex *corner = corners; corner < corners + 6; corner++)
+            for (int axis = 0; axis < 2; axis++)
+                corner->uv[axis] = frame[axis + (corner->uv[axis] > 0 ? 2 : 0)];
+        self->state.blend.enabled = seed % 8 != 0 || i != 6;
+        rig_bind(self, 0, &panel, i % 2, i % 3);
+        rig_draw(self, RIG_TINTED, RASTER_TOPOLOGY_TRIANGLES, corners, 6);
+    }
+    const uint64_t hash = rig_hash(self);
+    *hidden = raster_get_statistics(self->context).hidden_fragments;
+    rig_close(self);
+    raster_image_destroy(&panel);
+    return hash;
+}
+
+static void sprites_under_opaque_ones_are_not_drawn_and_nothing_else_changes(void **unused) {
+    (void)unused;
+    uint32_t seeds_that_hid = 0;
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        const assay_isa isa = ASSAY_ISA_PORTABLE + seed / 3 % (ASSAY_ISA_COUNT - 1);
+        uint64_t hidden;
+        const uint64_t expected = hash_panels((raster_context_desc){0, 1, true}, seed, &hidden);
+        assert_int_equal(hidden, 0);
+        if (hash_panels((raster_context_desc){assay_isa_available(isa) ? isa : 0, 1}, seed,
+                        &hidden) != expected)
+            fail_msg("seed %d", (int)seed);
+        seeds_that_hid += hidden > 0;
+    }
+    assert_true(seeds_that_hid > 60);
+}
+
+static void a_draw_of_a_few_hundred_sprites_is_the_same_on_any_number_of_threads(void **unused) {
+    (void)unused;
+    enum {
+        SPRITES = 233
+    };
+    uint64_t hashes[2];
+    for (uint32_t threads = 1; threads <= 5; threads++) {
+        rig *self = rig_open((rig_desc){{.thread_count = threads}});
+        static rig_vertex corners[SPRITES][6];
+        for (int i = 0; i < SPRITES; i++) {
+            const float x = (float)(i * 7 % 59), y = (float)(i * 11 % 57);
+            rig_rectangle(self, corners[i], x, y, x + 9, y + 8,
+                          (const float[]){x / 64, y / 64, 1, 0.5f});
+        }
+        rig_blend(self, RASTER_BLEND_ADD, RASTER_FACTOR_SOURCE_ALPHA,
+                  RASTER_FACTOR_ONE_MINUS_SOURCE_ALPHA);
+        rig_draw(self, RIG_COLOR, RASTER_TOPOLOGY_TRIANGLES, corners[0], 6 * SPRITES);
+        hashes[threads > 1] = rig_hash(self);
+        assert_int_equal(hashes[threads > 1], hashes[0]);
+        assert_int_equal(raster_get_statistics(self->context).rectangles, SPRITES);
+        rig_close(self);
+    }
+}
+
+/// The floats on both sides of every step from one code to the next.
+static void srgb_is_encoded_exactly_at_every_step(void **unused) {
+    (void)unused;
+    for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++) {
+        if (!assay_isa_available(isa))
+            continue;
+        rig *self = rig_open(
+            (rig_desc){{isa, 1}, .width = 2, .height = 2, .colors = {RASTER_FORMAT_SRGB8_A8}});
+        for (uint32_t code = 0; code < UINT8_MAX; code++) {
+            const float step = raster_srgb_curve[2 * code + 1];
+            rig_fill(self, RIG_COLOR,
+                     (const float[]){nextafterf(step, 0), step, raster_srgb_curve[2 * code], 0},
+                     0.5f);
+            assert_int_equal(rig_pixel(self, 1, 1), code | (code + 1) << 8 | code << 16);
+        }
+        rig_close(self);
+    }
 }
 
 static void every_format_is_blended_as_the_reference_does(void **unused) {
@@ -248,6 +395,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fused_form_equals_the_general_path),
         cmocka_unit_test(a_lookup_at_clamped_coordinates_is_fused_too),
+        cmocka_unit_test(sprites_from_any_format_of_bytes_are_fused_with_or_without_mipmaps),
+        cmocka_unit_test(sprites_under_opaque_ones_are_not_drawn_and_nothing_else_changes),
+        cmocka_unit_test(a_draw_of_a_few_hundred_sprites_is_the_same_on_any_number_of_threads),
+        cmocka_unit_test(srgb_is_encoded_exactly_at_every_step),
         cmocka_unit_test(every_format_is_blended_as_the_reference_does),
         cmocka_unit_test(a_tint_in_bytes_rounds_as_it_does_in_floats),
         cmocka_unit_test(a_primitive_that_no_form_fits_goes_the_general_way_in_its_turn),

@@ -81,12 +81,13 @@ void rig_bind(rig *self, uint32_t slot, const raster_image *image, raster_filter
               raster_wrap wrap) {
     const raster_texture_view view = {.images = image, .level_count = image != NULL};
     const raster_sampler_state state = {.mag_filter = filter,
-                                        .min_filter = filter,
+                                        .min_filter = self->mipmaps ? RASTER_FILTER_LINEAR : filter,
+                                        .mip_filter = RASTER_MIP_LINEAR,
                                         .wrap = {wrap, wrap},
                                         .min_lod = -1,
                                         .max_lod = 1};
-    raster_sampler_prepare(&self->samplers[slot], &view, &state, raster_context_isa(self->context),
-                           true);
+    raster_sampler_prepare(&self->samplers[slot], self->mipmaps ? self->mipmaps : &view, &state,
+                           raster_context_isa(self->context), true);
     self->slots[slot] = &self->samplers[slot];
 }
 

@@ -56,6 +56,7 @@ typedef struct rig {
     float tint[4];
     raster_block block;
     raster_image textures[RIG_TEXTURES]; ///< Noise; the last has the odd size 13x7.
+    const raster_texture_view *mipmaps;  ///< If set, rig_bind takes this in place of any image.
     raster_sampler samplers[RIG_TEXTURES];
     const raster_sampler *slots[RASTER_MAX_SAMPLERS];
     raster_attribute attributes[RASTER_MAX_VERTEX_ATTRIBUTES];

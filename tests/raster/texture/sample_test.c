@@ -350,7 +350,7 @@ static void every_kernel_gives_the_bits_of_the_reference(void **unused) {
             assert_int_equal(look_up(&sampler, seed, &actual), notes);
             assert_same_results(&sampler, seed, &expected, &actual);
             paths_run[sampler.path]++;
-            plain_runs += sampler.plain_rgba8;
+            plain_runs += sampler.is_rgba8 && !sampler.needs_lod;
         }
         free_texture(&made);
     }
@@ -396,7 +396,7 @@ static bool compare_upright_lookup(const texture *from, uint64_t seed) {
     }
     assert_int_equal(sampler.path, RASTER_PATH_BYTES);
     assert_same_results(&sampler, seed, &results[0], &results[1]);
-    return sampler.plain_rgba8;
+    return sampler.is_rgba8 && !sampler.needs_lod;
 }
 
 static void common_lookups_give_the_bits_of_the_reference(void **unused) {
