@@ -42,7 +42,7 @@ typedef struct workload {
 extern const workload field_workload, swarm_workload, particles_workload, tiles_workload,
     ui_workload, blur_workload, alu_workload, mesh_workload, bones_workload, pbr_workload,
     start_workload;
-extern const workload loop_workloads[8], format_workloads[17];
+extern const workload loop_workloads[8], format_workloads[18];
 
 /// Prints a message and ends the program.
 _Noreturn void die(const char *message);

@@ -21,6 +21,7 @@ LOOKUPS = [f"lookup-{kind}" for kind in (
     "srgb", "rgba16f", "r11f", "rgb9e5", "rgb565", "r8", "shadow", "trilinear-srgb", "anisotropic",
     "cube", "cube-rgba16f", "3d")] + ["pbr"]
 BLENDS = [f"blend-{kind}" for kind in ("srgb", "rgba16f", "rgb565", "r11f", "rgb10a2")]
+BLENDS += ["resolve"]
 GROUPS = [FLAT, HEAVY, LOOPS, LOOKUPS, BLENDS]
 WORKLOADS = [name for group in GROUPS for name in group]
 STYLES = ["vertex-tint", "uniform-tint", "if-chain", "switch-premultiply", "flash-discard"]

@@ -105,6 +105,41 @@ static void draw_blending(const settings *with, int frame) {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
+static GLuint samples_framebuffer;
+
+/// What a renderer does for bloom or refraction: it resolves a float target, and makes its mipmaps.
+static void prepare_resolve(const settings *with) {
+    prepare_blending(with);
+    const GLuint resolved = make_texture(1, 1, GL_LINEAR, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16F, with->width, with->height, 0, GL_RGBA, GL_FLOAT,
+                 NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, resolved, 0);
+    GLuint samples;
+    glGenRenderbuffers(1, &samples);
+    glBindRenderbuffer(GL_RENDERBUFFER, samples);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, *(const GLenum *)with->variant,
+                                     with->width, with->height);
+    glGenFramebuffers(1, &samples_framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, samples_framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, samples);
+}
+
+static void draw_resolve(const settings *with, int frame) {
+    glBindFramebuffer(GL_FRAMEBUFFER, samples_framebuffer);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glUseProgram(layer_program);
+    glUniform3f(uniform("u_tint"), 0.9f, (float)(frame % 4) / 3, 0.3f);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, layers_framebuffer);
+    glBlitFramebuffer(0, 0, with->width, with->height, 0, 0, with->width, with->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glUseProgram(copy_program);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
 #define DEFINES(sampler, at) "#define SAMPLER " #sampler "\n#define AT " #at "\n"
 #define FLAT(...) GL_TEXTURE_2D, __VA_ARGS__, 512, GL_LINEAR, DEFINES(sampler2D, uv)
 #define SHRUNK(...)                                                                                \
@@ -145,4 +180,5 @@ const workload format_workloads[] = {
     BLEND("rgb565", GL_RGB565),
     BLEND("r11f", GL_R11F_G11F_B10F),
     BLEND("rgb10a2", GL_RGB10_A2),
+    {"resolve", 640, 360, prepare_resolve, draw_resolve, &(const GLenum){GL_RGBA16F}},
 };

@@ -1,7 +1,7 @@
 // Copies a rectangle of one image to a rectangle of another, scaling and mirroring.
 #include "base/float_state.h"
-#include "raster/image.h"
 #include "texture/channel.h"
+#include "texture/codec.h"
 
 #include <math.h>
 
@@ -81,22 +81,22 @@ static void pick_texels(const raster_image *from, const int32_t *columns, int32_
     }
 }
 
-static void blit_nearest(const raster_blit *blit, const mapping axes[2], int32_t x, int32_t y,
-                         size_t count, uint8_t *out) {
+static void blit_nearest(const raster_codec *codec, const raster_blit *blit, const mapping axes[2],
+                         int32_t x, int32_t y, size_t count, uint8_t *out) {
     int32_t columns[CHUNK];
     uint8_t run[CHUNK * RASTER_MAX_TEXEL_SIZE];
     for (size_t i = 0; i < count; i++)
         columns[i] = (int32_t)map(&axes[0], x + (int32_t)i);
     pick_texels(blit->from, columns, (int32_t)map(&axes[1], y), count, run);
-    raster_format_convert(blit->to->format, out, blit->from->format, run, count);
+    raster_convert_with(codec, blit->to->format, out, blit->from->format, run, count);
 }
 
 static float lerp(float a, float b, float weight) {
     return weight == 0 || a == b ? a : a + (b - a) * weight;
 }
 
-static void blit_linear(const raster_blit *blit, const mapping axes[2], int32_t x, int32_t y,
-                        size_t count, uint8_t *out) {
+static void blit_linear(const raster_codec *codec, const raster_blit *blit, const mapping axes[2],
+                        int32_t x, int32_t y, size_t count, uint8_t *out) {
     const taps rows = place_taps(&axes[1], y);
     int32_t columns[2][CHUNK];
     float weights[CHUNK];
@@ -112,7 +112,7 @@ static void blit_linear(const raster_blit *blit, const mapping axes[2], int32_t 
         raster_scalar(*lanes)[CHUNK] = corners[corner];
         raster_scalar *const channels[4] = {lanes[0], lanes[1], lanes[2], lanes[3]};
         pick_texels(blit->from, columns[corner % 2], rows.index[corner / 2], count, run);
-        raster_format_decode(blit->from->format, run, count, channels);
+        codec->decode(blit->from->format, run, count, channels);
     }
     for (int c = 0; c < 4; c++) {
         for (size_t i = 0; i < count; i++) {
@@ -123,23 +123,25 @@ static void blit_linear(const raster_blit *blit, const mapping axes[2], int32_t 
     }
     const raster_scalar *const mixed[4] = {corners[0][0], corners[0][1], corners[0][2],
                                            corners[0][3]};
-    raster_format_encode(blit->to->format, mixed, count, out);
+    codec->encode(blit->to->format, mixed, count, out);
 }
 
-static void blit_row(const raster_blit *blit, const mapping axes[2], int32_t y,
-                     const uint8_t *mask) {
+static void blit_row(const raster_codec *codec, const raster_blit *blit, const mapping axes[2],
+                     int32_t y, const uint8_t *mask) {
     const size_t size = raster_format_describe(blit->to->format)->size;
     for (int32_t x = axes[0].begin; x < axes[0].end; x += CHUNK) {
         const size_t count = (size_t)clamp_int(axes[0].end - x, 0, CHUNK);
         uint8_t *to = raster_image_texel(blit->to, x, y, 0);
         uint8_t unmasked[CHUNK * RASTER_MAX_TEXEL_SIZE];
-        (blit->linear ? blit_linear : blit_nearest)(blit, axes, x, y, count, mask ? unmasked : to);
+        (blit->linear ? blit_linear : blit_nearest)(codec, blit, axes, x, y, count,
+                                                    mask ? unmasked : to);
         for (size_t i = 0; mask && i < count * size; i++)
             to[i] ^= (to[i] ^ unmasked[i]) & mask[i % size];
     }
 }
 
-static void copy_unscaled(const raster_blit *blit, const mapping axes[2]) {
+static void copy_unscaled(const raster_codec *codec, const raster_blit *blit,
+                          const mapping axes[2]) {
     raster_box box = {.x = axes[0].begin,
                       .y = axes[1].begin,
                       .width = axes[0].end - axes[0].begin,
@@ -149,24 +151,24 @@ static void copy_unscaled(const raster_blit *blit, const mapping axes[2]) {
     box.x = (int32_t)map(&axes[0], box.x);
     box.y = (int32_t)map(&axes[1], box.y);
     const raster_image from = raster_image_crop(blit->from, box);
-    raster_image_copy(&to, &from);
+    raster_copy_with(codec, &to, &from);
 }
 
-static void blit_mapped(const raster_blit *blit, const mapping axes[2]) {
+static void blit_mapped(const raster_codec *codec, const raster_blit *blit, const mapping axes[2]) {
     uint8_t mask[RASTER_MAX_TEXEL_SIZE];
     uint8_t whole[RASTER_MAX_TEXEL_SIZE];
     raster_format_write_mask(blit->to->format, blit->channel_set, mask);
     raster_format_write_mask(blit->to->format, ~0U, whole);
     const bool is_masked = memcmp(mask, whole, sizeof mask) != 0;
     if (!is_masked && axes[0].scale == 1 && axes[1].scale == 1) {
-        copy_unscaled(blit, axes);
+        copy_unscaled(codec, blit, axes);
         return;
     }
     for (int32_t y = axes[1].begin; y < axes[1].end; y++)
-        blit_row(blit, axes, y, is_masked ? mask : NULL);
+        blit_row(codec, blit, axes, y, is_masked ? mask : NULL);
 }
 
-void raster_image_blit(const raster_blit *blit) {
+void raster_blit_with(const raster_codec *codec, const raster_blit *blit) {
     const assay_float_state saved = assay_float_state_enter();
     const raster_corners to = blit->to_corners;
     const raster_corners from = blit->from_corners;
@@ -181,6 +183,6 @@ void raster_image_blit(const raster_blit *blit) {
                  blit->from->height),
     };
     if (axes[0].begin < axes[0].end && axes[1].begin < axes[1].end)
-        blit_mapped(blit, axes);
+        blit_mapped(codec, blit, axes);
     assay_float_state_leave(saved);
 }

@@ -2,6 +2,8 @@
 //
 // A run is handled a channel at a time, in two steps: bits move between texels and lanes, and lanes
 // are widened or narrowed in place. Each step is a loop with no decision in it.
+#include "texture/codec.h"
+
 #include "texture/channel.h"
 
 /// Texels converted at a time, through lanes on the stack.
@@ -370,8 +372,10 @@ static bool is_plain_copy(raster_format to, raster_format from) {
                       : to == RASTER_FORMAT_RGBA8 && from == RASTER_FORMAT_RGBX8;
 }
 
-void raster_format_convert(raster_format to_format, void *to, raster_format from_format,
-                           const void *from, size_t count) {
+const raster_codec raster_plain_codec = {raster_format_decode, raster_format_encode};
+
+void raster_convert_with(const raster_codec *codec, raster_format to_format, void *to,
+                         raster_format from_format, const void *from, size_t count) {
     const raster_format_info *to_info = raster_format_describe(to_format);
     const raster_format_info *from_info = raster_format_describe(from_format);
     if (is_plain_copy(to_format, from_format)) {
@@ -386,9 +390,8 @@ void raster_format_convert(raster_format to_format, void *to, raster_format from
     raster_scalar *const channels[4] = {lanes[0], lanes[1], lanes[2], lanes[3]};
     for (size_t first = 0; first < count; first += CHUNK) {
         const size_t run = chunk_at(first, count);
-        raster_format_decode(from_format, (const uint8_t *)from + first * from_info->size, run,
-                             channels);
-        raster_format_encode(to_format, (const raster_scalar *const *)channels, run,
-                             (uint8_t *)to + first * to_info->size);
+        codec->decode(from_format, (const uint8_t *)from + first * from_info->size, run, channels);
+        codec->encode(to_format, (const raster_scalar *const *)channels, run,
+                      (uint8_t *)to + first * to_info->size);
     }
 }

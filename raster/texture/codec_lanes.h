@@ -37,6 +37,29 @@ void ASSAY_KERNEL(raster_encode_lanes)(const raster_format_info *format, unsigne
                                        const loose_lanes *const values[4], size_t count,
                                        vu32 *words, size_t stride);
 
+/// Copies between packed texels, of a constant `size`, and planes of words that are `stride` apart.
+ASSAY_INLINE void raster_move_words(size_t size, uint8_t *restrict packed, size_t count, bool packs,
+                                    uint32_t *restrict planes, size_t stride) {
+    typedef uint16_t any_half __attribute__((aligned(1)));
+    for (size_t lane = 0; lane < count; lane++) {
+        RASTER_UNROLL
+        for (size_t byte = 0; byte < size; byte += sizeof(uint32_t)) {
+            uint8_t *bytes = packed + lane * size + byte;
+            uint32_t *word = planes + byte / sizeof(uint32_t) * stride + lane;
+            if (size - byte == sizeof(uint8_t) && packs)
+                *bytes = (uint8_t)*word;
+            else if (size - byte == sizeof(uint8_t))
+                *word = *bytes;
+            else if (size - byte == sizeof(uint16_t) && packs)
+                *(any_half *)bytes = (uint16_t)*word;
+            else if (size - byte == sizeof(uint16_t))
+                *word = *(const any_half *)bytes;
+            else
+                memcpy(packs ? (void *)bytes : word, packs ? (void *)word : bytes, sizeof *word);
+        }
+    }
+}
+
 /// Widens a small float without a sign, whose bits have been moved to those of a float's exponent
 /// and mantissa.
 ASSAY_INLINE vf32 raster_widen_small_float(vi32 moved) {

@@ -4,6 +4,7 @@
 #include "base/float_state.h"
 #include "base/memory.h"
 #include "texture/channel.h"
+#include "texture/codec.h"
 
 /// Texels resolved at a time, through lanes on the stack.
 enum {
@@ -76,27 +77,27 @@ static void average_bytes(const uint8_t *first, size_t pitch, size_t count, uint
     }
 }
 
-static void average_floats(raster_format format, const uint8_t *first, size_t pitch, size_t count,
-                           uint8_t *means) {
-    raster_scalar samples[RASTER_MULTISAMPLE_COUNT][CHUNK];
+static void average_floats(const raster_codec *codec, raster_format format, const uint8_t *first,
+                           size_t pitch, size_t count, uint8_t *means) {
+    raster_scalar samples[RASTER_MULTISAMPLE_COUNT][4][CHUNK];
     raster_scalar mean[4][CHUNK];
+    for (size_t s = 0; s < RASTER_MULTISAMPLE_COUNT; s++)
+        codec->decode(
+            format, first + s * pitch, count,
+            (raster_scalar *const[]){samples[s][0], samples[s][1], samples[s][2], samples[s][3]});
     for (int c = 0; c < 4; c++) {
-        for (size_t s = 0; s < RASTER_MULTISAMPLE_COUNT; s++) {
-            raster_scalar *channels[4] = {0};
-            channels[c] = samples[s];
-            raster_format_decode(format, first + s * pitch, count, channels);
-        }
         for (size_t i = 0; i < count; i++) {
-            mean[c][i].f =
-                ((samples[0][i].f + samples[1][i].f) + (samples[2][i].f + samples[3][i].f)) * 0.25f;
+            mean[c][i].f = ((samples[0][c][i].f + samples[1][c][i].f) +
+                            (samples[2][c][i].f + samples[3][c][i].f)) *
+                           0.25f;
         }
     }
     const raster_scalar *const channels[4] = {mean[0], mean[1], mean[2], mean[3]};
-    raster_format_encode(format, channels, count, means);
+    codec->encode(format, channels, count, means);
 }
 
-static void resolve_row(const raster_image *to, uint8_t *to_row, const raster_image *from,
-                        const uint8_t *from_row) {
+static void resolve_row(const raster_codec *codec, const raster_image *to, uint8_t *to_row,
+                        const raster_image *from, const uint8_t *from_row) {
     const raster_format_info *info = raster_format_describe(from->format);
     const size_t to_size = raster_format_describe(to->format)->size;
     for (size_t x = 0; x < (size_t)from->width; x += CHUNK) {
@@ -106,12 +107,12 @@ static void resolve_row(const raster_image *to, uint8_t *to_row, const raster_im
         if (raster_format_is_bytes(info))
             average_bytes(first, from->sample_pitch, count * info->size, means);
         else
-            average_floats(from->format, first, from->sample_pitch, count, means);
-        raster_format_convert(to->format, to_row + x * to_size, from->format, means, count);
+            average_floats(codec, from->format, first, from->sample_pitch, count, means);
+        raster_convert_with(codec, to->format, to_row + x * to_size, from->format, means, count);
     }
 }
 
-void raster_image_copy(const raster_image *to, const raster_image *from) {
+void raster_copy_with(const raster_codec *codec, const raster_image *to, const raster_image *from) {
     const raster_format_info *info = raster_format_describe(from->format);
     const bool averages =
         from->samples > 1 && !raster_format_is_integer(info) && !info->depth && !info->stencil;
@@ -121,11 +122,15 @@ void raster_image_copy(const raster_image *to, const raster_image *from) {
             uint8_t *to_row = raster_image_texel(to, 0, y, z);
             const uint8_t *from_row = raster_image_texel(from, 0, y, z);
             if (averages)
-                resolve_row(to, to_row, from, from_row);
+                resolve_row(codec, to, to_row, from, from_row);
             else
-                raster_format_convert(to->format, to_row, from->format, from_row,
-                                      (size_t)to->width);
+                raster_convert_with(codec, to->format, to_row, from->format, from_row,
+                                    (size_t)to->width);
         }
     }
     assay_float_state_leave(saved);
+}
+
+void raster_image_copy(const raster_image *to, const raster_image *from) {
+    raster_copy_with(&raster_plain_codec, to, from);
 }

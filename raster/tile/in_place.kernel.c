@@ -68,40 +68,17 @@ ASSAY_INLINE void move_texels(size_t size, plane image, const span *part, bool w
     }
 }
 
-/// Copies between packed texels and planes of words.
-ASSAY_INLINE void move_words(size_t size, uint8_t *restrict packed, size_t lane_count, bool packs,
-                             texel_words *restrict words) {
-    uint32_t(*planes)[CHUNK_LANES] = (uint32_t(*)[CHUNK_LANES])words->planes;
-    for (size_t lane = 0; lane < lane_count; lane++) {
-        RASTER_UNROLL
-        for (size_t byte = 0; byte < size; byte += sizeof(uint32_t)) {
-            uint8_t *bytes = packed + lane * size + byte;
-            uint32_t *word = &planes[byte / sizeof(uint32_t)][lane];
-            if (size - byte == sizeof(uint8_t) && packs)
-                *bytes = (uint8_t)*word;
-            else if (size - byte == sizeof(uint8_t))
-                *word = *bytes;
-            else if (size - byte == sizeof(uint16_t) && packs)
-                *(uint16_t *)bytes = (uint16_t)*word;
-            else if (size - byte == sizeof(uint16_t))
-                *word = *(const uint16_t *)bytes;
-            else
-                memcpy(packs ? (void *)bytes : word, packs ? (void *)word : bytes, sizeof *word);
-        }
-    }
-}
-
 ASSAY_INLINE void move_sized(size_t size, plane image, const span *part, bool writes,
                              uint8_t *packed, texel_words *words) {
     const size_t lane_count = part->vector_count * ASSAY_LANES;
     if (size == sizeof(uint32_t)) {
         move_texels(size, image, part, writes, (uint8_t *)words->planes[0]);
     } else if (writes) {
-        move_words(size, packed, lane_count, true, words);
+        raster_move_words(size, packed, lane_count, true, (uint32_t *)words->planes, CHUNK_LANES);
         move_texels(size, image, part, true, packed);
     } else {
         move_texels(size, image, part, false, packed);
-        move_words(size, packed, lane_count, false, words);
+        raster_move_words(size, packed, lane_count, false, (uint32_t *)words->planes, CHUNK_LANES);
     }
 }
 

@@ -135,7 +135,7 @@ void fakegl_gl_blit_framebuffer(fakegl_context *context, GLint srcX0, GLint srcY
         from = view_of(fakegl_storage_read(context->gpu, item->from.storage), item->from, &read);
         to = view_of(fakegl_storage_write(context->gpu, item->to.storage), item->to, &draw);
         blit.channel_set = item->channel_set;
-        raster_image_blit(&blit);
+        raster_copy_scaled(context->raster, &blit);
         fakegl_count_resampling(context, pixels_written(&blit),
                                 blit.linear ? 4 : (uint32_t)ASSAY_MAX(read.samples, 1));
     }

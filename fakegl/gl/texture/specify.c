@@ -199,8 +199,8 @@ static void generate_levels(fakegl_context *context, fakegl_texture *texture,
     for (int32_t i = first; i < end; i++) {
         fakegl_storage *smaller = &texture->storages[i];
         const fakegl_storage *larger = &texture->storages[i - faces];
-        raster_image_downsample(fakegl_storage_write(context->gpu, smaller),
-                                fakegl_storage_read(context->gpu, larger));
+        raster_downsample(context->raster, fakegl_storage_write(context->gpu, smaller),
+                          fakegl_storage_read(context->gpu, larger));
         const raster_box box = fakegl_storage_box(smaller);
         fakegl_count_resampling(context, (uint64_t)box.width * box.height * box.layers, 4);
         smaller->is_unsized = larger->is_unsized;

@@ -47,7 +47,7 @@ static void store_pixels(fakegl_context *context, fakegl_storage *storage, raste
     const raster_image to = raster_image_crop(fakegl_storage_write(context->gpu, storage), box);
     if (fakegl_format_info(storage->format)->kind == RASTER_KIND_SRGB)
         pixels.format = to.format; // The program's bytes are already on the curve.
-    raster_image_copy(&to, &pixels);
+    raster_copy(context->raster, &to, &pixels);
     count_upload(context, fakegl_pixel_bytes(&pixels));
 }
 

@@ -174,10 +174,6 @@ void raster_format_encode_texel(raster_format format, const raster_scalar value[
 void raster_format_write_mask(raster_format format, unsigned channel_set,
                               uint8_t mask[RASTER_MAX_TEXEL_SIZE]);
 
-/// Converts `count` adjacent texels between formats that are both integer or both not.
-void raster_format_convert(raster_format to_format, void *to, raster_format from_format,
-                           const void *from, size_t count);
-
 /// Widens an IEEE half, exactly.
 float raster_half_to_float(uint16_t half);
 

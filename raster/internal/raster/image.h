@@ -74,13 +74,6 @@ typedef struct raster_blit {
     bool linear;
 } raster_blit;
 
-/// Runs a blit. Texels whose centres map to outside the source keep their values.
-void raster_image_blit(const raster_blit *blit);
-
-/// Fills `to`, the mipmap level after `from`, with box-filtered texels. Layers are filtered
-/// together when `to` has fewer of them, as in a 3D texture.
-void raster_image_downsample(const raster_image *to, const raster_image *from);
-
 /// The ETC2 and EAC encodings, all in blocks of 4x4 texels.
 typedef enum raster_compression {
     RASTER_COMPRESSION_NONE,

@@ -170,8 +170,16 @@ void raster_prepare_read(raster_context *context, const void *memory, size_t siz
 /// draw reads all images of a view, so any one of them guards the view's array as well.
 void raster_prepare_write(raster_context *context, const void *memory, size_t size);
 
-/// raster_image_copy, on all threads. Neither image may be pending.
+/// raster_image_copy, in SIMD and on all threads, as are the next two. Neither image may be
+/// pending.
 void raster_copy(raster_context *context, const raster_image *to, const raster_image *from);
+
+/// Runs a blit. Texels whose centres map to outside the source keep their values.
+void raster_copy_scaled(raster_context *context, const raster_blit *blit);
+
+/// Fills `to`, the mipmap level after `from`, with box-filtered texels. Layers are filtered
+/// together when `to` has fewer of them, as in a 3D texture.
+void raster_downsample(raster_context *context, const raster_image *to, const raster_image *from);
 
 /// Completes all pending work, adds to its queries and delivers its events.
 void raster_finish(raster_context *context);

@@ -283,6 +283,59 @@ static void a_copy_on_several_threads_converts_every_row(void **unused) {
     rig_close(self);
 }
 
+static raster_image noise_image(raster_format format, int32_t width, int32_t height,
+                                int32_t samples, uint64_t seed) {
+    raster_image image;
+    assay_random random = {seed};
+    assert_true(raster_image_create(&image, format, width, height, 1, samples));
+    for (size_t at = 0; at < raster_image_size(&image); at++)
+        image.texels[at] = (uint8_t)assay_random_next(&random);
+    return image;
+}
+
+/// Resolves, makes a mipmap level or blits, by `kind`.
+static raster_image transfer(raster_context *context, raster_format format, int kind,
+                             int32_t height) {
+    const int32_t width = 301 + (int32_t)format % 2;
+    raster_image from = noise_image(format, width, height, kind == 0 ? 4 : 1, format);
+    raster_image to = noise_image(format, width >> (kind == 1), height >> (kind == 1), 1, 1);
+    const raster_blit blit = {
+        &to, &from, {-3, height, width, 1}, {0, 0, width / 2, height}, {1, 1, width, height},
+        15,  true};
+    if (kind == 0)
+        raster_copy(context, &to, &from);
+    else if (kind == 1)
+        raster_downsample(context, &to, &from);
+    else
+        raster_copy_scaled(context, &blit);
+    raster_image_destroy(&from);
+    return to;
+}
+
+static void operations_on_images_give_the_bits_of_plain_c_in_simd_and_in_bands(void **unused) {
+    (void)unused;
+    for (assay_isa isa = ASSAY_ISA_PORTABLE; isa < ASSAY_ISA_COUNT; isa++) {
+        if (!assay_isa_available(isa))
+            continue;
+        rig *self = rig_open((rig_desc){{isa, 3}}),
+            *plain_rig = rig_open((rig_desc){{isa, 1, true}});
+        for (raster_format format = RASTER_FORMAT_R8; format < RASTER_FORMAT_R8UI; format++) {
+            for (int kind = 0; kind < 3; kind++) {
+                const int32_t height = format == RASTER_FORMAT_R16F ? 901 : 5;
+                raster_image plain = transfer(plain_rig->context, format, kind, height);
+                raster_image fast = transfer(self->context, format, kind, height);
+                if (memcmp(plain.texels, fast.texels, raster_image_size(&plain)) != 0)
+                    fail_msg("%s on %s, kind %d", raster_format_describe(format)->name,
+                             assay_isa_name(isa), kind);
+                raster_image_destroy(&plain);
+                raster_image_destroy(&fast);
+            }
+        }
+        rig_close(self);
+        rig_close(plain_rig);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(work_stays_pending_until_its_memory_is_asked_for),
@@ -298,6 +351,7 @@ int main(void) {
         cmocka_unit_test(steady_frames_allocate_nothing),
         cmocka_unit_test(the_environment_sets_threads_and_paths_or_names_its_fault),
         cmocka_unit_test(a_copy_on_several_threads_converts_every_row),
+        cmocka_unit_test(operations_on_images_give_the_bits_of_plain_c_in_simd_and_in_bands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

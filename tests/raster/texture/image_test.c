@@ -2,6 +2,7 @@
 #include "assay/random.h"
 #include "raster/image.h"
 #include "support/test.h"
+#include "texture/codec.h"
 
 #include <math.h>
 
@@ -91,7 +92,7 @@ static void moving_bytes_equals_decoding_and_encoding(void **unused) {
                 continue; // This texel's fourth byte is not 255.
             uint32_t moved = 0;
             raster_scalar value[4];
-            raster_format_convert(to, &moved, from, from_texel, 1);
+            raster_convert_with(&raster_plain_codec, to, &moved, from, from_texel, 1);
             raster_format_decode_texel(from, from_texel, value);
             assert_int_equal(moved, encode(to, value[0].f, value[1].f, value[2].f, value[3].f));
         }
@@ -136,15 +137,16 @@ static void a_blit_scales_mirrors_and_clips(void **unused) {
     raster_image from = image_of(RASTER_FORMAT_R8, 2, 1, 1, (uint8_t[]){40, 200});
     for (size_t i = 0; i < ASSAY_COUNT(cases); i++) {
         raster_image to = image_of(RASTER_FORMAT_R8, 4, 1, 1, (uint8_t[]){7, 7, 7, 7});
-        raster_image_blit(&(raster_blit){
-            .to = &to,
-            .from = &from,
-            .to_corners = {cases[i].to[0], 0, cases[i].to[1], 1},
-            .from_corners = {cases[i].from[0], 0, cases[i].from[1], 1},
-            .clip = {cases[i].clip[0], 0, cases[i].clip[1], 1},
-            .channel_set = 1,
-            .linear = cases[i].linear,
-        });
+        raster_blit_with(&raster_plain_codec,
+                         &(raster_blit){
+                             .to = &to,
+                             .from = &from,
+                             .to_corners = {cases[i].to[0], 0, cases[i].to[1], 1},
+                             .from_corners = {cases[i].from[0], 0, cases[i].from[1], 1},
+                             .clip = {cases[i].clip[0], 0, cases[i].clip[1], 1},
+                             .channel_set = 1,
+                             .linear = cases[i].linear,
+                         });
         assert_memory_equal(to.texels, cases[i].expected, 4);
         raster_image_destroy(&to);
     }
@@ -156,8 +158,8 @@ static void a_blit_of_stencil_leaves_depth_alone(void **unused) {
     raster_image from = image_of(RASTER_FORMAT_D24_S8, 1, 1, 1, &(uint32_t){0x11111122});
     raster_image to = image_of(RASTER_FORMAT_D24_S8, 1, 1, 1, &(uint32_t){0x33333344});
     const raster_corners all = {0, 0, 1, 1};
-    raster_image_blit(
-        &(raster_blit){&to, &from, all, all, all, 1 << RASTER_CHANNEL_STENCIL, false});
+    raster_blit_with(&raster_plain_codec,
+                     &(raster_blit){&to, &from, all, all, all, 1 << RASTER_CHANNEL_STENCIL, false});
     assert_memory_equal(to.texels, &(uint32_t){0x33333322}, 4);
     raster_image_destroy(&from);
     raster_image_destroy(&to);
@@ -168,9 +170,9 @@ static void a_mipmap_is_centred_on_even_and_odd_sizes(void **unused) {
     raster_image even = image_of(RASTER_FORMAT_R8, 4, 2, 1, (uint8_t[]){0, 1, 9, 9, 1, 0, 9, 49});
     raster_image odd = image_of(RASTER_FORMAT_R8, 5, 1, 1, (uint8_t[]){0, 40, 80, 120, 160});
     raster_image to = image_of(RASTER_FORMAT_R8, 2, 1, 1, NULL);
-    raster_image_downsample(&to, &even);
+    raster_downsample_with(&raster_plain_codec, &to, &even, 0, to.height);
     assert_memory_equal(to.texels, ((uint8_t[]){1, 19}), 2);
-    raster_image_downsample(&to, &odd);
+    raster_downsample_with(&raster_plain_codec, &to, &odd, 0, to.height);
     assert_memory_equal(to.texels, ((uint8_t[]){30, 130}), 2);
     raster_image_destroy(&even);
     raster_image_destroy(&odd);
