@@ -55,7 +55,7 @@ void fakegl_driver_restore_context(fakegl_driver *driver) {
 void fakegl_driver_watch(fakegl_driver *driver, const fakegl_region *region,
                          fakegl_touch_visitor visit, void *user) {
     fakegl_recorder_lock(&driver->recorder);
-    fakegl_watcher_aim(&driver->watcher, &driver->recorder, region, visit, user);
+    fakegl_watcher_aim(&driver->watcher, &driver->recorder, driver->draws, region, visit, user);
     fakegl_recorder_unlock(&driver->recorder);
 }
 

@@ -8,6 +8,7 @@
 #include "gl/texture/state.h"
 #include "gl/texture/textures.h"
 #include "observe/frames.h"
+#include "observe/reads.h"
 #include "record/state.h"
 
 #include <stdio.h>
@@ -68,11 +69,17 @@ static void report(const fakegl_watcher *watcher, fakegl_touch touch) {
     if (recorder->entry->function->flags & FAKEGL_FLAG_DRAWS)
         list_objects(context, &objects);
 
+    uint64_t images[FAKEGL_SLOT_COUNT];
+    if (!touch.images) {
+        touch.images = images;
+        touch.image_count = fakegl_list_drawn_images(context, images);
+    }
+    touch.caller = fakegl_draw_log_caller(watcher->draws);
     touch.call = recorder->site.call;
     touch.frame = recorder->site.frame;
     touch.function = recorder->entry->function->name;
     touch.groups = groups;
-    touch.target = target;
+    touch.target = touch.target ? touch.target : target;
     touch.objects = assay_text_string(&objects);
     touch.framebuffer = framebuffer->name;
     touch.surface = context->record.draw_surface;
@@ -100,7 +107,14 @@ static void report_hit(void *user, const raster_probe_hit *hit) {
                           .outcome = outcomes[hit->outcome]};
     memcpy(touch.before, hit->before, sizeof touch.before);
     memcpy(touch.after, hit->after, sizeof touch.after);
+    fakegl_texel_read reads[RASTER_MOST_SPIED];
+    assay_arena names = {0};
+    touch.reads = reads;
+    for (; touch.read_count < hit->lookup_count; touch.read_count++)
+        reads[touch.read_count] = fakegl_describe_lookup(watcher->recorder->entry->context,
+                                                         &hit->lookups[touch.read_count], &names);
     report(watcher, touch);
+    assay_arena_free(&names);
 }
 
 /// The part of a rectangle between two corners, in either order.
@@ -126,13 +140,16 @@ static raster_rect watched_part(const fakegl_region *region, uint32_t width, uin
 static void begin_call(fakegl_listener *self, const fakegl_entry *entry) {
     fakegl_context *context = entry->context;
     fakegl_watcher *watcher = (fakegl_watcher *)self;
-    uint32_t width;
     if (entry->id == FAKEGL_CALL_BLIT_FRAMEBUFFER)
         fakegl_snapshot(context, GL_DRAW_FRAMEBUFFER, &watcher->before, NULL);
-    if (!(entry->function->flags & (FAKEGL_FLAG_DRAWS | FAKEGL_FLAG_CLEARS)) ||
-        !fakegl_framebuffer_size(context, GL_DRAW_FRAMEBUFFER, &width, &watcher->target_height))
+    if (!(entry->function->flags & (FAKEGL_FLAG_DRAWS | FAKEGL_FLAG_CLEARS)))
         return;
-    const raster_rect part = watched_part(&watcher->region, width, watcher->target_height);
+    const fakegl_completeness size = fakegl_framebuffer_check(context, &context->textures->draw);
+    if (size.reason)
+        return;
+    watcher->target_height = (uint32_t)size.height;
+    const raster_rect part =
+        watched_part(&watcher->region, (uint32_t)size.width, watcher->target_height);
     context->gpu->on_probe_hit = report_hit;
     context->gpu->probe_user = watcher;
     raster_set_probe(context->raster, part.width ? &part : NULL);
@@ -142,6 +159,15 @@ static void read_color(const assay_image *image, uint32_t x, uint32_t y, float c
     const uint8_t *pixel = image->pixels + ((size_t)y * image->width + x) * 4;
     for (int channel = 0; channel < 4; channel++)
         color[channel] = (float)pixel[channel] / UINT8_MAX;
+}
+
+/// Where along one axis a blit reads for a pixel. Its two corners are every other argument.
+static int64_t source_of(int32_t pixel, const fakegl_argument *to, const fakegl_argument *from) {
+    const double share =
+        (pixel + 0.5 - (double)to[0].integer) / (double)(to[2].integer - to[0].integer);
+    const double place =
+        (double)from[0].integer + share * (double)(from[2].integer - from[0].integer);
+    return place < 0 ? -1 : (int64_t)place;
 }
 
 /// A blit does not pass through the rasterizer, so its target is compared before and after.
@@ -169,8 +195,47 @@ static void report_blit(const fakegl_watcher *watcher, const fakegl_entry *entry
     };
     read_color(before, touch.x, touch.y, touch.before);
     read_color(&after, touch.x, touch.y, touch.after);
+    assay_arena names = {0};
+    const fakegl_argument *from = entry->arguments;
+    const fakegl_texel_read read = fakegl_describe_copied(
+        context, source_of(shown.x, to, from), source_of(shown.y, to + 1, from + 1), &names);
+    touch.reads = &read;
+    touch.read_count = touch.written == 1 && read.image;
     report(watcher, touch);
+    assay_arena_free(&names);
     assay_image_destroy(&after);
+}
+
+static void report_copy(const fakegl_watcher *watcher, const fakegl_entry *entry, size_t offsets) {
+    const fakegl_argument *offset = entry->arguments + 2, *from = offset + ASSAY_MAX(offsets, 1);
+    int64_t to[3] = {0};
+    for (size_t at = 0; at < offsets; at++)
+        to[at] = offset[at].integer;
+    const fakegl_texture_image copy = fakegl_image_named(
+        entry->context, (GLenum)entry->arguments[0].integer, (GLint)entry->arguments[1].integer);
+    const fakegl_found_image target = fakegl_image_of_texture(copy, (int32_t)to[2]);
+    const raster_image *image = &target.plane.storage->image;
+    const raster_rect part =
+        clip(watched_part(&watcher->region, (uint32_t)image->width, (uint32_t)image->height), to[0],
+             to[1], to[0] + from[2].integer, to[1] + from[3].integer);
+    if (!part.width)
+        return;
+    assay_arena names = {0};
+    const fakegl_texel_read read = fakegl_describe_copied(
+        entry->context, part.x - to[0] + from[0].integer, part.y - to[1] + from[1].integer, &names);
+    fakegl_touch touch = {.target = fakegl_name_image(target, &names),
+                          .written = (uint32_t)(part.width * part.height),
+                          .x = (uint32_t)part.x,
+                          .y = (uint32_t)(image->height - 1 - part.y),
+                          .outcome = FAKEGL_OUTCOME_COPIED,
+                          .images = &target.id,
+                          .image_count = 1,
+                          .reads = &read,
+                          .read_count = part.width * part.height == 1 && read.image};
+    memcpy(touch.before, read.value, sizeof touch.before);
+    memcpy(touch.after, read.value, sizeof touch.after);
+    report(watcher, touch);
+    assay_arena_free(&names);
 }
 
 static void end_call(fakegl_listener *self, const fakegl_entry *entry) {
@@ -180,15 +245,18 @@ static void end_call(fakegl_listener *self, const fakegl_entry *entry) {
     if (watcher->before.pixels && !entry->error)
         report_blit(watcher, entry);
     assay_image_destroy(&watcher->before);
+    if (watcher->draws && !entry->error && fakegl_copy_offsets(entry->id) >= 0)
+        report_copy(watcher, entry, (size_t)fakegl_copy_offsets(entry->id));
 }
 
 void fakegl_watcher_aim(fakegl_watcher *watcher, fakegl_recorder *recorder,
-                        const fakegl_region *region, fakegl_touch_visitor visit, void *user) {
+                        const fakegl_draw_log *draws, const fakegl_region *region,
+                        fakegl_touch_visitor visit, void *user) {
     static const fakegl_handlers handlers = {.call_begins = begin_call, .call_ended = end_call};
     fakegl_stop_listening(recorder, &watcher->listener);
     if (!region || !visit)
         return;
-    *watcher =
-        (fakegl_watcher){.recorder = recorder, .region = *region, .visit = visit, .user = user};
+    *watcher = (fakegl_watcher){
+        .recorder = recorder, .draws = draws, .region = *region, .visit = visit, .user = user};
     fakegl_listen(recorder, &watcher->listener, &handlers);
 }

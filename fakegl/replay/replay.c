@@ -5,6 +5,7 @@
 #include "observe/capture.h"
 #include "observe/frames.h"
 #include "observe/itemize.h"
+#include "observe/reads.h"
 #include "observe/watch.h"
 #include "record/state.h"
 #include "replay/mirror.h"
@@ -67,8 +68,8 @@ static assay_status note_painting(replay *self, const fakegl_context *context) {
 static void update_watch(replay *self) {
     const fakegl_replay_desc *desc = self->desc;
     if (desc->on_touch && self->trace->frames == desc->first_frame)
-        fakegl_watcher_aim(&self->watcher, self->recorder, &desc->watched, desc->on_touch,
-                           desc->user);
+        fakegl_watcher_aim(&self->watcher, self->recorder, self->draws, &desc->watched,
+                           desc->on_touch, desc->user);
     if (desc->on_work && self->trace->frames == desc->first_frame)
         fakegl_itemizer_start(&self->itemizer, self->recorder, desc->on_work, desc->user);
 }
@@ -235,6 +236,7 @@ static assay_status end_frame(replay *self, fakegl_frame_end how) {
             image.pixels,
             fakegl_counters_between(&self->counted, &recorder->counters),
             fakegl_counters_between(&self->recorded, &self->trace->counters),
+            context ? fakegl_shown_image(context, how).id : 0,
         };
         for (size_t i = 0; fakegl_counter_name(i); i++)
             if (!fakegl_trace_has_counter(self->trace, i))

@@ -38,6 +38,7 @@ enum {
 typedef struct raster_marks {
     raster_area area;
     uint8_t *pixels;
+    raster_spy *spy; ///< For a region of one pixel: gets the lookups of its fragment. Or NULL.
 } raster_marks;
 
 /// The mark of a pixel of the region.

@@ -17,6 +17,7 @@ typedef struct probe {
     raster_submission *real;
     ghost unculled, unscissored;
     raster_marks marks;
+    raster_spy spy;
     raster_image before; ///< The region of the first colour layer, if there is one.
 } probe;
 
@@ -125,13 +126,16 @@ static void probe_primitive(probe *self, uint64_t number) {
             raster_image_crop(&self->before, (raster_box){0, 0, 0, colors.width, colors.height, 1});
         raster_image_copy(&before, &colors);
     }
+    self->spy.count = 0;
     raster_submission_add(context, self->real, number, number + 1);
     raster_context_render(context);
 
     const uint32_t per_instance = self->real->geometry.source->per_instance;
     raster_probe_hit hit = {.tag = self->real->command->tag,
                             .instance = (uint32_t)(number / per_instance),
-                            .primitive = (uint32_t)(number % per_instance)};
+                            .primitive = (uint32_t)(number % per_instance),
+                            .lookups = self->spy.lookups,
+                            .lookup_count = self->spy.count};
     if (!read_marks(&self->marks, reach, &hit))
         return;
     read_color(&before, hit.x - reach.x0, hit.y - reach.y0, hit.before);
@@ -160,7 +164,8 @@ assay_status raster_probe_draw(raster_context *context, raster_submission *submi
     const int32_t width = area.x1 - area.x0, height = area.y1 - area.y0;
     const raster_image colors = colors_of(layout, area);
     probe self = {.context = context, .real = submission};
-    self.marks = (raster_marks){area, assay_allocate((size_t)width, (size_t)height)};
+    self.marks = (raster_marks){area, assay_allocate((size_t)width, (size_t)height),
+                                width == 1 && height == 1 ? &self.spy : NULL};
     const bool ready =
         self.marks.pixels &&
         (!colors.texels || raster_image_create(&self.before, colors.format, width, height, 1, 1));

@@ -70,6 +70,30 @@ static void confirm_notes(const request *job, uint32_t slot, raster_lookup looku
     job->machine->batch->notes[slot] |= (uint8_t)call_sampler(job, slot, &lookup);
 }
 
+static void spy_on(const request *job, uint32_t slot, const raster_lookup *lookup, uint32_t first) {
+    const raster_shader_batch *batch = job->machine->batch;
+    raster_spy *spy = batch->spy;
+    const uint32_t count = job->is_wide ? (uint32_t)lookup->count : job->machine->lane_count;
+    for (uint32_t lane = 0; lane < count && spy->count < RASTER_MOST_SPIED; lane++) {
+        const size_t own = job->is_wide ? lane : 0;
+        int32_t place[4];
+        if (job->step->op == RASTER_OP_TEXTURE_SIZE ||
+            raster_lane_at(job->machine, first + lane) != spy->lane ||
+            !counts_for_notes(job, first + lane, slot) ||
+            !raster_locate_lookup(batch->samplers[slot], lookup, own,
+                                  job->step->op == RASTER_OP_FETCH, place))
+            continue;
+        raster_spied_lookup *seen = &spy->lookups[spy->count++];
+        *seen = (raster_spied_lookup){slot, place[0], place[1], place[2], place[3]};
+        for (int channel = 0; channel < 4; channel++) {
+            if (!lookup->results[channel])
+                continue;
+            seen->result[channel] = lookup->results[channel][own];
+            seen->channels |= (uint8_t)(1 << channel);
+        }
+    }
+}
+
 static void look_up(const request *job, uint32_t slot, const raster_lookup *lookup,
                     uint32_t first) {
     // A slot may be anything in a lane that pads the batch, or whose result nothing will read.
@@ -79,6 +103,8 @@ static void look_up(const request *job, uint32_t slot, const raster_lookup *look
     const unsigned notes = call_sampler(job, slot, lookup);
     if (known && (notes & ~known[slot]))
         confirm_notes(job, slot, *lookup, first);
+    if (ASSAY_UNLIKELY(job->machine->batch->spy))
+        spy_on(job, slot, lookup, first);
 }
 
 static bool is_all(const raster_scalar group[RASTER_LANE_GROUP], uint32_t slot) {

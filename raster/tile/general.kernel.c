@@ -144,6 +144,7 @@ static bool shade(raster_tile *tile) {
         .samplers = command->draw.bindings.samplers,
         .live = tile->queue.live,
         .notes = tile->notes,
+        .spy = ASSAY_UNLIKELY(command->draw.marks) ? raster_tile_aim_spy(tile) : NULL,
     };
     if (raster_shader_run(pipeline->fragment, &batch))
         return true;

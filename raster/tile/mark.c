@@ -17,3 +17,19 @@ void raster_tile_mark(const raster_tile *tile, const raster_quad *quads, uint32_
         }
     }
 }
+
+raster_spy *raster_tile_aim_spy(const raster_tile *tile) {
+    const raster_marks *marks = tile->command->draw.marks;
+    for (uint32_t lane = 0; marks->spy && lane < tile->queue.quad_count * RASTER_QUAD_PIXELS;
+         lane++) {
+        const raster_quad quad = tile->queue.quads[lane / RASTER_QUAD_PIXELS];
+        const uint32_t pixel = lane % RASTER_QUAD_PIXELS;
+        if ((quad >> (RASTER_COVERAGE_SHIFT + pixel) & RASTER_PIXEL_SAMPLES) != 0 &&
+            raster_quad_x(tile, quad, pixel) == marks->area.x0 &&
+            raster_quad_y(tile, quad, pixel) == marks->area.y0) {
+            marks->spy->lane = lane;
+            return marks->spy;
+        }
+    }
+    return NULL;
+}

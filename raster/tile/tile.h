@@ -111,3 +111,6 @@ void raster_tile_move_centroids(raster_tile *tile);
 /// Raises the probe's mark of each pixel that a quad covers to `mark`.
 void raster_tile_mark(const raster_tile *tile, const raster_quad *quads, uint32_t count,
                       uint8_t mark);
+
+/// The probe's spy, aimed at its pixel's lane; NULL if it has none, or the queue lacks that pixel.
+raster_spy *raster_tile_aim_spy(const raster_tile *tile);

@@ -66,13 +66,18 @@ static void pixel_tells_each_call_that_touched_it(void **state) {
     (void)state;
     const test_result result = trace("pixel", "wider/run.trace", "12", "1", "--frame", "1");
     assert_exit(result, 0);
-    assert_string_equal(result.out, "call 23: glClear into the surface\n"
-                                    "    cleared, #0000ffff -> #0000ffff\n"
-                                    "call 27: glDrawArrays into the surface\n"
-                                    "    in squares\n"
-                                    "    with program 1 \"white </script>\"\n"
-                                    "    instance 0, primitive 1: written, #0000ffff -> #ffffffff\n"
-                                    "pixel 12 1 ends frame 1 as #ffffffff\n");
+    assert_contains(result.out, "    from draw (subject.c:");
+    assert_string_equal(test_run("sh", "-c",
+                                 TEST_ASSAY
+                                 " trace pixel wider/run.trace 12 1 --frame 1 | grep -v ' from '")
+                            .out,
+                        "call 23: glClear into the surface\n"
+                        "    cleared, #0000ffff -> #0000ffff\n"
+                        "call 27: glDrawArrays into the surface\n"
+                        "    in squares\n"
+                        "    with program 1 \"white </script>\"\n"
+                        "    instance 0, primitive 1: written, #0000ffff -> #ffffffff\n"
+                        "pixel 12 1 ends frame 1 as #ffffffff\n");
     assert_contains(trace("pixel", "12", "1", "wider/run.trace").out, "ends frame 2 as #0000ffff");
     assert_contains(trace("pixel", "a/run.trace", "32", "0").err,
                     "outside frame 2, which is 32x24");

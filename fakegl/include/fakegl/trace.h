@@ -60,6 +60,7 @@ typedef struct fakegl_frame {
     const uint8_t *pixels;    ///< RGBA8 as the framebuffer holds it, from the top row down.
     fakegl_counters counters; ///< Of this frame alone, as the fake driver counted them now...
     fakegl_counters recorded; ///< ...and as the trace has them, or the same where it has none.
+    uint64_t image;           ///< Which it shows, as a `fakegl_touch` tells them apart.
 } fakegl_frame;
 
 /// The draws behind the picture of a frame that `on_frame` was given, or behind all that the frame

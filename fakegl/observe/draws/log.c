@@ -128,6 +128,7 @@ fakegl_step *fakegl_feedback_step(const fakegl_draw_log *log, const fakegl_buffe
 void fakegl_step_begin(fakegl_draw_log *log, const fakegl_context *context, const char *type) {
     const fakegl_entry *entry = log->recorder->entry;
     log->step = (fakegl_step){.call = log->recorder->site.call,
+                              .frame_index = log->recorder->site.frame,
                               .into = "",
                               .caller = log->caller,
                               .return_address = log->recorder->site.caller};
@@ -198,6 +199,10 @@ void fakegl_draw_log_set_caller(fakegl_draw_log *log, const char *caller) {
     const uint64_t *known = assay_map_find_string(&log->callers, caller);
     log->caller = known ? log->kept.items[*known]
                         : fakegl_keep_string(log, &log->callers, caller, strlen(caller), caller);
+}
+
+const char *fakegl_draw_log_caller(const fakegl_draw_log *log) {
+    return log && log->caller ? log->caller : "";
 }
 
 const char *fakegl_keep_string(fakegl_draw_log *log, assay_map *map, const void *key, size_t size,

@@ -15,6 +15,9 @@ void fakegl_draw_log_destroy(fakegl_draw_log *log);
 /// Says where the draws that follow were first called from, for a replay.
 void fakegl_draw_log_set_caller(fakegl_draw_log *log, const char *caller);
 
+/// What was last said so, or "". Takes NULL.
+const char *fakegl_draw_log_caller(const fakegl_draw_log *log);
+
 /// The record of the image that `how` picks out in a context, or if that is NULL in the one that
 /// drew last. With `of_all_targets` every target counts as the image. It lasts until the next, and
 /// is NULL if there is no such image or memory has run out.

@@ -132,18 +132,10 @@ static void write_sources(writer *self, const fakegl_step *step) {
     }
 }
 
-static fakegl_plane shown_plane(const fakegl_context *context, fakegl_frame_end how) {
-    const fakegl_texture_state *bound = context->textures;
-    if (how == FAKEGL_FRAME_END_SWAP)
-        return (fakegl_plane){bound->draw.surface ? &bound->draw.surface->color : NULL};
-    return how == FAKEGL_FRAME_END_FINISH ? fakegl_draw_plane(&bound->draw, 0)
-                                          : fakegl_read_plane(&bound->read);
-}
-
 const char *fakegl_draw_log_record(fakegl_draw_log *log, const fakegl_context *context,
                                    fakegl_frame_end how, bool of_all_targets) {
     context = context ? context : log->latest;
-    const fakegl_plane shown = context ? shown_plane(context, how) : (fakegl_plane){0};
+    const fakegl_plane shown = context ? fakegl_shown_image(context, how).plane : (fakegl_plane){0};
     if (!context || log->failed || (!shown.storage && !of_all_targets))
         return NULL;
     writer self = {log, fakegl_frame_of(log, context),

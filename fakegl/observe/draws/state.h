@@ -10,6 +10,7 @@
 #include "gl/objects/program.h"
 #include "gl/texture/state.h"
 #include "observe/draws/log.h"
+#include "observe/reads.h"
 #include "record/state.h"
 
 typedef struct fakegl_step fakegl_step;
@@ -30,7 +31,7 @@ typedef struct fakegl_logged_frame {
 
 struct fakegl_step {
     fakegl_logged_frame *frame;
-    uint64_t call;
+    uint64_t call, frame_index;
     const char *fields; ///< Of its item in a record.
     const char *into;   ///< Its target in words, unless that is a surface.
     const char *caller; ///< In words, from a trace; or NULL, and then...
@@ -147,8 +148,6 @@ uint64_t fakegl_hash_of_rows(const raster_image *image, raster_box box);
 void fakegl_begin_patch(fakegl_draw_log *log, const fakegl_entry *entry);
 /// Puts them back.
 void fakegl_end_patch(fakegl_draw_log *log, const fakegl_entry *entry);
-/// The texture that a valid target names, and the face.
-fakegl_texture_image fakegl_image_named(const fakegl_context *context, GLenum target, GLint level);
 
 // fixed.c
 

@@ -268,7 +268,6 @@ static fakegl_texture_image image_of(const fakegl_entry *entry) {
                               (GLint)entry->arguments[1].integer);
 }
 
-/// `offsets` says how many the function has, after its target and level.
 static void log_copy(fakegl_draw_log *log, const fakegl_entry *entry, size_t offsets) {
     const fakegl_context *context = entry->context;
     const fakegl_argument *offset = entry->arguments + 2, *from = offset + ASSAY_MAX(offsets, 1);
@@ -317,11 +316,10 @@ static void log_mipmaps(fakegl_draw_log *log, const fakegl_entry *entry) {
 void fakegl_log_call(fakegl_draw_log *log, const fakegl_entry *entry) {
     if (entry->function->flags & FAKEGL_FLAG_CLEARS)
         log_clear(log, entry);
+    if (fakegl_copy_offsets(entry->id) >= 0)
+        log_copy(log, entry, (size_t)fakegl_copy_offsets(entry->id));
     switch (entry->id) {
     case FAKEGL_CALL_BLIT_FRAMEBUFFER: log_blit(log, entry); break;
-    case FAKEGL_CALL_COPY_TEX_IMAGE2D: log_copy(log, entry, 0); break;
-    case FAKEGL_CALL_COPY_TEX_SUB_IMAGE2D: log_copy(log, entry, 2); break;
-    case FAKEGL_CALL_COPY_TEX_SUB_IMAGE3D: log_copy(log, entry, 3); break;
     case FAKEGL_CALL_TEX_SUB_IMAGE2D: log_upload(log, entry); break;
     case FAKEGL_CALL_GENERATE_MIPMAP: log_mipmaps(log, entry); break;
     case FAKEGL_CALL_LINK_PROGRAM:

@@ -23,18 +23,6 @@ uint64_t fakegl_hash_of_image(fakegl_draw_log *log, fakegl_storage *storage) {
     return note ? note->hash : 0;
 }
 
-fakegl_texture_image fakegl_image_named(const fakegl_context *context, GLenum target, GLint level) {
-    const GLenum face = target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
-    const bool is_face = face < RASTER_CUBE_FACES;
-    const raster_texture_shape shape = is_face || target == GL_TEXTURE_CUBE_MAP
-                                           ? RASTER_TEXTURE_CUBE
-                                       : target == GL_TEXTURE_3D       ? RASTER_TEXTURE_3D
-                                       : target == GL_TEXTURE_2D_ARRAY ? RASTER_TEXTURE_2D_ARRAY
-                                                                       : RASTER_TEXTURE_2D;
-    return (fakegl_texture_image){fakegl_active_unit(context)->textures[shape], level,
-                                  is_face ? (int32_t)face : 0};
-}
-
 static uint64_t hash_patched_rows(const fakegl_storage *storage, const fakegl_entry *entry) {
     raster_box rows = fakegl_storage_box(storage);
     rows.y = (int32_t)entry->arguments[3].integer;

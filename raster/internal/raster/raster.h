@@ -87,6 +87,9 @@ typedef struct raster_probe_hit {
     raster_outcome outcome;
     /// Sample 0 of the first colour target. Integer formats are converted by value.
     float before[4], after[4];
+    /// For a region of one pixel: what its fragment shader looked up.
+    const raster_spied_lookup *lookups;
+    uint32_t lookup_count;
 } raster_probe_hit;
 
 /// What a draw or a clear had to do. It depends on the calls alone.

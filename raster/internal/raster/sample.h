@@ -193,6 +193,11 @@ static inline unsigned raster_fetch(const raster_sampler *sampler, const raster_
     return sampler->fetch(sampler, lookup);
 }
 
+/// The texel that one lane of a lookup is nearest to, as level, x, y and layer or face. The level
+/// is 0 unless the lookup names one. False if the view is incomplete, or a fetch misses it.
+bool raster_locate_lookup(const raster_sampler *sampler, const raster_lookup *lookup, size_t lane,
+                          bool is_fetch, int32_t place[4]);
+
 /// Writes the width, height and layers of level `lod` to the first three results: GLSL's
 /// textureSize. They follow from the base level, whether or not the view has that level, and are 0
 /// for an incomplete texture or a level that none can have.

@@ -69,6 +69,24 @@ typedef enum raster_generation {
     RASTER_GENERATE_NEVER,
 } raster_generation;
 
+enum {
+    RASTER_MOST_SPIED = 64
+};
+
+/// A lookup that one lane made.
+typedef struct raster_spied_lookup {
+    uint32_t slot;
+    int32_t level, x, y, layer; ///< The texel nearest to it; a level that is implicit counts as 0.
+    raster_scalar result[4];
+    uint8_t channels; ///< As bits: those of `result` that the shader used.
+} raster_spied_lookup;
+
+/// Gathers the first lookups of one lane.
+typedef struct raster_spy {
+    uint32_t lane, count;
+    raster_spied_lookup lookups[RASTER_MOST_SPIED];
+} raster_spy;
+
 /// One run of a shader.
 typedef struct raster_shader_batch {
     assay_isa isa;
@@ -86,6 +104,7 @@ typedef struct raster_shader_batch {
     const raster_scalar *live;
     /// By slot: gains the raster_sample_note of each lookup. NULL if nobody asks.
     uint8_t *notes;
+    raster_spy *spy; ///< Most often NULL.
 } raster_shader_batch;
 
 /// Frees a shader. Takes NULL. Shaders are made by "raster/builder.h".
