@@ -1,9 +1,7 @@
-// Lists the differences between two aligned records, merges like ones, and ranks them by the pixels
-// that each can explain.
+// Lists the differences between two aligned records.
 #include "causes/changes.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
 
 /// An item that has changed in every way is not worth more lines than this.
 enum {
@@ -11,120 +9,6 @@ enum {
     DEEPEST_USE = 40,
 };
 
-static const golden_item *item_of(const golden_change *change) {
-    return change->fresh ? change->fresh : change->old;
-}
-
-// Ranking
-
-static uint32_t changed_within(const golden_change_map *map, assay_record_box box) {
-    box = assay_record_box_intersection(box, (assay_record_box){0, 0, map->width, map->height});
-    if (assay_record_box_is_empty(box))
-        return 0;
-    const size_t pitch = map->pitch;
-    const uint32_t *top = map->sums + (size_t)(box.y0 / map->cell) * pitch,
-                   *bottom = map->sums + (size_t)((box.y1 + map->cell - 1) / map->cell) * pitch;
-    const int32_t left = box.x0 / map->cell, right = (box.x1 + map->cell - 1) / map->cell;
-    return bottom[right] - bottom[left] - top[right] + top[left];
-}
-
-/// The pixels that a box explains, times their share of it: a tint over the whole screen covers
-/// every difference, and is seldom the cause of a small one.
-static double score_of(const golden_change_map *map, assay_record_box box) {
-    const double changed = changed_within(map, box);
-    return changed > 0 ? changed * changed / ((double)(box.x1 - box.x0) * (box.y1 - box.y0)) : 0;
-}
-
-static void place(const golden_comparison *it, golden_change *change) {
-    assay_record_box spot = {0};
-    const golden_item *const sides[] = {change->old, change->fresh};
-    for (size_t at = 0; at < ASSAY_COUNT(sides); at++) {
-        if (!sides[at])
-            continue;
-        change->box = assay_record_box_union(change->box, sides[at]->box);
-        change->score = ASSAY_MAX(change->score, score_of(it->map, sides[at]->box));
-        spot = assay_record_box_union(spot, sides[at]->spot);
-    }
-    if (change->score > 0)
-        change->score = ASSAY_MAX(change->score, score_of(it->map, spot));
-    if (golden_item_is_earlier(item_of(change)))
-        change->score /= 2;
-}
-
-static int by_likelihood(const void *a, const void *b) {
-    const golden_change *one = a, *other = b;
-    if (one->weight != other->weight)
-        return one->weight < other->weight ? -1 : 1;
-    if (one->score != other->score)
-        return one->score > other->score ? -1 : 1;
-    return (one->order > other->order) - (one->order < other->order);
-}
-
-// Merging
-
-size_t golden_grid_id_length(const char *id) {
-    size_t length = strlen(id);
-    for (size_t end = length; end-- > 1;) {
-        if (id[end] == '.' && end + 1 < length)
-            length = end;
-        else if (id[end] < '0' || id[end] > '9')
-            break;
-    }
-    return length;
-}
-
-static uint64_t mix(uint64_t hash, const char *text) {
-    return XXH3_64bits_withSeed(text, text ? strlen(text) : 0, hash);
-}
-
-static bool is_hashed(const char *value) {
-    return value && assay_has_suffix(value, ">");
-}
-
-/// The same for changes that are one mistake: to the cells of a grid, or to a uniform in many
-/// draws.
-static uint64_t family_of(const golden_comparison *it, const golden_change *change) {
-    const golden_item *item = item_of(change);
-    uint64_t hash =
-        mix((uint64_t)change->verb << 16 | change->weight << 8 | item->kind, change->key);
-    if (change->verb == GOLDEN_BLURRED)
-        return hash;
-    if (item->kind == GOLDEN_KIND_DRAW && change->verb == GOLDEN_CHANGED_VALUE)
-        return is_hashed(change->is) && !strstr(change->key, "attribute ")
-                   ? mix(mix(hash, change->was), change->is)
-                   : hash;
-    if (item->kind != GOLDEN_KIND_NODE)
-        return mix(hash + (item->kind == GOLDEN_KIND_VIEW ? change->order : 0), item->name);
-    const golden_item *nodes = (change->fresh ? it->fresh : it->old)->of[GOLDEN_KIND_NODE].items;
-    for (; !*item->name && item->parent != GOLDEN_NO_ITEM; item = &nodes[item->parent])
-        hash = mix(hash, item->type);
-    return XXH3_64bits_withSeed(item->name, golden_grid_id_length(item->name), hash);
-}
-
-/// The first that shows speaks for all.
-static void merge(golden_change *known, const golden_change *change) {
-    golden_change sum =
-        known->score == 0 && change->score > 0 && known->verb != GOLDEN_BLURRED ? *change : *known;
-    const bool is_repeat =
-        golden_item_is_earlier(item_of(change)) && !golden_item_is_earlier(item_of(known));
-    sum.count = known->count + (is_repeat ? 0 : change->count);
-    sum.old_count = known->old_count + change->old_count;
-    sum.score = known->score + change->score;
-    sum.box = assay_record_box_union(known->box, change->box);
-    *known = sum;
-}
-
-static void add(golden_comparison *it, golden_change change) {
-    change.count = change.verb == GOLDEN_BLURRED ? change.count : 1;
-    change.order = it->changes.count;
-    const uint64_t family = family_of(it, &change);
-    const uint64_t *known = assay_map_find(&it->families, &family, sizeof family);
-    if (known)
-        merge(&it->changes.items[*known], &change);
-    else
-        it->failed |= !ASSAY_PUSH(&it->changes, change) ||
-                      !assay_map_put(&it->families, &family, sizeof family, change.order);
-}
 
 // Values
 
@@ -178,7 +62,7 @@ static void compare_value(golden_comparison *it, pair *both, const golden_field 
         both->reported[both->count++] = field->key;
     if (change.old->kind == GOLDEN_KIND_SCENE && strcmp(field->key, "size") == 0)
         change.weight = GOLDEN_CERTAIN;
-    add(it, change);
+    golden_add_change(it, change);
 }
 
 /// The value of the same field in another item, where it most often has the same place.
@@ -211,10 +95,10 @@ static void compare_values(golden_comparison *it, golden_change model) {
 static golden_change between(const golden_comparison *it, golden_verb verb, const golden_item *old,
                              const golden_item *fresh) {
     golden_change change = {verb, GOLDEN_STRONG, old, fresh};
-    place(it, &change);
+    golden_place_change(it, &change);
     // Which draws of earlier frames a record has follows from the draws of its own.
-    if (verb != GOLDEN_CHANGED_VALUE && golden_item_is_earlier(item_of(&change)))
-        change.weight = GOLDEN_WEAK;
+    if (verb != GOLDEN_CHANGED_VALUE && golden_item_is_earlier(golden_changed_item(&change)))
+        change.weight = GOLDEN_INDIRECT;
     return change;
 }
 
@@ -229,7 +113,7 @@ static void compare_item(golden_comparison *it, const golden_alignment *aligned,
     const golden_item *fresh = &aligned->fresh.items[at];
     const golden_match *match = &aligned->fresh.matches[at];
     if (is_unmatched_root(&aligned->fresh, at))
-        add(it, between(it, GOLDEN_ADDED, NULL, fresh));
+        golden_add_change(it, between(it, GOLDEN_ADDED, NULL, fresh));
     if (match->partner == GOLDEN_NO_ITEM)
         return;
     const golden_item *old = &aligned->old.items[match->partner];
@@ -239,11 +123,11 @@ static void compare_item(golden_comparison *it, const golden_alignment *aligned,
             : old->parent != GOLDEN_NO_ITEM &&
                   aligned->fresh.matches[fresh->parent].partner == old->parent;
     if (!has_same_parent) {
-        add(it, between(it, GOLDEN_REPARENTED, old, fresh));
+        golden_add_change(it, between(it, GOLDEN_REPARENTED, old, fresh));
     } else if (match->passed != GOLDEN_NO_ITEM) {
         golden_change change = between(it, GOLDEN_REORDERED, old, fresh);
         change.other = &aligned->fresh.items[match->passed];
-        add(it, change);
+        golden_add_change(it, change);
     }
     compare_values(it, between(it, GOLDEN_CHANGED_VALUE, old, fresh));
 }
@@ -259,10 +143,10 @@ static void compare_blurs(golden_comparison *it, const golden_items *fresh) {
                                 .fresh = &fresh->items[ASSAY_MIN(first, fresh->count - 1)],
                                 .key = blur->name,
                                 .box = blur->box,
-                                .score = score_of(it->map, blur->box)};
+                                .score = golden_score_box(it->map, blur->box)};
         change.count = (uint32_t)strtoul(rest, &rest, 10);
         change.old_count = (uint32_t)strtoul(rest, NULL, 10);
-        add(it, change);
+        golden_add_change(it, change);
     }
 }
 
@@ -271,7 +155,7 @@ static void compare_lists(golden_comparison *it, golden_kind kind) {
     it->failed |= !golden_align(&it->old->of[kind], &it->fresh->of[kind], &aligned);
     for (uint32_t at = 0; at < aligned.old.count && !it->failed; at++)
         if (is_unmatched_root(&aligned.old, at))
-            add(it, between(it, GOLDEN_REMOVED, &aligned.old.items[at], NULL));
+            golden_add_change(it, between(it, GOLDEN_REMOVED, &aligned.old.items[at], NULL));
     for (int earlier = 0; earlier < 2; earlier++)
         for (uint32_t at = 0; at < aligned.fresh.count && !it->failed; at++)
             if (golden_item_is_earlier(&aligned.fresh.items[at]) == earlier)
@@ -308,7 +192,7 @@ static void spread(const golden_comparison *it, const showings *shown, const gol
             showing *where = used ? &shown->of[kind][used - it->fresh->of[kind].items] : NULL;
             if (!where || where->latest_user == user)
                 continue;
-            const double score = score_of(it->map, user->box);
+            const double score = golden_score_box(it->map, user->box);
             where->latest_user = user;
             where->score += score;
             if (score > 0)
@@ -355,23 +239,6 @@ static void compare_scenes(golden_comparison *it) {
     compare_resources(it);
 }
 
-/// Keeps and sorts the changes down to a weight, with `must_show` only those that touch a pixel
-/// that differs. False, with none dropped, if that would leave none.
-static bool keep_likely(golden_comparison *it, bool must_show, golden_weight weakest) {
-    size_t kept = 0;
-    for (size_t at = 0; at < it->changes.count; at++) {
-        const golden_change change = it->changes.items[at];
-        if (change.weight <= weakest &&
-            (change.score > 0 || change.weight == GOLDEN_CERTAIN || !must_show))
-            it->changes.items[kept++] = change;
-    }
-    if (kept == 0)
-        return false;
-    it->changes.count = kept;
-    qsort(it->changes.items, kept, sizeof *it->changes.items, by_likelihood);
-    return true;
-}
-
 /// A scene's record may have left them out; a frame of a program may have had none.
 static bool has_draws(const golden_draw_record *record) {
     return golden_chief_kind(record) == GOLDEN_KIND_DRAW || record->of[GOLDEN_KIND_DRAW].count > 0;
@@ -382,17 +249,11 @@ void golden_find_changes(golden_comparison *it) {
                           golden_chief_kind(it->fresh) == GOLDEN_KIND_NODE;
     if (is_scene) {
         compare_scenes(it);
-        // The box of a node is only what its drawable claims.
-        if (keep_likely(it, true, GOLDEN_VAGUE) || keep_likely(it, false, GOLDEN_STRONG) ||
-            keep_likely(it, true, GOLDEN_WEAK))
+        if (golden_rank_changes(it))
             return;
     }
-    it->changes.count = 0;
-    assay_map_free(&it->families);
     // The draws of a scene explain what its nodes do not: a change to the engine or an extension.
     if (has_draws(it->old) && has_draws(it->fresh))
         compare_lists(it, GOLDEN_KIND_DRAW);
-    if (!keep_likely(it, true, GOLDEN_VAGUE) && !keep_likely(it, true, GOLDEN_WEAK) &&
-        !keep_likely(it, false, GOLDEN_STRONG))
-        it->changes.count = 0;
+    golden_rank_changes(it);
 }

@@ -19,7 +19,7 @@ static bool read_old(const char *text, const golden_draw_record *fresh, golden_d
     for (golden_kind kind = 0; kind < GOLDEN_KIND_FOLD; kind++)
         for (size_t at = 0; kind != chief && at < old->of[kind].count; at++)
             golden_item_write(&old->of[kind].items[at], false, &opened);
-    golden_unfold(old, &fresh->of[chief], &opened);
+    golden_unfold(old, fresh, &opened);
     golden_draw_record_free(old);
     const bool is_read = !opened.failed && golden_draw_record_read(opened.data, old);
     assay_text_free(&opened);

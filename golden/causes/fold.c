@@ -3,7 +3,7 @@
 //
 // A fold stands for a run of items. It has their number, a hash of their lines, and the exclusive
 // or of those lines. On a difference the new items are all at hand. A run whose hash is found among
-// them is copied from there. If just one line of a run was changed, added or removed, the exclusive
+// them is copied from there. So is one that only has lines added in one place. If one line of a run was changed or removed, the exclusive
 // or gives the old line back, as a parity disk does, and the hash says where it belongs. For any
 // other run there is its first item, and a hash of each property: enough to say what differs, but
 // not in which item.
@@ -157,14 +157,21 @@ void golden_fold(const golden_items *items, size_t count, assay_text *text) {
     lines all;
     text->failed |= !spell(items, &all);
     const size_t length = (all.count + count - 1) / count;
-    for (size_t first = 0; first < all.count && !text->failed; first += length)
-        write_fold(&all, (run){first, ASSAY_MIN(first + length, all.count)}, text);
+    for (run it = {0}; it.end < all.count && !text->failed; it.first = it.end) {
+        // A large container starts a fold, so that it is known by name if it is removed.
+        do
+            it.end++;
+        while (it.end < all.count && it.end - it.first < length &&
+               all.items[it.end].end - it.end <= length);
+        write_fold(&all, it, text);
+    }
     free_lines(&all);
 }
 
 // Unfolding
 
 typedef struct unfolder {
+    const golden_draw_record *record; ///< the new one
     lines fresh;
     const golden_items *folds, *firsts;
     assay_text *text;
@@ -210,16 +217,26 @@ static bool try_repair(const unfolder *self, const golden_item *fold, run it, ru
     return true;
 }
 
+static bool repair_insertion(const unfolder *self, const golden_item *fold, run it, size_t added) {
+    const assay_bytes no_line = {(uint8_t[1]){0}, 1};
+    for (size_t at = it.first; at + added <= it.end; at++)
+        if (try_repair(self, fold, it, (run){at, at + added}, &no_line))
+            return true;
+    return false;
+}
+
 static bool repair(const unfolder *self, size_t index, run it) {
     const golden_item *fold = &self->folds->items[index];
     const size_t was = count_of(self, index), is = it.end - it.first;
-    if (was > is + 1 || is > was + 1)
+    if (is > was)
+        return repair_insertion(self, fold, it, is - was);
+    if (was > is + 1)
         return false;
     assay_bytes parity = {0};
     const bool has_room =
         read_parity(fold, &parity) && widen(&parity, 1) && toggle(&parity, &self->fresh, it);
     self->text->failed |= !has_room;
-    const size_t taken_count = was <= is;
+    const size_t taken_count = was == is;
     bool is_repaired = false;
     for (size_t at = it.first; has_room && !is_repaired && at + taken_count <= it.end; at++) {
         const run taken = {at, at + taken_count};
@@ -281,6 +298,10 @@ static void restore(const unfolder *self, size_t index, run it, bool is_aligned)
     if (is_same_run)
         golden_item_write(first, false, self->text);
     copy(self, (run){it.first + is_same_run, it.end});
+    const bool has_id = first->kind == GOLDEN_KIND_NODE && *first->name;
+    const bool is_gone = has_id ? !golden_item_named(self->record, first->kind, first->name) : it.first == it.end;
+    if (!is_same_run && is_gone)
+        golden_item_write(first, false, self->text);
 }
 
 /// Shares the lines between two folds that were found among the folds that were not. If there are
@@ -338,11 +359,11 @@ static void unfold(const unfolder *self) {
     restore_gap(self, (run){pending, fold_count}, (run){done, count});
 }
 
-void golden_unfold(const golden_draw_record *old, const golden_items *fresh, assay_text *text) {
-    unfolder self = {.folds = &old->of[GOLDEN_KIND_FOLD],
+void golden_unfold(const golden_draw_record *old, const golden_draw_record *fresh, assay_text *text) {
+    unfolder self = {fresh, .folds = &old->of[GOLDEN_KIND_FOLD],
                      .firsts = &old->of[golden_chief_kind(old)],
                      .text = text};
-    if (spell(fresh, &self.fresh))
+    if (spell(&fresh->of[golden_chief_kind(old)], &self.fresh))
         unfold(&self);
     else
         text->failed = true;

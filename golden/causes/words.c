@@ -30,13 +30,17 @@ static const char *plain_change(golden_comparison *it, const golden_change *chan
     return SAY(it, "%s changed %s", change->key, from_to(it, change));
 }
 
+static const char *more(golden_comparison *it, const golden_change *change) {
+    return change->has_more ? "many more" : SAY(it, "%u more", change->count - 1);
+}
+
 static const char *blur(golden_comparison *it, const golden_change *change, const char *noun,
                         const char *first) {
     const char *run = SAY(it, "%u %s from %s on", change->count, noun, first);
     const char *what = *change->key ? SAY(it, "%s changed among %s", change->key, run)
                        : change->count == change->old_count
                            ? SAY(it, "the order or the names of %s changed", run)
-                           : SAY(it, "there are %s, and there were %u", run, change->old_count);
+                           : SAY(it, "%u %s from %s on have become %u", change->old_count, noun, first, change->count);
     return SAY(it, "%s; the golden had no room to record each", what);
 }
 
@@ -118,7 +122,7 @@ static const char *node_predicate(golden_comparison *it, const golden_change *ch
 
 static void word_node(golden_comparison *it, const golden_change *change, golden_cause *cause) {
     const golden_draw_record *record = change->fresh ? it->fresh : it->old;
-    const golden_item *node = change->fresh ? change->fresh : change->old;
+    const golden_item *node = golden_changed_item(change);
     const char *name = name_node(it, record, node), *group = name, *others = "";
     cause->node =
         node->kind == GOLDEN_KIND_VIEW ? golden_item_note(node, "shows") : id_of(it, record, node);
@@ -132,9 +136,9 @@ static void word_node(golden_comparison *it, const golden_change *change, golden
     if (change->count > 1 && node->name[grid]) {
         cause->node = SAY(it, "%.*s", (int)grid, node->name);
         group = SAY(it, "\"%s\"", cause->node);
-        others = SAY(it, ", like %u more of the grid %s", change->count - 1, group);
+        others = SAY(it, ", like %s of the grid %s", more(it, change), group);
     } else if (change->count > 1) {
-        others = SAY(it, ", like %u more beside it", change->count - 1);
+        others = SAY(it, ", like %s beside it", more(it, change));
     }
     cause->change = SAY(it, "%s%s%s", name, node_predicate(it, change, cause), others);
     cause->group = SAY(it, "%s (%s)", group, cause->property);
@@ -229,15 +233,15 @@ static const char *draw_value(golden_comparison *it, const golden_change *change
 }
 
 static void word_draw(golden_comparison *it, const golden_change *change, golden_cause *cause) {
-    const golden_item *draw = change->fresh ? change->fresh : change->old;
-    const char *others = change->count > 1 ? SAY(it, ", like %u more", change->count - 1) : "";
+    const golden_item *draw = golden_changed_item(change);
+    const char *others = change->count > 1 ? SAY(it, ", like %s", more(it, change)) : "";
     cause->draw = name_draw(it, change->fresh ? it->fresh : it->old, draw);
     if (change->verb == GOLDEN_BLURRED) {
         cause->change = blur(it, change, "draws", cause->draw);
     } else if (change->verb == GOLDEN_CHANGED_VALUE) {
         cause->change =
             SAY(it, "%s in %s%s", draw_value(it, change, cause), cause->draw,
-                change->count > 1 ? SAY(it, ", and in %u more", change->count - 1) : "");
+                change->count > 1 ? SAY(it, ", and in %s", more(it, change)) : "");
     } else if (change->verb == GOLDEN_REORDERED) {
         cause->property = "order";
         cause->was = SAY(it, "%u", number_of(it->old, change->old));
@@ -255,7 +259,7 @@ static void word_draw(golden_comparison *it, const golden_change *change, golden
 }
 
 golden_cause golden_word_change(golden_comparison *it, const golden_change *change) {
-    const golden_item *item = change->fresh ? change->fresh : change->old;
+    const golden_item *item = golden_changed_item(change);
     const assay_record_box box = assay_record_box_intersection(
         change->box, (assay_record_box){0, 0, it->map->width, it->map->height});
     golden_cause cause = {.property = change->key, .was = change->was, .is = change->is};

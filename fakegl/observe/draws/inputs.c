@@ -343,10 +343,8 @@ static void describe_sampler(fakegl_draw_log *log, const fakegl_context *context
     }
     if (log->links.count == links)
         return;
-    char object[FAKEGL_TEXT_SIZE];
-    fakegl_name_object(object, texture->record.type, texture->record.name, texture->record.label);
     assay_record_key(&log->remarks, ASSAY_RECORD_HINT, "the binding of", name);
-    assay_record_text(&log->remarks, object);
+    fakegl_add_identity(&log->remarks, texture);
 }
 
 void fakegl_describe_inputs(fakegl_draw_log *log, const fakegl_context *context,

@@ -127,6 +127,8 @@ fakegl_step *fakegl_feedback_step(const fakegl_draw_log *log, const fakegl_buffe
 /// Logs a draw that the rasterizer has been given, and that has touched `bounds`.
 void fakegl_log_draw(fakegl_draw_log *log, const fakegl_context *context,
                      const raster_draw_desc *draw, raster_rect bounds);
+/// Adds an object's label, or if it has none its type and name.
+void fakegl_add_identity(assay_text *fields, const fakegl_object *object);
 /// Logs a call that has succeeded, if it is a step other than a draw.
 void fakegl_log_call(fakegl_draw_log *log, const fakegl_entry *entry);
 

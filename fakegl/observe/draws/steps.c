@@ -36,6 +36,13 @@ static void name_object(char name[FAKEGL_TEXT_SIZE], const fakegl_object *object
     fakegl_name_object(name, object->record.type, object->record.name, object->record.label);
 }
 
+void fakegl_add_identity(assay_text *fields, const fakegl_object *object) {
+    char name[FAKEGL_TEXT_SIZE];
+    name_object(name, object);
+    const char *label = strchr(name, '"');
+    assay_record_text(fields, label ? label : name);
+}
+
 /// The first thing that is attached, or NULL for a surface.
 static const fakegl_object *first_attached(const fakegl_framebuffer_binding *binding) {
     for (fakegl_slot slot = 0; slot < FAKEGL_SLOT_COUNT; slot++)
@@ -51,12 +58,10 @@ static void name_attachments(assay_text *remarks, const char *key,
     const char *separator = "";
     for (fakegl_slot slot = 0; slot < FAKEGL_SLOT_COUNT; slot++) {
         const fakegl_attachment *it = &binding->framebuffer->attachments[slot];
-        char name[FAKEGL_TEXT_SIZE];
         if (!it->object)
             continue;
-        name_object(name, it->object);
         assay_text_add(remarks, separator);
-        assay_record_text(remarks, name);
+        fakegl_add_identity(remarks, it->object);
         if (it->level || it->face || it->layer)
             assay_text_format(remarks, " (level %d, layer %d)", it->level, it->face + it->layer);
         separator = " and ";

@@ -161,6 +161,7 @@ static assay_status scatter(assay_scene_file *file, assay_node parent, assay_val
     const assay_scatter_group *group = scatter_group_of(file, parent);
     if (!group)
         return assay_fail_memory(file->error);
+    ((assay_node_record *)assay_file_record(file, parent))->has_scattered = true;
     assay_node *children = group->children.items;
     const uint32_t count = (uint32_t)group->children.count;
     const uint32_t rounded = (uint32_t)(2 * keys.share * count + 1) / 2;

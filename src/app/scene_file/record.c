@@ -171,6 +171,8 @@ static assay_status write_node(recorder *self, assay_node node, surroundings aro
     ASSAY_TRY(write_node_keys(self, node));
     assay_record_members(record, self->keys);
     const assay_node_record *known = assay_file_record(file, node);
+    if (known && known->has_scattered)
+        assay_record_field(record, ASSAY_RECORD_NOTE, "scatters", "yes");
     if (known && known->instance && known->instance->context.birth != 0) {
         assay_record_key(record, ASSAY_RECORD_HINT, "the time of its adding", NULL);
         assay_record_floats(record, &(float){(float)known->instance->context.birth}, 1);

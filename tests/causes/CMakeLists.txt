@@ -1,0 +1,1 @@
+assay_add_tests(LIBRARIES golden scenes_playing fakegl_test_client NEEDS assay)
