@@ -9,7 +9,6 @@ enum {
     DEEPEST_USE = 40,
 };
 
-
 // Values
 
 /// What an item that leaves a property out has for it, or NULL.

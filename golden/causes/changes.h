@@ -20,7 +20,7 @@ typedef enum golden_weight {
     GOLDEN_STRONG,
     GOLDEN_VAGUE,
     GOLDEN_INDIRECT, ///< it may follow from a change above, so it counts only if there is none
-    GOLDEN_WEAK, ///< likewise, and it is often harmless
+    GOLDEN_WEAK,     ///< likewise, and it is often harmless
 } golden_weight;
 
 /// One difference between the records, or several like ones.
@@ -32,7 +32,7 @@ typedef struct golden_change {
     const golden_item *other;       ///< a new node that shows the item, or a sibling that it passed
     uint32_t count;                 ///< how many items have changed so
     uint32_t old_count;             ///< for a blur: how many the run had
-    bool has_more; ///< than `count`, within folds
+    bool has_more;                  ///< than `count`, within folds
     assay_record_box box;
     double score; ///< 0 if it touches no pixel that differs
     size_t order;

@@ -3,10 +3,10 @@
 //
 // A fold stands for a run of items. It has their number, a hash of their lines, and the exclusive
 // or of those lines. On a difference the new items are all at hand. A run whose hash is found among
-// them is copied from there. So is one that only has lines added in one place. If one line of a run was changed or removed, the exclusive
-// or gives the old line back, as a parity disk does, and the hash says where it belongs. For any
-// other run there is its first item, and a hash of each property: enough to say what differs, but
-// not in which item.
+// them is copied from there. So is one that only has lines added in one place. If one line of a run
+// was changed or removed, the exclusive or gives the old line back, as a parity disk does, and the
+// hash says where it belongs. For any other run there is its first item, and a hash of each
+// property: enough to say what differs, but not in which item.
 #include "causes/record.h"
 
 #include <inttypes.h>
@@ -299,7 +299,8 @@ static void restore(const unfolder *self, size_t index, run it, bool is_aligned)
         golden_item_write(first, false, self->text);
     copy(self, (run){it.first + is_same_run, it.end});
     const bool has_id = first->kind == GOLDEN_KIND_NODE && *first->name;
-    const bool is_gone = has_id ? !golden_item_named(self->record, first->kind, first->name) : it.first == it.end;
+    const bool is_gone =
+        has_id ? !golden_item_named(self->record, first->kind, first->name) : it.first == it.end;
     if (!is_same_run && is_gone)
         golden_item_write(first, false, self->text);
 }
@@ -359,10 +360,10 @@ static void unfold(const unfolder *self) {
     restore_gap(self, (run){pending, fold_count}, (run){done, count});
 }
 
-void golden_unfold(const golden_draw_record *old, const golden_draw_record *fresh, assay_text *text) {
+void golden_unfold(const golden_draw_record *old, const golden_draw_record *fresh,
+                   assay_text *text) {
     unfolder self = {fresh, .folds = &old->of[GOLDEN_KIND_FOLD],
-                     .firsts = &old->of[golden_chief_kind(old)],
-                     .text = text};
+                     .firsts = &old->of[golden_chief_kind(old)], .text = text};
     if (spell(&fresh->of[golden_chief_kind(old)], &self.fresh))
         unfold(&self);
     else

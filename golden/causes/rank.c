@@ -92,8 +92,8 @@ static uint64_t family_of(const golden_comparison *it, const golden_change *chan
 static void merge(golden_change *known, const golden_change *change) {
     golden_change sum =
         known->score == 0 && change->score > 0 && known->verb != GOLDEN_BLURRED ? *change : *known;
-    const bool is_repeat =
-        golden_item_is_earlier(golden_changed_item(change)) && !golden_item_is_earlier(golden_changed_item(known));
+    const bool is_repeat = golden_item_is_earlier(golden_changed_item(change)) &&
+                           !golden_item_is_earlier(golden_changed_item(known));
     sum.count = known->count + (is_repeat ? 0 : change->count);
     sum.old_count = known->old_count + change->old_count;
     sum.score = known->score + change->score;
@@ -121,7 +121,7 @@ static bool is_instance(const golden_change *change, const golden_change *blur) 
         return false;
     if (!*blur->key)
         return blur->count < blur->old_count ? change->verb == GOLDEN_REMOVED
-               : blur->count == blur->old_count && change->count > 1;
+                                             : blur->count == blur->old_count && change->count > 1;
     const size_t length = strcspn(blur->key, "[.");
     return change->key && change->count > 1 && strcspn(change->key, "[.") == length &&
            strncmp(change->key, blur->key, length) == 0;
@@ -131,7 +131,8 @@ static bool is_instance(const golden_change *change, const golden_change *blur) 
 static void absorb_blurs(golden_comparison *it) {
     golden_change *const first = it->changes.items, *const end = first + it->changes.count;
     for (golden_change *blur = first; blur < end; blur++) {
-        for (golden_change *change = first; blur->weight == GOLDEN_VAGUE && change < end; change++) {
+        for (golden_change *change = first; blur->weight == GOLDEN_VAGUE && change < end;
+             change++) {
             if (!is_instance(change, blur))
                 continue;
             change->has_more = change->count > 1;

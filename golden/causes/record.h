@@ -88,7 +88,8 @@ static inline bool golden_item_is_earlier(const golden_item *item) {
 void golden_fold(const golden_items *items, size_t count, assay_text *text);
 
 /// Appends the list that the folds of `old` stand for, as far as `fresh` helps to restore it.
-void golden_unfold(const golden_draw_record *old, const golden_draw_record *fresh, assay_text *text);
+void golden_unfold(const golden_draw_record *old, const golden_draw_record *fresh,
+                   assay_text *text);
 
 /// Adds to an encoded PNG as much of a record as its size allows. False if memory ran out.
 bool golden_draw_record_store(const char *text, assay_bytes *png);

@@ -40,7 +40,8 @@ static const char *blur(golden_comparison *it, const golden_change *change, cons
     const char *what = *change->key ? SAY(it, "%s changed among %s", change->key, run)
                        : change->count == change->old_count
                            ? SAY(it, "the order or the names of %s changed", run)
-                           : SAY(it, "%u %s from %s on have become %u", change->old_count, noun, first, change->count);
+                           : SAY(it, "%u %s from %s on have become %u", change->old_count, noun,
+                                 first, change->count);
     return SAY(it, "%s; the golden had no room to record each", what);
 }
 
@@ -239,9 +240,8 @@ static void word_draw(golden_comparison *it, const golden_change *change, golden
     if (change->verb == GOLDEN_BLURRED) {
         cause->change = blur(it, change, "draws", cause->draw);
     } else if (change->verb == GOLDEN_CHANGED_VALUE) {
-        cause->change =
-            SAY(it, "%s in %s%s", draw_value(it, change, cause), cause->draw,
-                change->count > 1 ? SAY(it, ", and in %s", more(it, change)) : "");
+        cause->change = SAY(it, "%s in %s%s", draw_value(it, change, cause), cause->draw,
+                            change->count > 1 ? SAY(it, ", and in %s", more(it, change)) : "");
     } else if (change->verb == GOLDEN_REORDERED) {
         cause->property = "order";
         cause->was = SAY(it, "%u", number_of(it->old, change->old));

@@ -12,7 +12,8 @@ static assay_error error;
 /// Apostrophes stand for quotes.
 static const char *scene_of(const char *keys, const char *nodes) {
     char *text = test_format("{'version': 1, 'size': [64, 48], %s"
-                             "'root': {'type': 'container', 'children': [%s]}}", keys, nodes);
+                             "'root': {'type': 'container', 'children': [%s]}}",
+                             keys, nodes);
     for (char *at = text; (at = strchr(at, '\''));)
         *at = '"';
     return text;
@@ -51,8 +52,10 @@ static void each_kind_of_edit_is_put_in_words(void **state) {
          "the sprite \"all/1\" was tinted from #0000ff to #00ffff\n"},
         {"", GROUP("'id': 'all', 'visible': false, ", RED "," BLUE "," GREEN),
          "\"all\" was hidden: visible changed from true to false\n"},
-        {"", GROUP("'id': 'all', ", RED "," GREEN), "the sprite \"all/1\" was removed from \"all\"\n"},
-        {"", GROUP("'id': 'all', ", RED "," BLUE "," GREEN "," GROUP("'id': 'new', ", BLUE "," BLUE)),
+        {"", GROUP("'id': 'all', ", RED "," GREEN),
+         "the sprite \"all/1\" was removed from \"all\"\n"},
+        {"",
+         GROUP("'id': 'all', ", RED "," BLUE "," GREEN "," GROUP("'id': 'new', ", BLUE "," BLUE)),
          "\"new\" was added to \"all\"\n"},
         {"", GROUP("'id': 'all', ", BLUE "," GREEN "," RED),
          "\"red\" was reordered from place 0 to 2, and is now painted after \"green\"\n"},
@@ -64,23 +67,29 @@ static void each_kind_of_edit_is_put_in_words(void **state) {
          "the scene's clear changed from #00000000 to #123456\n"},
     };
     for (size_t at = 0; at < ASSAY_COUNT(edits); at++)
-        assert_string_equal(changes_to(scene_of(edits[at][0], test_format("%s," DUSK, edits[at][1]))),
-                            edits[at][2]);
+        assert_string_equal(
+            changes_to(scene_of(edits[at][0], test_format("%s," DUSK, edits[at][1]))),
+            edits[at][2]);
 }
 
 static void a_change_that_shows_nowhere_is_no_cause(void **state) {
     (void)state;
-    store(scene_of("", RED "," SQUARE("'id': 'far', 'position': 30, 'z': 1") ","
-                   SQUARE("'id': 'out', 'position': 90") "," SQUARE("'id': 'old', 'position': 9")));
+    store(
+        scene_of("", RED "," SQUARE("'id': 'far', 'position': 30, 'z': 1") "," SQUARE(
+                         "'id': 'out', 'position': 90") "," SQUARE("'id': 'old', 'position': 9")));
     assert_string_equal(
-        changes_to(scene_of("", SQUARE("'id': 'red', 'tint': '#e00'") ","
-                            SQUARE("'id': 'far', 'position': 30, 'z': 2") ","
-                            SQUARE("'id': 'out', 'position': 99") "," SQUARE("'id': 'new', 'position': 9"))),
+        changes_to(scene_of(
+            "",
+            SQUARE("'id': 'red', 'tint': '#e00'") "," SQUARE(
+                "'id': 'far', 'position': 30, "
+                "'z': 2") "," SQUARE("'id': 'out', 'position': 99") "," SQUARE("'id': 'new', "
+                                                                               "'position': 9"))),
         "\"red\" was tinted from #ff0000 to #ee0000\n");
 }
 
 static void save_texture(const char *name, uint8_t red) {
-    assert_ok(assay_image_save(test_path(name), &(assay_image){1, 1, (uint8_t[]){red, 0, 0, 255}}, &error),
+    assert_ok(assay_image_save(test_path(name), &(assay_image){1, 1, (uint8_t[]){red, 0, 0, 255}},
+                               &error),
               &error);
 }
 
@@ -88,9 +97,9 @@ static void a_suite_is_grouped_by_the_file_that_changed(void **state) {
     (void)state;
     save_texture("art/atlas.png", 255);
     test_write("suite/a.json", scene_of("", SQUARE("'id': 'a', 'texture': '../art/atlas.png'")));
-    test_write("suite/b.json",
-               scene_of(test_format("'textures': {'t': {'file': '%s'}},", test_path("art/atlas.png")),
-                        SQUARE("'id': 'b', 'texture': 't'")));
+    test_write("suite/b.json", scene_of(test_format("'textures': {'t': {'file': '%s'}},",
+                                                    test_path("art/atlas.png")),
+                                        SQUARE("'id': 'b', 'texture': 't'")));
     assert_exit(test_run(TEST_ASSAY, "check", test_path("suite"), "--update"), 0);
     golden_image golden;
     assert_ok(golden_image_load(test_path("suite/b.expected.0.png"), &golden, &error), &error);
@@ -106,10 +115,12 @@ static void a_suite_is_grouped_by_the_file_that_changed(void **state) {
 }
 
 static const char *crowd(const char *frames, const char *last) {
-    return scene_of(test_format("'frames': [{%s}],", frames),
-                    test_format(GROUP("'id': 'crowd', ",
-                                      "{'type': 'sprite', 'id': 'dot', 'grid': {'count': [120, 100], "
-                                      "'step': [0.5, 0.4], 'jitter': 3}}") "%s", last));
+    return scene_of(
+        test_format("'frames': [{%s}],", frames),
+        test_format(GROUP("'id': 'crowd', ",
+                          "{'type': 'sprite', 'id': 'dot', 'grid': {'count': [120, 100], "
+                          "'step': [0.5, 0.4], 'jitter': 3}}") "%s",
+                    last));
 }
 
 static void a_large_scene_fits_and_still_names_the_node(void **state) {
@@ -120,7 +131,8 @@ static void a_large_scene_fits_and_still_names_the_node(void **state) {
     struct stat file;
     assert_ok(golden_image_load(JUDGED_GOLDEN, &golden, &error), &error);
     assert_contains(golden.draw_record, "\nfold");
-    assert_ok(assay_png_encode(&(assay_image){64, 48, (uint8_t *)golden.samples}, golden.texels, &bare, &error),
+    assert_ok(assay_png_encode(&(assay_image){64, 48, (uint8_t *)golden.samples}, golden.texels,
+                               &bare, &error),
               &error);
     assert_int_equal(stat(JUDGED_GOLDEN, &file), 0);
     assert_in_range(file.st_size - bare.count, 1000, 20000);
@@ -135,17 +147,22 @@ static void a_large_scene_fits_and_still_names_the_node(void **state) {
                         "\"two\" was added to \"root\"\n");
     assert_string_equal(changes_to(crowd("'destroy': ['crowd']", "")),
                         "\"crowd\" was removed from \"root\"\n");
-    assert_contains(changes_to(crowd("'set': {'dot.11990': {'tint': '#f00'}, 'dot.11991': {'tint': '#0f0'}}", "")),
-                    "tint changed among ");
+    assert_contains(
+        changes_to(
+            crowd("'set': {'dot.11990': {'tint': '#f00'}, 'dot.11991': {'tint': '#0f0'}}", "")),
+        "tint changed among ");
 }
 
 static void a_record_never_decides_a_verdict(void **state) {
     (void)state;
     static const char *const records[] = {
         "nonsense",
-        ASSAY_RECORD_HEADING "\nscene\nnode\t^=9\t@=-5,x\t\t=\nnode\t^=4294967295\nview\t#=main\t=a=b",
-        ASSAY_RECORD_HEADING "\nscene\nfold\t!count=ffffffffffff\t!parity=0\nnode\nfold\nnode\t#=a\nblur",
-        ASSAY_RECORD_HEADING "\nfold\t!count=1\t!parity=0a6e\ndraw\t^=3\t=vertex shader=<1>\ndraw\t^=4",
+        ASSAY_RECORD_HEADING
+        "\nscene\nnode\t^=9\t@=-5,x\t\t=\nnode\t^=4294967295\nview\t#=main\t=a=b",
+        ASSAY_RECORD_HEADING
+        "\nscene\nfold\t!count=ffffffffffff\t!parity=0\nnode\nfold\nnode\t#=a\nblur",
+        ASSAY_RECORD_HEADING
+        "\nfold\t!count=1\t!parity=0a6e\ndraw\t^=3\t=vertex shader=<1>\ndraw\t^=4",
     };
     const assay_image black = {1, 1, (uint8_t[4]){0}}, white = {1, 1, (uint8_t[]){9, 9, 9, 9}};
     for (size_t old = 0; old < ASSAY_COUNT(records); old++) {

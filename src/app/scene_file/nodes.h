@@ -17,7 +17,7 @@ typedef struct assay_node_record {
     assay_node node;
     const assay_serializer *serializer;
     assay_instance *instance; ///< or NULL
-    bool has_scattered; ///< a timeline has moved some of its children at random
+    bool has_scattered;       ///< a timeline has moved some of its children at random
 } assay_node_record;
 
 /// A `mask` that waits until the node that it names may exist.
