@@ -10,14 +10,16 @@
 enum {
     MOST_TEXT = 300,
     ROOM_FOR_GROUPS = 3000,
-    ROOM_FOR_FAILURES = 20000,
+    ROOM_FOR_FAILURES = 18000,
     ROOM_FOR_COSTS = 12000,
     ROOM_FOR_SKIPS = 6000,
     ROOM_FOR_COMMAND = 8000,
 };
 
+/// Of one case.
 enum {
-    MOST_REASONS = 3
+    MOST_CAUSES = 3,
+    MOST_LINES = 3,
 };
 
 /// A list under a heading. It counts the items that it has no room for.
@@ -112,27 +114,27 @@ static void add_shared_causes(assay_text *page, const json_t *groups) {
     close_list(&causes);
 }
 
-/// A case, with its first causes, and as many lines of its details as they leave room for. The
-/// indented lines are left out: they repeat the causes, or are paths.
+/// A case, with its first causes and the first lines of its details. The indented lines are left
+/// out: they repeat the causes, or are paths.
 static void add_case(assay_text *page, const json_t *result) {
     static const char reason[] = "\n  - ";
     const json_t *causes = json_object_get(result, "causes");
     add_code(page, "- ", golden_member(result, "name"));
     if (golden_result_outcome(result) == GOLDEN_BROKEN)
         assay_text_add(page, " is broken");
-    size_t reasons = 0;
-    for (; reasons < ASSAY_MIN(json_array_size(causes), MOST_REASONS); reasons++)
-        add_code(page, reason, golden_member(json_array_get(causes, reasons), "change"));
-    size_t untold = json_array_size(causes) - reasons;
+    const size_t told = ASSAY_MIN(json_array_size(causes), MOST_CAUSES);
+    for (size_t at = 0; at < told; at++)
+        add_code(page, reason, golden_member(json_array_get(causes, at), "change"));
+    size_t lines = 0;
     for (const char *line = golden_member(result, "details"); *line;) {
         const size_t length = strcspn(line, "\n");
-        if (length > 0 && *line != ' ' && reasons++ < MOST_REASONS) {
+        if (length > 0 && *line != ' ' && lines++ < MOST_LINES) {
             assay_text_add(page, reason);
             add_span(page, line, length, false);
         }
         line += length + (line[length] != '\0');
     }
-    untold += ASSAY_MAX(reasons, MOST_REASONS) - MOST_REASONS;
+    const size_t untold = json_array_size(causes) - told + lines - ASSAY_MIN(lines, MOST_LINES);
     if (untold)
         assay_text_format(page, "%sand %zu more", reason, untold);
     assay_text_add(page, "\n");
@@ -224,12 +226,12 @@ static void add_costs(assay_text *page, const json_t *cases) {
         assay_text_add(page, "\nNo stored cost changed.\n");
 }
 
+/// No option has a line break, so only the name of the folder could end the fence.
 static void add_command(assay_text *page, const char *report_dir, const char *options) {
     assay_text command = {0};
     golden_add_accept_command(&command, report_dir);
-    assay_text_add(&command, options);
     add_fence(page, &command, 3);
-    assay_text_format(page, "sh\n%s\n", assay_text_string(&command));
+    assay_text_format(page, "sh\n%s%s\n", assay_text_string(&command), options);
     add_fence(page, &command, 3);
     assay_text_add(page, "\n");
     page->failed |= command.failed;

@@ -99,11 +99,11 @@ export class Camera {
   }
 
   /**
-   * The largest zoom that fits. Above 1 it is whole, so that all pixels are as wide.
+   * The largest zoom that fits. One that enlarges is whole on the screen, so all pixels are alike.
    * @param {Size} size
    */
   #zoomFor({width, height}) {
     const zoom = Math.min(this.pane.width / width, this.pane.height / height, MOST_ZOOM);
-    return zoom > 1 ? Math.floor(zoom) : zoom;
+    return zoom > 1 ? Math.floor(zoom * devicePixelRatio) / devicePixelRatio : zoom;
   }
 }

@@ -57,7 +57,8 @@ export function countersCard(it) {
   const verdict = it.details?.includes('.expected.json is missing')
     ? 'No counters are stored yet.' : `No counter changed in ${counted(frames ?? 0, 'frame')}.`;
   return section('Counters',
-    it.counters ? changesTable(it.counters) : hint(verdict), allCounters(it));
+    it.counters ? changesTable(it.counters) : it.outcome !== 'updated' && hint(verdict),
+    allCounters(it));
 }
 
 /** @param {Frame[]} frames A row for each root, and a column for each run of like frames. */

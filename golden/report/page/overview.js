@@ -44,7 +44,8 @@ const tally = some => OUTCOMES
 function extentOf({images = [], counters = [], causes = []}) {
   const pixels = images.reduce((sum, image) => sum + image.pixels, 0);
   return [
-    pixels > 0 && `${counted(pixels, 'pixel')} in ${counted(images.length, 'image')}`,
+    pixels > 0 && counted(pixels, 'pixel'),
+    images.length > 1 && counted(images.length, 'image'),
     counters.length > 0 && counted(new Set(counters.map(({name}) => name)).size, 'changed counter'),
     causes.length > 1 && counted(causes.length, 'cause'),
   ].filter(Boolean).join(' · ');

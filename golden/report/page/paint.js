@@ -127,7 +127,11 @@ export function paint(pen, view, role, from = 0, to = 1) {
   pen.beginPath();
   pen.rect(from * pane.width, 0, (to - from) * pane.width, pane.height);
   pen.clip();
+  // The chequers behind the canvas mean transparency, so they show only under the picture.
+  pen.fillStyle = getComputedStyle(pen.canvas).color;
+  pen.fill();
   pen.translate(Math.round(-visible[0] * zoom), Math.round(-visible[1] * zoom));
+  pen.clearRect(0, 0, bitmap.width * zoom, bitmap.height * zoom);
   pen.imageSmoothingEnabled = zoom < 1;
   pen.imageSmoothingQuality = 'high';
   pen.drawImage(bitmap, 0, 0, bitmap.width * zoom, bitmap.height * zoom);

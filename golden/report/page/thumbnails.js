@@ -47,7 +47,8 @@ function paintThumbnail(canvas, image, {box, size_differs}, role) {
   pen.imageSmoothingEnabled = zoom < 1;
   pen.imageSmoothingQuality = 'high';
   pen.drawImage(image, 0, 0, image.width * zoom, image.height * zoom);
-  if (role === 'diff' && width > 0) outline(pen, box.map(value => value * zoom), '#c62828', 2.5);
+  const isSmall = width > 0 && 2 * width < image.width && 2 * height < image.height;
+  if (role === 'diff' && isSmall) outline(pen, box.map(value => value * zoom), '#c62828', 2.5);
 }
 
 /**

@@ -59,9 +59,12 @@ export function tickBox(it) {
   return box;
 }
 
-/** The folder of a page that was opened as a file, such as a download from CI; or ''. */
+/**
+ * The folder of a page that was opened as a file, such as a download from CI; or ''. A path with a
+ * drive letter is of no use to a POSIX shell.
+ */
 function ownFolder() {
-  const folder = location.protocol === 'file:' && location.pathname.match(/^(.*)\/index\.html$/);
+  const folder = location.href.match(/^file:\/\/(\/(?!\w:)[^?#]*)\/index\.html($|[?#])/);
   // A browser leaves a lone "%" of a file name as it is, which `decodeURIComponent` refuses.
   const query = folder ? folder[1].replace(/[+&]/g, encodeURIComponent) : '';
   return new URLSearchParams(`path=${query}`).get('path') ?? '';
