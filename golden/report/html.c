@@ -140,8 +140,10 @@ assay_status golden_write_html(const char *path, const char *report_dir, json_t 
     add_scripts(&page);
 
     assay_status status = ASSAY_OK;
+    assay_text_add(&page, "<div hidden>\n");
     for (size_t at = 0; at < json_array_size(cases) && status == ASSAY_OK; at++)
         status = add_images(&page, report_dir, json_array_get(cases, at), error);
+    assay_text_add(&page, "</div>\n");
     if (status == ASSAY_OK)
         status = golden_write_text(path, &page, error);
     assay_text_free(&page);

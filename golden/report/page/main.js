@@ -118,6 +118,5 @@ addEventListener('keydown', event => {
 
 const helpButton = button('Keys', '?', () => help.showModal());
 helpButton.id = 'keys';
-// A large page is still being read, and the parser is adding to the end of its body.
 document.body.prepend(helpButton, main, acceptBar, help);
 followPlace(show);
