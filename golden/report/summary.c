@@ -4,6 +4,11 @@
 // or a reference to an issue, since GitHub looks for those after it has undone any escapes.
 #include "report.h"
 
+#include "golden/costs.h"
+
+#include <math.h>
+#include <stdlib.h>
+
 /// Sizes in bytes. A list ends with the first item that passes its room, and an item is a few
 /// texts, which escapes can make three times as long. So the whole stays below the 65,536
 /// characters of a comment, and far below the 1 MiB of a job summary.
@@ -163,67 +168,95 @@ static void add_skips(assay_text *page, const json_t *cases) {
 
 /// A counter of one case, as stored and as measured.
 typedef struct cost {
-    const char *counter;
+    const char *name, *counter;
     const json_t *was, *is;
     const json_t *frame; ///< NULL for the sum over all frames
+    double growth;       ///< in percent; infinite from zero
+    size_t order;
 } cost;
 
-static void add_cost(list *table, const json_t *result, cost it, bool wants_rises) {
-    const json_int_t was = json_integer_value(it.was), is = json_integer_value(it.is);
-    if (!json_is_integer(it.was) || !json_is_integer(it.is) || was == is ||
-        (is > was) != wants_rises || !take_item(table))
+typedef struct cost_changes {
+    ASSAY_ARRAY(cost) costs;
+    bool failed;
+} cost_changes;
+
+static void note_cost(cost_changes *changes, cost it) {
+    if (!json_is_integer(it.was) || !json_is_integer(it.is) || json_equal(it.was, it.is))
         return;
-    assay_text *page = table->page;
-    add_cell(page, golden_member(result, "name"));
-    add_cell(page, it.counter);
-    if (it.frame)
-        assay_text_format(page, "in frame %lld ", json_integer_value(it.frame));
-    const double change = (double)is - (double)was;
-    assay_text_format(page, "| %lld | %lld | %+.0f", was, is, change);
-    if (was > 0)
-        assay_text_format(page, " (%+.1f%%)", 100 * change / (double)was);
-    assay_text_add(page, " |\n");
+    const double was = json_number_value(it.was);
+    it.growth = was > 0 ? 100 * (json_number_value(it.is) - was) / was : INFINITY;
+    it.order = changes->costs.count;
+    changes->failed |= !ASSAY_PUSH(&changes->costs, it);
 }
 
-/// Sums where there are any, and else single frames: results of version 1 have no sums, and a cost
+/// Sums where they differ, and else single frames: results of version 1 have no sums, and a cost
 /// that moved to another frame leaves them as they were.
-static void add_costs_of(list *table, const json_t *result, bool wants_rises) {
-    json_t *stored = json_object_get(json_object_get(result, "stored_costs"), "all");
-    const json_t *sums = json_object_get(json_object_get(result, "costs"), "all");
+static void note_costs_of(cost_changes *changes, const json_t *result) {
+    const char *name = golden_member(result, "name");
+    json_t *stored = json_object_get(json_object_get(result, "stored_costs"), GOLDEN_ALL_TIERS);
+    const json_t *sums = json_object_get(json_object_get(result, "costs"), GOLDEN_ALL_TIERS);
     for (void *at = json_object_iter(stored); at; at = json_object_iter_next(stored, at)) {
-        const char *name = json_object_iter_key(at);
-        add_cost(table, result,
-                 (cost){name, json_object_iter_value(at), json_object_get(sums, name)},
-                 wants_rises);
+        const char *counter = json_object_iter_key(at);
+        note_cost(changes, (cost){name, counter, json_object_iter_value(at),
+                                  json_object_get(sums, counter)});
     }
     const json_t *counters = json_object_get(result, "counters");
     for (size_t at = 0; at < json_array_size(counters); at++) {
-        const json_t *counter = json_array_get(counters, at);
-        const char *name = golden_member(counter, "name");
-        const json_t *sum = json_object_get(stored, name);
-        if (!sum || json_equal(sum, json_object_get(sums, name)))
-            add_cost(table, result,
-                     (cost){name, json_object_get(counter, "expected"),
-                            json_object_get(counter, "actual"), json_object_get(counter, "frame")},
-                     wants_rises);
+        const json_t *change = json_array_get(counters, at);
+        const char *counter = golden_member(change, "name");
+        const json_t *sum = json_object_get(stored, counter);
+        if (!sum || json_equal(sum, json_object_get(sums, counter)))
+            note_cost(changes,
+                      (cost){name, counter, json_object_get(change, "expected"),
+                             json_object_get(change, "actual"), json_object_get(change, "frame")});
     }
 }
 
+/// Rises come before falls, and the largest first, so that a cut takes what matters least.
+static int by_weight(const void *a, const void *b) {
+    const cost *one = a, *other = b;
+    if ((one->growth > 0) != (other->growth > 0))
+        return one->growth > 0 ? -1 : 1;
+    if (fabs(one->growth) != fabs(other->growth))
+        return fabs(one->growth) > fabs(other->growth) ? -1 : 1;
+    return (one->order > other->order) - (one->order < other->order);
+}
+
+static void add_cost(assay_text *page, const cost *it) {
+    static const double least_percent = 0.05;
+    add_cell(page, it->name);
+    add_cell(page, it->counter);
+    if (it->frame)
+        assay_text_format(page, "in frame %lld ", json_integer_value(it->frame));
+    assay_text_format(page, "| %lld | %lld | %+.0f", json_integer_value(it->was),
+                      json_integer_value(it->is),
+                      json_number_value(it->is) - json_number_value(it->was));
+    if (isfinite(it->growth) && fabs(it->growth) >= least_percent)
+        assay_text_format(page, " (%+.1f%%)", it->growth);
+    assay_text_add(page, " |\n");
+}
+
 static void add_costs(assay_text *page, const json_t *cases) {
+    cost_changes changes = {0};
+    bool has_costs = false;
+    for (size_t at = 0; at < json_array_size(cases); at++) {
+        has_costs |= json_object_get(json_array_get(cases, at), "costs") != NULL;
+        note_costs_of(&changes, json_array_get(cases, at));
+    }
+    if (changes.costs.count > 0)
+        qsort(changes.costs.items, changes.costs.count, sizeof(cost), by_weight);
+    else if (has_costs)
+        assay_text_add(page, "\nNo stored cost changed.\n");
     list table = {page,
                   "\n### Cost changes\n\n| Case | Counter | Stored | Now | Change |\n"
                   "|---|---|--:|--:|--:|\n",
                   ROOM_FOR_COSTS};
-    bool has_costs = false;
-    for (size_t at = 0; at < json_array_size(cases); at++) {
-        has_costs |= json_object_get(json_array_get(cases, at), "costs") != NULL;
-        add_costs_of(&table, json_array_get(cases, at), true);
-    }
-    for (size_t at = 0; at < json_array_size(cases); at++)
-        add_costs_of(&table, json_array_get(cases, at), false);
+    for (size_t at = 0; at < changes.costs.count; at++)
+        if (take_item(&table))
+            add_cost(page, &changes.costs.items[at]);
     close_list(&table);
-    if (has_costs && !table.end)
-        assay_text_add(page, "\nNo stored cost changed.\n");
+    page->failed |= changes.failed;
+    ASSAY_ARRAY_FREE(&changes.costs);
 }
 
 /// No option has a line break, so only the name of the folder could end the fence.

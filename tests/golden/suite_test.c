@@ -254,8 +254,8 @@ static void no_failed_allocation_turns_a_failure_into_a_pass(void **state) {
     store("memory", (scene){0});
     bool reached = true;
     for (uint64_t nth = 1; reached; nth++) {
-        golden_suite *suite =
-            open_suite((golden_suite_desc){.report_dir = "report", .junit_file = "junit.xml"});
+        golden_suite *suite = open_suite((golden_suite_desc){
+            .report_dir = "report", .junit_file = "junit.xml", .summary_file = "summary.md"});
         golden_totals totals;
         test_fail_allocation(nth);
         const golden_verdict verdict = play(suite, "memory", (scene){.red = 1, .nodes = 1});

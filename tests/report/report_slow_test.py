@@ -150,6 +150,12 @@ class Report(unittest.TestCase):
     def centre(self, pane=0, right=5):
         return self.colours(right, 5, 1, 1, pane)[0]
 
+    def thumbnails(self, y):
+        """A colour from the middle column of each thumbnail of the first row."""
+        return self.script("""
+            return [...document.querySelectorAll('.row:first-child canvas')].map(canvas =>
+                [...canvas.getContext('2d').getImageData(40, arguments[0], 1, 1).data]);""", y)
+
     def point(self, right, down=2):
         canvas = self.centred(self.all(".pane canvas")[0])
         self.act().move_to_element_with_offset(canvas, right, down).perform()
@@ -197,10 +203,7 @@ class Report(unittest.TestCase):
     def review_by_mouse(self, width):
         self.assertEqual(self.texts("#totals .badge"), ["16 failed", "1 passed"])
         self.assertEqual(self.texts(".row b") + self.texts(".plain"), [*FAILURES, "passes.json"])
-        self.wait(lambda: self.script("""
-            const canvases = [...document.querySelectorAll('.thumbnails canvas')].slice(0, 3);
-            return canvases.map(it => [...it.getContext('2d').getImageData(40, 26, 1, 1).data]);
-            """) == [BLUE, RED, MARK])
+        self.wait(lambda: self.thumbnails(26) == [BLUE, RED, MARK])
         self.inspect("overview")
         self.all(".row a")[0].click()
         self.wait_for_case(AWKWARD)
@@ -237,6 +240,7 @@ class Report(unittest.TestCase):
         self.type("kk")
         self.wait_for_case(AWKWARD)
         self.type("?")
+        self.assertIn("next and previous case", self.all("dialog")[0].text)
         self.inspect("keys")
         self.type(Keys.ESCAPE)
         self.type("/TAB", Keys.ENTER, "xc")
@@ -283,8 +287,11 @@ class Report(unittest.TestCase):
         self.all(".row a")[-1].click()
         self.wait_for_case(listed[-1])
         self.type("x4")
+        self.script("scrollTo(0, 200)")
+        self.wait(lambda: self.script("return history.state?.scrollY") == 200)
         self.browser.refresh()
         self.wait_for_case(listed[-1])
+        self.assertEqual(self.scroll(), 200)
         self.assertEqual(self.texts("figcaption"), ["diff"])
         self.assertTrue(self.all(".accept input")[0].is_selected())
         for move in (self.browser.back, self.browser.refresh):
@@ -411,13 +418,14 @@ class Report(unittest.TestCase):
         self.assertEqual(run(["--update"], "float=100", "uint=300"), 0)
         self.assertEqual(run([], "float=500", "uint=70000"), 1)
         self.open(page=self.scratch / "assay-run/report/index.html")
+        self.wait(lambda: self.thumbnails(46)[:2] == [[51, 0, 0, 255], [255, 0, 0, 255]])
         self.type("j", Keys.ENTER)
         self.wait(lambda: "white is 500" in "".join(self.texts(".range")))
         self.type("z")
         self.assertRegex(self.readout(), r"\| 100 .* \| 500 .* \| \+400 ")
         self.inspect("float")
-        self.type("b")
-        self.assertEqual([self.centre(pane)[0] for pane in (0, 1)], [51, 255])
+        bottom_row = [self.colours(-10, 150, 1, 1, pane)[0] for pane in (0, 1)]
+        self.assertEqual(bottom_row, [[51, 0, 0, 255], [255, 0, 0, 255]])
         self.type("]")
         self.wait(lambda: "white is 70000" in "".join(self.texts(".range")))
         self.type("z")

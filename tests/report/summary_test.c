@@ -42,6 +42,7 @@ static void a_pass_replaces_the_last_failure_and_offers_no_command(void **state)
     const char *summary = script("scene s/a 5; assay check s --summary out.md >&2 || scene s/a 1\n"
                                  "assay check s --summary out.md >&2; cat out.md");
     assert_contains(summary, "## ✅ `assay check` passed\n\n2 passed\n");
+    assert_contains(summary, "No stored cost changed.");
     assert_null(strstr(summary, "accept"));
 }
 
@@ -54,9 +55,17 @@ static void a_failure_has_its_reason_its_costs_and_a_command_that_mends_it(void 
     assert_contains(summary, "## ❌ `assay check` failed\n\n1 failed, 1 passed\n");
     assert_contains(summary, "- `s/a.json`\n  - `");
     assert_contains(summary, "pixels differ");
-    assert_contains(summary, "| `s/data.json` | `draw_calls` ");
-    assert_contains(summary, "(-75.0%) |\n");
+    assert_contains(summary, "| `s/data.json` | `draw_calls` | 8 | 2 | -6 (-75.0%) |\n");
     assert_null(strstr(summary, ".png"));
+}
+
+static void the_largest_rise_of_a_cost_comes_first(void **state) {
+    (void)state;
+    assert_string_equal(
+        script("store() { sed -i \"s/\\\"$2\\\": [0-9]*/\\\"$2\\\": $3/\" s/$1.expected.json; }\n"
+               "store a draw_calls 4; store a fragments 8; store data gl_calls 1\n"
+               "assay check s --summary out.md >&2 || grep '^| `' out.md | cut -d'`' -f4"),
+        "gl_calls\nfragments\ndraw_calls\n");
 }
 
 static void the_command_leaves_out_what_cannot_be_accepted_whatever_the_names(void **state) {
@@ -77,6 +86,14 @@ static void a_case_is_chosen_by_its_whole_name(void **state) {
                "assay check --report ../r >&2 || assay accept ../r --case a.json >&2\n"
                "assay accept ../r --case ata.json 2>&1 || assay check | tail -1"),
         "assay: no case matches \"ata.json\"\n1 passed, 1 failed\n");
+}
+
+static void results_of_version_1_give_their_counters_by_frame(void **state) {
+    (void)state;
+    assert_contains(script("cp -r \"$source/tests/fixtures/goldens-1/.\" .\n"
+                           "assay merge report --report r --summary out.md >&2 || accept\n"
+                           "assay check scenes/changed.json >&2; cat out.md"),
+                    "` in frame ");
 }
 
 static void every_command_with_a_report_has_a_summary(void **state) {
@@ -145,8 +162,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pass_replaces_the_last_failure_and_offers_no_command),
         cmocka_unit_test(a_failure_has_its_reason_its_costs_and_a_command_that_mends_it),
+        cmocka_unit_test(the_largest_rise_of_a_cost_comes_first),
         cmocka_unit_test(the_command_leaves_out_what_cannot_be_accepted_whatever_the_names),
         cmocka_unit_test(a_case_is_chosen_by_its_whole_name),
+        cmocka_unit_test(results_of_version_1_give_their_counters_by_frame),
         cmocka_unit_test(every_command_with_a_report_has_a_summary),
         cmocka_unit_test(labels_stay_text),
         cmocka_unit_test(a_huge_failure_fits_in_a_comment_and_counts_what_it_leaves_out),

@@ -104,9 +104,9 @@ class Gallery {
       !pictures.expected && hint(comparison.pixels > 0
         ? 'Only the first images of a case are kept with their goldens.'
         : 'This image has no golden yet.'),
-      this.viewer.node,
       range && element('p', {class: 'hint range'},
         `Black is ${range.low} and white is ${range.high}. Alpha is only in the values.`),
+      this.viewer.node,
       !pictures.actual?.colors && hint(`The page had no room for ${comparison.actual}. `,
         'It is shown from the file beside the page, whose values a browser does not give out.'),
     ];

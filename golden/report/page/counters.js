@@ -23,10 +23,12 @@ const cell = value =>
  */
 function changeCell(was, is, isBetter) {
   if (was === is) return element('td', {class: 'hint'}, 'same');
+  if (was === undefined) return element('td', {class: 'hint'}, 'not stored');
   let text = 'changed';
   if (typeof was === 'number' && typeof is === 'number') {
     const sign = is > was ? '+' : '−', size = Math.abs(is - was);
-    text = sign + grouped(size) + (was ? ` (${sign}${(100 * size / was).toFixed(1)}%)` : '');
+    const percent = (was && 100 * size / was).toFixed(1);
+    text = sign + grouped(size) + (percent === '0.0' ? '' : ` (${sign}${percent}%)`);
   }
   return element('td', {class: isBetter ? 'better' : 'worse'}, text);
 }
@@ -43,7 +45,8 @@ function allCounters({costs, stored_costs: stored, frames, counters}) {
   const rows = figures.map(([name, is]) => {
     const was = stored?.all?.[name];
     if (!stored?.all) return [cell(name), cell(is)];
-    return [...[name, was, is].map(cell), changeCell(was, is, Number(is) < (was ?? Infinity))];
+    const isBetter = !counters?.some(change => change.name === name && !change.passed);
+    return [...[name, was, is].map(cell), changeCell(was, is, isBetter)];
   });
   return rows.length > 0 && element('details', {open: !counters && ''},
     element('summary', {}, costs ? 'All counters, over all frames' : 'The last frame'),

@@ -87,7 +87,7 @@ function actionOf(key) {
   const leave = () => openCase && go(linkToCase(undefined));
   const current = openCase ?? focusedCase();
   const pressed = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
-  if (pressed instanceof HTMLElement && pressed.offsetParent) return () => pressed.click();
+  if (pressed instanceof HTMLElement && pressed.checkVisibility()) return () => pressed.click();
   switch (key) {
     case 'j': return () => openCase || moveFocus(1);
     case 'k': return () => openCase || moveFocus(-1);

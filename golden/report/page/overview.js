@@ -11,6 +11,7 @@ import {thumbnails} from 'report/thumbnails.js';
 import {tickBox, toggleTicks} from 'report/ticks.js';
 
 const MOST_OPEN_CAUSES = 5;
+const hasTicks = cases.some(({option}) => option);
 
 /** @type {Map<Case, {item: HTMLElement, anchor: HTMLAnchorElement, tick?: HTMLElement}>} */
 const rows = new Map();
@@ -72,7 +73,8 @@ function makeRow(it) {
         element('span', {class: 'hint'}, extentOf(it))),
       element('span', {class: 'reason'}, reasonOf(it))),
     image && thumbnails(image));
-  const tick = element('label', {class: 'tick'});
+  const tick = element('label', {class: 'tick'}, hasTicks && isFailure(it) && !it.option &&
+    element('input', {type: 'checkbox', disabled: '', title: 'This case cannot be accepted'}));
   return {anchor, tick, item: element('li', {class: `case row is-${it.outcome}`}, tick, anchor)};
 }
 

@@ -3,7 +3,7 @@
 /** @import {Box, Comparison, Role} from 'report/data.js' */
 /** @import {Texels} from 'report/png.js' */
 import {embeddedImage, ROLES} from 'report/data.js';
-import {decodePng} from 'report/png.js';
+import {decodePng, hasTexels} from 'report/png.js';
 
 /**
  * @typedef {object} Picture
@@ -15,28 +15,22 @@ import {decodePng} from 'report/png.js';
 /** @typedef {{x: number, y: number}} Point */
 
 /**
- * An image as the browser decodes it: from the page, or else from beside it.
- * @param {string} name
- */
-export async function loadImage(name) {
-  const base64 = await embeddedImage(name), image = new Image();
-  image.src = base64 ? `data:image/png;base64,${base64}` : `./${encodeURI(name)}`;
-  await new Promise((resolve, reject) => {
-    image.onload = resolve;
-    image.onerror = () => reject(new Error(`${name} is not beside this page`));
-  });
-  return image;
-}
-
-/**
- * @param {string} name
+ * @param {string} name Of an image in the page, or else beside it.
+ * @param {boolean} needsValues If not, the browser decodes what it can, which is much quicker.
  * @returns {Promise<Picture>}
  */
-async function loadPicture(name) {
+async function loadPicture(name, needsValues) {
   const base64 = await embeddedImage(name);
-  if (!base64) return {bitmap: await loadImage(name)};
-  const {colors, texels} = await decodePng(base64);
-  return {bitmap: await createImageBitmap(colors), colors, texels};
+  if (base64 && (needsValues || hasTexels(base64))) {
+    const {colors, texels} = await decodePng(base64);
+    return {bitmap: await createImageBitmap(colors), colors, texels};
+  }
+  const bitmap = new Image();
+  bitmap.src = base64 ? `data:image/png;base64,${base64}` : `./${encodeURI(name)}`;
+  return new Promise((resolve, reject) => {
+    bitmap.onload = () => resolve({bitmap});
+    bitmap.onerror = () => reject(new Error(`${name} is not beside this page`));
+  });
 }
 
 /**
@@ -79,12 +73,12 @@ async function spreadOverRange(pictures) {
 }
 
 /** @param {Comparison} comparison */
-export async function loadPictures(comparison) {
+export async function loadPictures(comparison, {needsValues = true} = {}) {
   /** @type {Pictures} */
   const pictures = {};
   await Promise.all(ROLES.map(async role => {
     const name = comparison[role];
-    if (name) pictures[role] = await loadPicture(name);
+    if (name) pictures[role] = await loadPicture(name, needsValues);
   }));
   return {pictures, range: await spreadOverRange(Object.values(pictures))};
 }

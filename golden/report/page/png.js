@@ -5,6 +5,7 @@
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
 const SIGNATURE_SIZE = 8, CHUNK_FRAME_SIZE = 12, TEXEL_SIZE = 16;
+const TEXEL_CHUNK = 'teXL';
 
 /**
  * @param {Bytes} file
@@ -77,12 +78,20 @@ async function decodeTexels(chunk) {
 }
 
 /** @param {string} base64 */
+function bytesOf(base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** @param {string} base64 */
+export const hasTexels = base64 => chunksNamed(bytesOf(base64), TEXEL_CHUNK).length > 0;
+
+/** @param {string} base64 */
 export async function decodePng(base64) {
-  const text = atob(base64), file = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) file[at] = text.charCodeAt(at);
-  const header = new DataView(file.buffer);
+  const file = bytesOf(base64), header = new DataView(file.buffer);
   const width = header.getUint32(16), height = header.getUint32(20);
-  const rows = await inflate(chunksNamed(file, 'IDAT')), [texels] = chunksNamed(file, 'teXL');
+  const rows = await inflate(chunksNamed(file, 'IDAT')), [texels] = chunksNamed(file, TEXEL_CHUNK);
   return {
     colors: new ImageData(unfilter(rows, width * 4, height), width),
     texels: texels ? await decodeTexels(texels) : undefined,

@@ -4,7 +4,7 @@
 import {ROLES} from 'report/data.js';
 import {clamp, element} from 'report/dom.js';
 import {outline, startPainting} from 'report/paint.js';
-import {loadImage} from 'report/pictures.js';
+import {loadPictures} from 'report/pictures.js';
 
 /** As in report.css. */
 const SIZE = {width: 80, height: 52};
@@ -20,18 +20,17 @@ const nearScreen = new IntersectionObserver(entries => {
     const comparison = waiting.get(target);
     if (!isIntersecting || !comparison) continue;
     nearScreen.unobserve(target);
-    target.append(...ROLES.map(role => thumbnail(comparison, role)));
+    fill(target, comparison);
   }
 }, {rootMargin: '300px'});
 
 /**
  * Expected and actual are close-ups of the change. The diff is whole, and shows where that is.
- * @param {HTMLCanvasElement} canvas
- * @param {HTMLImageElement} image
+ * @param {ImageBitmap | HTMLImageElement} image
  * @param {Comparison} comparison
  * @param {Role} role
  */
-function paintThumbnail(canvas, image, {box, size_differs}, role) {
+function thumbnail(image, {box, size_differs}, role) {
   const [x, y, width, height] = box, isClose = role !== 'diff' && width > 0 && !size_differs;
   /** @param {number} wide @param {number} tall */
   const zoomFor = (wide, tall) => Math.min(SIZE.width / wide, SIZE.height / tall);
@@ -41,7 +40,7 @@ function paintThumbnail(canvas, image, {box, size_differs}, role) {
   /** @param {number} middle @param {number} extent @param {number} room */
   const offset = (middle, extent, room) => extent * zoom <= room
     ? (room - extent * zoom) / 2 : clamp(room / 2 - middle * zoom, room - extent * zoom, 0);
-  const pen = startPainting(canvas, SIZE);
+  const canvas = element('canvas', {title: role}), pen = startPainting(canvas, SIZE);
   pen.translate(offset(x + width / 2, image.width, SIZE.width),
     offset(y + height / 2, image.height, SIZE.height));
   pen.imageSmoothingEnabled = zoom < 1;
@@ -49,19 +48,20 @@ function paintThumbnail(canvas, image, {box, size_differs}, role) {
   pen.drawImage(image, 0, 0, image.width * zoom, image.height * zoom);
   const isSmall = width > 0 && 2 * width < image.width && 2 * height < image.height;
   if (role === 'diff' && isSmall) outline(pen, box.map(value => value * zoom), '#c62828', 2.5);
+  return canvas;
 }
 
 /**
+ * @param {Element} node
  * @param {Comparison} comparison
- * @param {Role} role
  */
-function thumbnail(comparison, role) {
-  const name = comparison[role], gap = element('span', {class: 'gap'}, `no ${role}`);
-  if (!name) return gap;
-  const canvas = element('canvas', {title: role, ...SIZE});
-  loadImage(name).then(image => paintThumbnail(canvas, image, comparison, role),
-    () => canvas.replaceWith(gap));
-  return canvas;
+async function fill(node, comparison) {
+  const loaded = await loadPictures(comparison, {needsValues: false}).catch(() => undefined);
+  node.append(...ROLES.map(role => {
+    const bitmap = loaded?.pictures[role]?.bitmap;
+    return bitmap ? thumbnail(bitmap, comparison, role)
+                  : element('span', {class: 'gap'}, `no ${role}`);
+  }));
 }
 
 /** @param {Comparison} comparison */
