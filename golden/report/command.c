@@ -3,12 +3,28 @@
 
 #include "artifact.h"
 
-bool golden_result_is_acceptable(const json_t *result) {
+/// Whether a golden that it would replace is not below the folder that its run started in.
+static bool reaches_outside(const json_t *result) {
     const json_t *replacements = json_object_get(result, "replacements");
     for (size_t at = 0; at < json_array_size(replacements); at++)
         if (!golden_stays_inside(golden_member(json_array_get(replacements, at), "to")))
-            return false;
-    return golden_result_outcome(result) >= GOLDEN_FAILED && json_array_size(replacements) > 0;
+            return true;
+    return false;
+}
+
+bool golden_result_is_acceptable(const json_t *result) {
+    return golden_result_outcome(result) >= GOLDEN_FAILED &&
+           json_array_size(json_object_get(result, "replacements")) > 0 &&
+           (json_is_true(json_object_get(result, "asserted")) || !reaches_outside(result));
+}
+
+const char *golden_accept_place(const json_t *cases) {
+    for (size_t at = 0; at < json_array_size(cases); at++) {
+        const json_t *result = json_array_get(cases, at);
+        if (golden_result_is_acceptable(result) && reaches_outside(result))
+            return "in a folder above the goldens";
+    }
+    return "where the check started";
 }
 
 static void add_shell_word(assay_text *command, const char *word) {

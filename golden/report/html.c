@@ -92,7 +92,8 @@ static void add_acceptance(assay_text *page, const char *report_dir, const json_
     }
     assay_text command = {0};
     golden_add_accept_command(&command, report_dir);
-    json_t *acceptance = json_pack("{so so}", "command", to_json(&command), "options", options);
+    json_t *acceptance = json_pack("{so ss so}", "command", to_json(&command), "place",
+                                   golden_accept_place(cases), "options", options);
     add_json(page, "acceptance", acceptance);
     json_decref(acceptance);
 }

@@ -17,6 +17,9 @@ assay_status golden_write_summary(const char *path, const char *report_dir, cons
 /// Whether a case failed only by goldens that `accept` can replace.
 bool golden_result_is_acceptable(const json_t *result);
 
+/// Where the command is to be run, in words.
+const char *golden_accept_place(const json_t *cases);
+
 /// Appends the command that accepts a whole report, for a POSIX shell.
 void golden_add_accept_command(assay_text *command, const char *report_dir);
 

@@ -285,9 +285,11 @@ static void add_acceptance(assay_text *page, const char *report_dir, const json_
         assay_text_add(page, "\nTo review and accept the changes, add `--report DIR`.\n");
     } else if (options.length > 0) {
         const bool names_cases = others > 0 && options.length <= ROOM_FOR_COMMAND;
-        assay_text_add(page, "\n### Accepting\n\nThe report's `index.html` shows each change. To "
-                             "make them the new goldens, put the report in your checkout and run "
-                             "this where the check started:\n\n");
+        assay_text_format(
+            page,
+            "\n### Accepting\n\nThe report's `index.html` shows each change. To "
+            "make them the new goldens, put the report in your checkout and run this %s:\n\n",
+            golden_accept_place(cases));
         add_command(page, report_dir, names_cases ? options.data : "");
         if (others > 0)
             assay_text_format(page, "\nThat leaves %zu %s that `accept` cannot mend.\n", others,

@@ -1,7 +1,10 @@
 // `--summary`, read as GitHub reads it: through cmark-gfm, and with its command run by a shell.
 #include "support/test.h"
 
+#include "golden/assert.h"
 #include "golden/suite.h"
+
+#include <unistd.h>
 
 enum {
     MOST_COMMENT_SIZE = 65536
@@ -96,6 +99,18 @@ static void results_of_version_1_give_their_counters_by_frame(void **state) {
                     "` in frame ");
 }
 
+static void an_assertion_in_a_build_folder_is_accepted_from_above(void **state) {
+    (void)state;
+    const assay_image image = {1, 1, (uint8_t[]){1, 2, 3, 4}};
+    assert_exit(test_run("mkdir", "build", "pictures"), 0);
+    assert_int_equal(chdir(test_path("build")), 0);
+    assert_int_not_equal(golden_check_image("../pictures/a.png", &image, NULL, &error), ASSAY_OK);
+    assert_contains(script("cd ..; assay merge build/assay-report --report r --summary out.md >&2 "
+                           "|| accept; cat out.md"),
+                    "run this in a folder above the goldens");
+    assert_ok(golden_check_image("../pictures/a.png", &image, NULL, &error), &error);
+}
+
 static void every_command_with_a_report_has_a_summary(void **state) {
     (void)state;
     assert_string_equal(
@@ -166,6 +181,7 @@ int main(void) {
         cmocka_unit_test(the_command_leaves_out_what_cannot_be_accepted_whatever_the_names),
         cmocka_unit_test(a_case_is_chosen_by_its_whole_name),
         cmocka_unit_test(results_of_version_1_give_their_counters_by_frame),
+        cmocka_unit_test(an_assertion_in_a_build_folder_is_accepted_from_above),
         cmocka_unit_test(every_command_with_a_report_has_a_summary),
         cmocka_unit_test(labels_stay_text),
         cmocka_unit_test(a_huge_failure_fits_in_a_comment_and_counts_what_it_leaves_out),

@@ -51,14 +51,14 @@ const readJson = id => JSON.parse(document.getElementById(id)?.textContent ?? ''
 /** @type {{name: string, cases: Result[], causes?: CauseGroup[]}} */
 const results = readJson('results');
 
-/** @type {{command: string, options: string[]}} */
-const acceptance = readJson('acceptance');
+/**
+ * `command` accepts the report from where it was written, and `place` says where to run it.
+ * @type {{command: string, place: string, options: string[]}}
+ */
+export const acceptance = readJson('acceptance');
 
 export const suiteName = results.name;
 export const causeGroups = results.causes ?? [];
-
-/** The command that accepts the report from where it was written. */
-export const writtenCommand = acceptance.command;
 
 /** @type {Outcome[]} The worst first. */
 export const OUTCOMES = ['broken', 'failed', 'updated', 'skipped', 'passed'];

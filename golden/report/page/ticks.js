@@ -1,7 +1,7 @@
 // The cases that the reviewer has ticked, and the bar with the command that accepts them.
 
 /** @import {Case} from 'report/data.js' */
-import {cases, isFailure, writtenCommand} from 'report/data.js';
+import {acceptance, cases, isFailure} from 'report/data.js';
 import {button, counted, element, grouped} from 'report/dom.js';
 
 const STORE = `assay ticks ${location.pathname}`;
@@ -86,13 +86,13 @@ const folder = element('input', {type: 'text', value: ownFolder(), spellcheck: '
 const copyButton = button('Copy', 'c', copy);
 const advice = element('span', {class: 'hint'}, 'Tick the cases to accept, and copy one command.');
 const offer = element('div', {class: 'offer'}, command, copyButton,
-  element('label', {class: 'hint'}, 'Run it where the check started. The report is in', folder));
+  element('label', {class: 'hint'}, `Run it ${acceptance.place}. The report is in`, folder));
 
 function showCommand() {
   const isAll = ticked.size === cases.filter(isFailure).length;
   const options = isAll ? [] : acceptable.filter(it => ticked.has(it)).map(it => it.option);
-  command.value = (folder.value ? `assay accept ${shellPath(folder.value)}` : writtenCommand) +
-    options.join('');
+  const whole = folder.value ? `assay accept ${shellPath(folder.value)}` : acceptance.command;
+  command.value = whole + options.join('');
   status.textContent = `${grouped(ticked.size)} of ${counted(acceptable.length, 'case')} ticked`;
   advice.hidden = ticked.size > 0;
   offer.hidden = ticked.size === 0;
