@@ -5,6 +5,7 @@
 enum {
     MAX_UNROLLED_ROUNDS = 256,
     MAX_UNROLLED_INSTRUCTIONS = 2048,
+    MAX_UNROLLING_WORK = 1 << 18, ///< Rounds that fold to nothing still take time.
     MAX_COUNTERS_TRIED = 32,
 };
 
@@ -42,6 +43,7 @@ static raster_value run_step(glsl_lowering *lowering, const glsl_statement *loop
 
 static bool run_rounds(glsl_lowering *lowering, const glsl_statement *loop) {
     const uint32_t budget = raster_builder_count(lowering->builder) + MAX_UNROLLED_INSTRUCTIONS;
+    const uint64_t most_work = lowering->job->work + MAX_UNROLLING_WORK;
     for (uint32_t round = 0; round < MAX_UNROLLED_ROUNDS; round++) {
         const raster_value jumped = run_body(lowering, loop);
         if (!loop->repeats || !glsl_is_known(lowering, jumped, false))
@@ -49,7 +51,7 @@ static bool run_rounds(glsl_lowering *lowering, const glsl_statement *loop) {
         const raster_value continuing = run_step(lowering, loop);
         if (!glsl_is_known(lowering, continuing, true))
             return glsl_is_known(lowering, continuing, false);
-        if (raster_builder_count(lowering->builder) > budget)
+        if (raster_builder_count(lowering->builder) > budget || lowering->job->work > most_work)
             break;
     }
     return false;

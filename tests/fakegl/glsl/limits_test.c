@@ -68,6 +68,13 @@ static void macros_that_explode_are_refused(void **state) {
                    "macros expand to more");
 }
 
+static void nested_loops_that_fold_are_not_unrolled_without_end(void **state) {
+    (void)state;
+    const char *loops = repeated("for (int i = 0; i < 99; i++) {{", 4);
+    assert_true(
+        link_fragment(in_main(test_format("%s o = 1.0; %s", loops, repeated("}}", 4))))->is_valid);
+}
+
 /// A shader whose function `depth` calls the one before it as `body` says.
 static const char *with_calls(const char *body, int depth) {
     const char *calls = ES_300 "in float a; out float o; float f0(float x) { return x * a + 1.0; }";
@@ -94,6 +101,7 @@ int main(void) {
         cmocka_unit_test(nesting_is_bounded),
         cmocka_unit_test(long_lists_and_huge_types_are_bounded),
         cmocka_unit_test(macros_that_explode_are_refused),
+        cmocka_unit_test(nested_loops_that_fold_are_not_unrolled_without_end),
         cmocka_unit_test(programs_too_large_to_lower_are_refused),
     };
     return cmocka_run_group_tests(tests, front_end_setup, front_end_teardown);
