@@ -23,6 +23,7 @@ LOOKUPS = [f"lookup-{kind}" for kind in (
 BLENDS = [f"blend-{kind}" for kind in ("srgb", "rgba16f", "rgb565", "r11f", "rgb10a2")]
 BLENDS += ["resolve"]
 GROUPS = [FLAT, HEAVY, LOOPS, LOOKUPS, BLENDS]
+OF_PRIMITIVES = ["swarm", "particles", "ui", "mesh", "bones"]  # and field, out of view
 WORKLOADS = [name for group in GROUPS for name in group]
 STYLES = ["vertex-tint", "uniform-tint", "if-chain", "switch-premultiply", "flash-discard"]
 
@@ -97,14 +98,17 @@ def geometric_means(rows):
 def speed(bench):
     """Frame time and peak memory, beside llvmpipe's. With AVX-512, also the ratio on AVX2."""
     isas = [isa for isa in reversed(native_isas()) if isa != "portable"] or ["portable"]
+    isas = bench.options.isas or isas
     ratio_names = [f"ratio, {isa}" for isa in isas]
     heading("workload", "style", "llvmpipe ms", "Assay ms", *ratio_names, "llvmpipe MiB",
             "Assay MiB")
-    means = {}
+    means, least = {}, {}
     for workload, styles in bench.cases():
         ratios = []
         for style in styles:
-            words = workload, "--style", style
+            scale = bench.options.scale
+            words = (workload, "--style", style, "--zoom", str(scale),
+                     "--load", str(scale ** 2 if workload in OF_PRIMITIVES else 1))
             theirs, *ours = bench.best(
                 partial(bench.run, "llvmpipe", *words),
                 *(partial(bench.run, "Assay", *words, ASSAY_ISA=isa) for isa in isas))
@@ -113,10 +117,15 @@ def speed(bench):
                 f"{ours[0]['frame_ms']:.1f}", *(f"{ratio:.2f}" for ratio in ratios[-1]),
                 f"{theirs['peak_mib']:.0f}", f"{ours[0]['peak_mib']:.0f}")
         means[workload] = geometric_means(ratios)
+        least[workload] = [min(column) for column in zip(*ratios)]
     heading("geometric mean", *ratio_names)
     for group in [[name] for name in FLAT] + GROUPS:
         if all(name in means for name in group):
-            row(", ".join(group), *(f"{mean:.2f}" for mean in geometric_means(map(means.get, group))))
+            found = geometric_means(map(means.get, group))
+            row(", ".join(group), *(f"{mean:.2f}" for mean in found))
+    if all(name in least for name in FLAT):
+        row("the first five, each in its worst style",
+            *(f"{mean:.2f}" for mean in geometric_means(map(least.get, FLAT))))
 
 
 def threads(bench):
@@ -132,7 +141,7 @@ def growth(bench):
     """What ten times the work costs."""
     heading("workload", "ten times the", "time", "MiB before", "MiB after")
     for workload, _ in bench.cases():
-        of_pixels = workload not in ("field", "swarm", "particles", "ui", "mesh", "bones")
+        of_pixels = workload not in ("field", *OF_PRIMITIVES)
         more = ["--zoom", str(10 ** 0.5)] if of_pixels else ["--load", "10"]
         base, big = bench.best(lambda: bench.run("Assay", workload),
                                lambda: bench.run("Assay", workload, *more))
@@ -187,6 +196,9 @@ def main():
     parser.add_argument("--styles", nargs="+", choices=STYLES, default=STYLES)
     parser.add_argument("--seconds", type=float, default=0.5, help="of timed frames in a process")
     parser.add_argument("--rounds", type=int, default=3, help="processes for each figure")
+    parser.add_argument("--isas", nargs="+", choices=native_isas(), help="for `speed`")
+    parser.add_argument("--scale", type=float, default=1,
+                        help="for `speed`: of the sides, with as many primitives a pixel")
     parser.add_argument("--processor-time", action="store_true",
                         help="time frames by the processor time of all threads, for a busy machine")
     options = parser.parse_args()

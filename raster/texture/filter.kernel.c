@@ -2,25 +2,23 @@
 // decodes and mixes them.
 #include "texture/filter_lanes.h"
 
-static const vi32 first_image[CHUNK_VECTORS];
-
 // Reading
 
 ASSAY_INLINE void read_texels(size_t word_count, const raster_image *images, const vi32 *numbers,
                               const vi32 *offsets, size_t count, stored_texels *restrict into) {
     for (size_t i = 0; i < count; i++) {
-        const int32_t *at = (const int32_t *)&offsets[i], *in = (const int32_t *)&numbers[i];
-        if (vi32_mask_bits(numbers[i] != QUAD_LANE(numbers[i], 0)))
-            read_vector((sites){images, in, at, false}, word_count, i, into);
+        if (numbers && vi32_mask_bits(numbers[i] != QUAD_LANE(numbers[i], 0)))
+            read_vector(sites_by_lane(images, &numbers[i], &offsets[i]), word_count, i, into);
         else
-            read_vector((sites){images, in, at, true}, word_count, i, into);
+            read_vector(sites_by_quad(images, numbers ? &numbers[i] : NULL, &offsets[i]),
+                        word_count, i, into);
     }
 }
 
 void ASSAY_KERNEL(raster_read_texels)(const raster_sampler *sampler, const vi32 *numbers,
                                       const vi32 *offsets, size_t count, stored_texels *into) {
-    WITH_WORD_COUNT(read_texels, sampler->format, sampler->view.images,
-                    numbers ? numbers : first_image, offsets, count, into);
+    WITH_WORD_COUNT(read_texels, sampler->format, sampler->view.images, numbers, offsets, count,
+                    into);
 }
 
 /// The four bytes from byte `start` on of two words.
@@ -50,26 +48,46 @@ ASSAY_INLINE void read_pair(sites from, size_t word_count, uint32_t size, size_t
     }
 }
 
-ASSAY_INLINE void read_taps(size_t word_count, const raster_sampler *sampler, const vi32 *numbers,
-                            const footprints *at, size_t count, stored_texels *restrict into) {
+static void read_unpaired(const raster_sampler *sampler, const footprints *at, size_t vector,
+                          stored_texels *into) {
+    const raster_image *images = sampler->view.images;
+    for (size_t tap = 0; tap < TAPS; tap++) {
+        const sites from =
+            sites_by_lane(images, &at->numbers[vector][tap], &at->offsets[vector][tap]);
+#define READ_TAP(word_count, index) read_vector(from, word_count, index, into)
+        WITH_WORD_COUNT(READ_TAP, sampler->format, TAPS * vector + tap);
+    }
+}
+
+ASSAY_INLINE void read_paired(size_t word_count, uint32_t size, const raster_image *images,
+                              const vi32 *numbers, const footprints *at, size_t count,
+                              stored_texels *restrict into) {
+    sites from = sites_by_quad(images, NULL, NULL);
+    for (uint32_t left = ((1u << count) - 1) & ~at->unpaired; left != 0; left &= left - 1) {
+        const size_t i = (size_t)__builtin_ctz(left);
+        if (numbers)
+            from = sites_by_quad(images, &numbers[i], NULL);
+        RASTER_UNROLL
+        for (size_t tap = 0; tap < TAPS; tap += 2) {
+            from.offsets = (const int32_t *)&at->offsets[i][tap];
+            read_pair(from, word_count, size, TAPS * i + tap, into);
+        }
+    }
+}
+
+/// Texels of whole words, as most are, get loops in which their size is constant.
+static void read_taps(const raster_sampler *sampler, const vi32 *numbers, const footprints *at,
+                      size_t count, stored_texels *into) {
     const raster_image *images = sampler->view.images;
     const uint32_t size = sampler->format->size;
-    for (size_t i = 0; i < count; i++) {
-        const vi32 *offsets = at->offsets[i];
-        if (ASSAY_LIKELY(!(at->unpaired >> i & 1))) {
-            RASTER_UNROLL
-            for (size_t tap = 0; tap < TAPS; tap += 2)
-                read_pair((sites){images, (const int32_t *)&numbers[i],
-                                  (const int32_t *)&offsets[tap], true},
-                          word_count, size, TAPS * i + tap, into);
-            continue;
-        }
-#pragma GCC unroll 1
-        for (size_t tap = 0; tap < TAPS; tap++)
-            read_vector((sites){images, (const int32_t *)&at->numbers[i][tap],
-                                (const int32_t *)&offsets[tap]},
-                        word_count, TAPS * i + tap, into);
-    }
+    if (size == 4)
+        read_paired(1, 4, images, numbers, at, count, into);
+    else if (size == 8)
+        read_paired(2, 8, images, numbers, at, count, into);
+    else
+        WITH_WORD_COUNT(read_paired, sampler->format, size, images, numbers, at, count, into);
+    for (uint32_t left = at->unpaired; left != 0; left &= left - 1)
+        read_unpaired(sampler, at, (size_t)__builtin_ctz(left), into);
 }
 
 // Comparing
@@ -278,8 +296,7 @@ static unsigned mix_quickly(const job *work, const probes *lanes, const footprin
 static void filter_layer(const job *work, const probes *lanes, const level_choice *level,
                          const footprints *at, const texels *out) {
     stored_texels stored;
-    WITH_WORD_COUNT(read_taps, work->sampler->format, work->sampler,
-                    level->numbers ? level->numbers : first_image, at, lanes->count, &stored);
+    read_taps(work->sampler, level->numbers, at, lanes->count, &stored);
     if (work->is_bytes) {
         fill_corners(work, at, stored.words[0]);
         mix_byte_taps(at, stored.words[0], lanes->count, out->planes[0]);

@@ -25,14 +25,12 @@ typedef struct footprints {
     vi32 offsets[CHUNK_VECTORS][TAPS]; ///< Bytes into the images.
     vi32 weights[3][CHUNK_VECTORS];    ///< By axis, as raster_mix_texels takes them.
     vi32 to_front[CHUNK_VECTORS];      ///< Bytes to the nearer layer of a 3D texture.
-    /// The vectors whose taps 1 and 3 may not lie right after taps 0 and 2. In the others they do,
-    /// or have no weight, and only taps 0 and 2 have offsets.
+    /// The vectors whose taps 1 and 3 may not lie right after taps 0 and 2, or in which a quad
+    /// reads several images. In the others only taps 0 and 2 have offsets.
     uint32_t unpaired;
-    /// Those of them in which the taps of a quad lie in several images, as `numbers` says.
-    uint32_t scattered;
-    vi32 numbers[CHUNK_VECTORS][TAPS];
-    uint32_t cornered;           ///< Those of them that have `corners`.
-    vi32 corners[CHUNK_VECTORS]; ///< The tap that lies past a corner of the cube, or -1.
+    vi32 numbers[CHUNK_VECTORS][TAPS]; ///< Of the image of each tap of those.
+    uint32_t cornered;                 ///< Those of them that have `corners`.
+    vi32 corners[CHUNK_VECTORS];       ///< The tap that lies past a corner of the cube, or -1.
 } footprints;
 
 /// Finds the byte offset of each lane's nearest texel.

@@ -128,7 +128,6 @@ static void place_across_edges(const vi32 first[2], vi32 size, int32_t texel_siz
     const vi32 has_corner = ((first[0] < 0) | is_right) & ((first[1] < 0) | is_above);
     out->corners[vector] = (is_right & 1) | (is_above & 2) | ~has_corner;
     out->cornered |= (uint32_t)(vi32_mask_bits(has_corner) != 0) << vector;
-    out->scattered |= 1u << vector;
     out->unpaired |= 1u << vector;
 }
 
@@ -183,7 +182,6 @@ ASSAY_INLINE void place_vector(const placing *how, size_t vector, footprints *re
     }
     // Equal texels mix to themselves, so a clamped tap may as well have no weight.
     out->weights[0][vector] = x.weight & (left != right);
-    out->scattered |= (uint32_t)(vi32_mask_bits(is_scattered) != 0) << vector;
     out->unpaired |= (uint32_t)(vi32_mask_bits(((vu32)(right - left) > 1) | is_scattered) != 0)
                      << vector;
 }
@@ -196,7 +194,7 @@ ASSAY_INLINE void place_linear(placing how, footprints *restrict out) {
 void ASSAY_KERNEL(raster_place_linear)(const job *work, const probes *lanes,
                                        const level_choice *level, footprints *out) {
     const placing how = placing_for(work, lanes, level);
-    out->unpaired = out->scattered = out->cornered = 0;
+    out->unpaired = out->cornered = 0;
     if (how.is_seamless && is_usual(&how, RASTER_WRAP_CLAMP))
         place_linear(as_usual(how, RASTER_WRAP_CLAMP, RASTER_TEXTURE_CUBE), out);
     else

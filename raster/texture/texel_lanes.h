@@ -78,11 +78,29 @@ ASSAY_INLINE vi32 side_at(int32_t side, vi32 levels) {
 
 /// Where a texel lies for each lane. Lanes may read different images.
 typedef struct sites {
-    const raster_image *images;
-    const int32_t *numbers; ///< Among those.
-    const int32_t *offsets; ///< Bytes into each.
-    bool is_by_quad;        ///< The first lane of each quad has the number for all four.
+    const int32_t *offsets;                      ///< Bytes into each lane's image.
+    const uint8_t *quad_starts[ASSAY_LANES / 4]; ///< Those images, if each quad has only one.
+    bool is_by_lane;
+    const raster_image *images; ///< If not, these...
+    const int32_t *numbers;     ///< ...and each lane's number among them.
 } sites;
+
+/// The sites of a vector in which each quad reads one image; without `numbers`, the first.
+ASSAY_INLINE sites sites_by_quad(const raster_image *images, const vi32 *numbers,
+                                 const vi32 *offsets) {
+    sites found = {(const int32_t *)offsets};
+    RASTER_UNROLL
+    for (size_t quad = 0; quad < ASSAY_LANES / 4; quad++)
+        found.quad_starts[quad] = images[numbers ? ((const int32_t *)numbers)[4 * quad] : 0].texels;
+    return found;
+}
+
+/// The sites of any vector.
+ASSAY_INLINE sites sites_by_lane(const raster_image *images, const vi32 *numbers,
+                                 const vi32 *offsets) {
+    return (sites){(const int32_t *)offsets, .images = images, .numbers = (const int32_t *)numbers,
+                   .is_by_lane = true};
+}
 
 /// As raster_load_blocks: `size` bytes, 4 to 16, for each lane that it takes to fill a block,
 /// from lane `first` of each four.
@@ -94,7 +112,8 @@ ASSAY_INLINE vu32 load_at(sites from, size_t first, size_t size) {
         RASTER_UNROLL
         for (size_t i = 0; i < sizeof *blocks / size; i++) {
             const size_t lane = 4 * block + first + i;
-            at[i] = from.images[from.numbers[from.is_by_quad ? 4 * block : lane]].texels +
+            at[i] = (from.is_by_lane ? from.images[from.numbers[lane]].texels
+                                     : from.quad_starts[block]) +
                     from.offsets[lane];
         }
         blocks[block] = raster_load_block(at, size);

@@ -218,14 +218,21 @@ static void clear_in_place(const raster_layer *layer, uint32_t sample, raster_ar
                            const raster_layer_clear *clear) {
     uint8_t value[RASTER_TILE_SIZE * RASTER_MAX_TEXEL_SIZE], kept[sizeof value];
     const size_t size = (size_t)(area.x1 - area.x0) * layer->texel_size;
-    for (size_t i = 0, byte = 0; i < size;
-         i++, byte = byte + 1 < layer->texel_size ? byte + 1 : 0) {
-        value[i] = clear->value.texel[byte] & clear->mask.texel[byte];
-        kept[i] = (uint8_t)~clear->mask.texel[byte];
+    bool keeps_any = false;
+    for (size_t i = 0; i < layer->texel_size; i++) {
+        value[i] = clear->value.texel[i] & clear->mask.texel[i];
+        kept[i] = (uint8_t)~clear->mask.texel[i];
+        keeps_any |= kept[i] != 0;
+    }
+    for (size_t done = layer->texel_size; done < size; done *= 2) {
+        memcpy(value + done, value, ASSAY_MIN(done, size - done));
+        memcpy(kept + done, kept, ASSAY_MIN(done, size - done));
     }
     for (int32_t y = area.y0; y < area.y1; y++) {
         uint8_t *row = texel_at(layer, sample, area.x0, y);
-        for (size_t i = 0; i < size; i++)
+        if (!keeps_any)
+            memcpy(row, value, size);
+        for (size_t i = 0; keeps_any && i < size; i++)
             row[i] = (row[i] & kept[i]) | value[i];
     }
 }
