@@ -59,6 +59,8 @@ set_target_properties(fakegl PROPERTIES LINKER_LANGUAGE C LAYERS "${layers}")
 install(DIRECTORY include/ TYPE INCLUDE)
 
 assay_add_shared(fakegl_shared FILE assay-fakegl EXPORTS fakegl_ LAYERS ${layers})
+target_include_directories(fakegl_shared INTERFACE # fakegl/trace.h has texels
+                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/formats/include>)
 # Programs unload their GL libraries, but the default driver's threads and exit handler live on.
 target_link_options(fakegl_shared PRIVATE LINKER:-z,nodelete)
 
