@@ -96,7 +96,10 @@ static void merge(golden_change *known, const golden_change *change) {
                            !golden_item_is_earlier(golden_changed_item(known));
     sum.count = known->count + (is_repeat ? 0 : change->count);
     sum.old_count = known->old_count + change->old_count;
-    sum.score = known->score + change->score;
+    // The draws of several passes cover the same pixels again and again.
+    sum.score = golden_changed_item(change)->kind == GOLDEN_KIND_DRAW
+                    ? ASSAY_MAX(known->score, change->score)
+                    : known->score + change->score;
     sum.box = assay_record_box_union(known->box, change->box);
     *known = sum;
 }

@@ -38,14 +38,14 @@ static bool has_same(const json_t *a, const json_t *b, const char *key) {
 }
 
 /// One mistake shows in every frame, often with other values in each.
-static bool is_known_from_earlier_image(const json_t *causes, const json_t *cause) {
+static const json_t *find_in_earlier_image(const json_t *causes, const json_t *cause) {
     for (size_t at = 0; at < json_array_size(causes); at++) {
         const json_t *known = json_array_get(causes, at);
         if (!has_same(known, cause, "image") && has_same(known, cause, "group") &&
             has_same(known, cause, "property"))
-            return true;
+            return known;
     }
-    return false;
+    return NULL;
 }
 
 void golden_case_cause(golden_case *test, const golden_cause *cause) {
@@ -53,13 +53,15 @@ void golden_case_cause(golden_case *test, const golden_cause *cause) {
         return;
     json_t *described = describe(cause, test->title);
     const json_t *causes = json_object_get(test->result, "causes");
-    const bool is_known = described && is_known_from_earlier_image(causes, described);
-    if (test->cause_count < MOST_SPOKEN && (!is_known || test->cause_count == 0))
+    const json_t *known = described ? find_in_earlier_image(causes, described) : NULL;
+    if (known && test->cause_count == 0)
+        golden_case_report(test, GOLDEN_PASSED, "  cause: as in %s", golden_member(known, "image"));
+    else if (!known && test->cause_count < MOST_SPOKEN)
         golden_case_report(test, GOLDEN_PASSED, "  cause: %s", cause->change);
-    else if (test->cause_count == MOST_SPOKEN && !is_known)
+    else if (test->cause_count == MOST_SPOKEN && !known)
         golden_case_report(test, GOLDEN_PASSED, "  further causes are in the report");
     test->cause_count++;
-    if (is_known || json_array_size(causes) >= MOST_LISTED)
+    if (known || json_array_size(causes) >= MOST_LISTED)
         json_decref(described);
     else
         golden_case_append(test, "causes", described);

@@ -296,14 +296,14 @@ static void describe_contents(fakegl_draw_log *log, const fakegl_texture *textur
 }
 
 static void describe_sampling(assay_text *fields, const raster_sampler_state *state,
-                              const raster_texture_view *view) {
+                              const fakegl_texture *texture) {
     static const char *const filters[] = {"nearest", "linear"};
     static const char *const mipmaps[] = {"", " with the nearest mipmap", " with mixed mipmaps"};
     static const char *const wraps[] = {"clamp", "repeat", "mirror"};
     assay_text_format(fields, "min %s%s, mag %s, wrap %s %s", filters[state->min_filter],
                       mipmaps[state->mip_filter], filters[state->mag_filter], wraps[state->wrap[0]],
                       wraps[state->wrap[1]]);
-    if (view->shape == RASTER_TEXTURE_3D)
+    if (texture->shape == RASTER_TEXTURE_3D)
         assay_text_format(fields, " %s", wraps[state->wrap[2]]);
     const float detail[] = {state->min_lod, state->max_lod, state->max_anisotropy};
     if (detail[0] > 0 || detail[1] < RASTER_MAX_LEVELS || detail[2] > 1) {
@@ -315,9 +315,8 @@ static void describe_sampling(assay_text *fields, const raster_sampler_state *st
         fakegl_format_enum(fields, GL_NEVER + state->compare_set);
     }
     char swizzle[] = "rgba";
-    for (size_t at = 0; at < ASSAY_COUNT(view->swizzle); at++)
-        if (view->swizzle[at])
-            swizzle[at] = " rgba01"[view->swizzle[at]];
+    for (size_t at = 0; swizzle[at]; at++)
+        swizzle[at] = "rgba01"[texture->parameters[FAKEGL_PARAMETER_SWIZZLE_R + at].i];
     if (strcmp(swizzle, "rgba") != 0)
         assay_text_format(fields, ", swizzle %s", swizzle);
 }
@@ -335,7 +334,7 @@ static void describe_sampler(fakegl_draw_log *log, const fakegl_context *context
     describe_contents(log, (const fakegl_texture *)texture, &sampler->view);
     if (sampler->view.images) {
         assay_record_key(&log->properties, ASSAY_RECORD_PROPERTY, "the sampling of", name);
-        describe_sampling(&log->properties, &sampler->state, &sampler->view);
+        describe_sampling(&log->properties, &sampler->state, (const fakegl_texture *)texture);
     }
     if (texture->record.label) {
         assay_record_key(&log->remarks, ASSAY_RECORD_NOTE, "label", name);
