@@ -64,7 +64,10 @@ static bool read_item(golden_draw_record *record, char *line) {
         const char mark = *value;
         value += mark != '\0';
         const char *key = strsep(&value, "=");
-        if (value)
+        // Where the engine calls GL differs from build to build, and a scene's golden must not.
+        const bool is_engine_caller = record->of[GOLDEN_KIND_SCENE].count > 0 &&
+                                      mark == ASSAY_RECORD_NOTE && strcmp(key, "from") == 0;
+        if (value && !is_engine_caller)
             take_field(&item, (golden_field){(assay_record_mark)mark, key, value}, fields);
     }
     golden_items *items = &record->of[item.kind];

@@ -104,7 +104,9 @@ static void a_suite_is_grouped_by_the_file_that_changed(void **state) {
     golden_image golden;
     assert_ok(golden_image_load(test_path("suite/b.expected.0.png"), &golden, &error), &error);
     assert_contains(golden.draw_record, "=atlas.png");
+    assert_contains(golden.draw_record, "glDrawArraysInstanced");
     assert_null(strstr(golden.draw_record, "assay test"));
+    assert_null(strstr(golden.draw_record, "!from="));
     golden_image_destroy(&golden);
 
     save_texture("art/atlas.png", 100);
