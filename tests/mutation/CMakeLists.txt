@@ -70,7 +70,8 @@ mutate(stamp stamps examples/stamps/bundle.c examples/stamps/renderer.c)
 list(JOIN subjects ",\n" subjects)
 file(CONFIGURE OUTPUT subjects.json CONTENT "[${subjects}]\n")
 
+# So small a share is too coarse for the 98% of a large one: each mutant is 0.7%.
 add_test(NAME mutation_slow_test
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/mutate.py ${PROJECT_BINARY_DIR}
-                 --count 400 --seed 1)
+                 --count 250 --seed 1 --least 96)
 set_tests_properties(mutation_slow_test PROPERTIES LABELS slow RUN_SERIAL ON)

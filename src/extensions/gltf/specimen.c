@@ -3,7 +3,7 @@
 
 /// The ways. The first are a leaf that bends at its second bone.
 typedef enum sample {
-    PLAIN,    ///< once in each alpha mode
+    PLAIN,    ///< once in each alpha mode, and mirrored, and from behind
     DETAILED, ///< morphed, with eight joints, linear colours and an emissive texture
     OUTLINE,  ///< as lines and points, which physical lighting leaves unlit
     // These are domes, whose normals point every way.
@@ -33,10 +33,10 @@ typedef struct dome {
 /// All that a sample's description points to.
 typedef struct leaf {
     assay_bone bones[3];
-    assay_joint joints[3];
+    assay_joint joints[7];
     assay_geometry_data geometries[2];
     assay_model_material material;
-    assay_model_part parts[3];
+    assay_model_part parts[5];
     dome dome;
     assay_model_desc desc;
     assay_instance_desc instance;
@@ -68,18 +68,32 @@ static void grow_plain(leaf *it) {
                    {{255, 255, 255, 255}, 0, ASSAY_ALPHA_MODE_MASK, 0.5f, .double_sided = true}},
                   {0, 0, 2, {{255, 80, 80, 128}, 0, ASSAY_ALPHA_MODE_BLEND}}},
         .desc = {"sample", it->bones, it->joints, it->geometries, &stripes, it->parts,
-                 .bone_count = ASSAY_COUNT(it->bones), .joint_count = ASSAY_COUNT(it->joints),
-                 .geometry_count = 1, .texture_count = 1, .part_count = ASSAY_COUNT(it->parts),
-                 .materials = &it->material, .material_count = 1},
+                 .bone_count = ASSAY_COUNT(it->bones), .joint_count = 3, .geometry_count = 1,
+                 .texture_count = 1, .part_count = 3, .materials = &it->material,
+                 .material_count = 1},
         .drawable = {{&assay_model_class}, .space = ASSAY_MODEL_IN_2D},
     };
     it->bones[1].rest.rotation = assay_quaternion_from_degrees((assay_vec3){0, 30, 20});
     it->bones[2].rest.translation = (assay_vec3){-8, 6, 22};
 }
 
+/// One copy is translucent, mirrored, and nearest though it is listed first. One faces away.
+static void add_copies(leaf *it) {
+    const assay_trs mirrored = {{5, 3, 14}, {0, 0, 0, 1}, {-0.75f, 1, 1}};
+    const assay_trs turned = {{-8, 0, 0}, {0, 1, 0, 0}, {1, 1, 1}};
+    it->joints[3] = it->joints[4] = (assay_joint){0, assay_trs_matrix(&mirrored)};
+    it->joints[5] = it->joints[6] = (assay_joint){0, assay_trs_matrix(&turned)};
+    it->parts[3] = it->parts[0];
+    it->parts[0] = (assay_model_part){
+        0, 3, 2, {{60, 120, 255, 150}, ASSAY_MODEL_NONE, ASSAY_ALPHA_MODE_BLEND}};
+    it->parts[4] = (assay_model_part){0, 5, 2, it->parts[3].surface};
+    it->desc.joint_count = ASSAY_COUNT(it->joints);
+    it->desc.part_count = ASSAY_COUNT(it->parts);
+}
+
 static void add_details(leaf *it) {
     static const uint16_t joints[24] = {[20] = 1};
-    static const float weights[24] = {[0] = 1, [8] = 1, [16] = 1, [20] = 3}, morph_weight = 0.5f;
+    static const float weights[24] = {[0] = 1, [8] = 1, [16] = 1, [20] = 3}, morph_weight = 1;
     static const float colors[] = {1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1};
     static const assay_vec3 moves[] = {{-6, 0, 0}, {0, 8, 8}, {4, 0, 0}};
     static const assay_morph_target target = {moves};
@@ -216,12 +230,12 @@ static void fill_dome(leaf *it) {
 
 static assay_status add_sample(const assay_sample_kit *kit, sample kind) {
     static void (*const changes[SAMPLE_COUNT])(leaf *) = {
-        [DETAILED] = add_details, [OUTLINE] = make_outline, [SHADED] = shade_dome,
-        [COATED] = coat_dome,     [MAPPED] = map_dome,      [SPATIAL] = fill_dome};
+        [PLAIN] = add_copies,  [DETAILED] = add_details, [OUTLINE] = make_outline,
+        [SHADED] = shade_dome, [COATED] = coat_dome,     [MAPPED] = map_dome,
+        [SPATIAL] = fill_dome};
     leaf it;
     grow_plain(&it);
-    if (kind != PLAIN)
-        changes[kind](&it);
+    changes[kind](&it);
     assay_mount_desc mounted = {0};
     ASSAY_TRY(assay_model_create(&it.desc, &it.instance.model, kit->error));
     const assay_status status = assay_instance_create(assay_backend_scheduler(kit->backend),
@@ -240,7 +254,7 @@ static assay_status add_sample(const assay_sample_kit *kit, sample kind) {
 }
 
 static assay_status make_samples(const assay_sample_kit *kit) {
-    kit->pin(kit, 0x7fb86da75d10f95c);
+    kit->pin(kit, 0x9bf3b3302e3787c6);
     for (sample kind = PLAIN; kind < SAMPLE_COUNT; kind++)
         ASSAY_TRY(add_sample(kit, kind));
     return ASSAY_OK;
