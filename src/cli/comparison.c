@@ -149,8 +149,22 @@ static bool compare_costs(cli_comparison *it, const char *name, const golden_cos
     return ASSAY_PUSH(&it->changes, change);
 }
 
-/// Goldens of format 1 do not tell the two kinds of replay apart.
+/// A tier's mean also moves when frames join or leave it. That counts only if the case's total
+/// moves the same way.
+static bool is_due_to_other_frames(const golden_cost *cost, case_costs before, case_costs after) {
+    const golden_cost *was = find(before, cost->tier, cost->counter);
+    const golden_cost *is = find(after, cost->tier, cost->counter);
+    if (!was || !is || was->frames == is->frames || counts_frames(cost))
+        return false;
+    const double of_case = figure_of(find(after, GOLDEN_ALL_TIERS, cost->counter)) -
+                           figure_of(find(before, GOLDEN_ALL_TIERS, cost->counter));
+    return (figure_of(is) - figure_of(was)) * of_case <= 0;
+}
+
 static bool is_comparable(const golden_cost *cost, case_costs before, case_costs after) {
+    if (is_due_to_other_frames(cost, before, after))
+        return false;
+    // Goldens of format 1 do not tell the two kinds of replay apart.
     return !strstr(cost->tier, "replay") || !find(before, GOLDEN_ALL_TIERS, "entry_replays") ==
                                                 !find(after, GOLDEN_ALL_TIERS, "entry_replays");
 }

@@ -50,8 +50,11 @@ static test_result fail_check(const char *path) {
 
 static void moving_what_is_off_screen_fails_and_names_the_root(void **state) {
     (void)state;
-    assert_exit(assay("check", write_crowd("far/a.json", 40, ""), "--update"), 0);
-    const test_result result = fail_check(write_crowd("far/a.json", 40, moves_crowd));
+    write_crowd("far/a.json", 40, ", 'move': {'hero': [0.25, 0]}");
+    assert_exit(assay("check", "far", "--update"), 0);
+    const test_result result =
+        fail_check(write_crowd("far/a.json", 40, ", 'move': {'hero': [0.25, 0], 'crowd': [1, 0]}"));
+    assert_null(strstr(result.out, "should be")); // no tier and no other counter tells
     assert_contains(result.out, "frame 3: engine_work is ");
     assert_contains(result.out, "; root \"world\" rose from ");
     assert_contains(result.out, ": patch ('crowd' moved)");
@@ -244,6 +247,20 @@ static void compare_lists_regressions_and_gains_from_any_source(void **state) {
                     "\"name\": \"after/x/sub/c: engine_work\",\n    \"unit\"");
 }
 
+static void a_frame_that_leaves_a_tier_is_no_regression_of_the_others(void **state) {
+    (void)state;
+    static const char record[] =
+        "{\"version\": 1, \"pixel_contract\": 1, \"frames\": ["
+        "{\"frame\": 0, \"tiers\": {\"a\": \"collect\"}, \"gl_calls\": 100},"
+        "{\"frame\": 1, \"tiers\": {\"a\": \"%s\"}, \"gl_calls\": %d}]}";
+    test_write("slow/a.expected.json", test_format(record, "collect", 20));
+    test_write("fast/a.expected.json", test_format(record, "replay", 10));
+    const test_result result = assay("compare", "slow", "fast");
+    assert_exit(result, 0);
+    assert_contains(result.out, "0 regressions and 1 gain in 1 case");
+    assert_contains(assay("compare", "fast", "slow").out, "1 regression and 0 gains");
+}
+
 static void compare_does_not_pass_what_it_could_not_compare(void **state) {
     (void)state;
     write_shaded("one/a.json", 1, "");
@@ -319,6 +336,7 @@ int main(void) {
         cmocka_unit_test(the_breakdown_adds_up),
         cmocka_unit_test(a_folder_has_the_totals_of_its_scenes),
         cmocka_unit_test(compare_lists_regressions_and_gains_from_any_source),
+        cmocka_unit_test(a_frame_that_leaves_a_tier_is_no_regression_of_the_others),
         cmocka_unit_test(compare_does_not_pass_what_it_could_not_compare),
         cmocka_unit_test(a_run_stores_its_work_and_its_trace_breaks_it_down),
         cmocka_unit_test(new_values_of_effects_walk_nothing),

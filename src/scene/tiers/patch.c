@@ -3,7 +3,9 @@
 
 enum {
     /// Changed entries are passed on this many at a time.
-    PATCH_CHUNK = 64
+    PATCH_CHUNK = 64,
+    /// A move that takes more entries along than this is named before smaller ones.
+    LARGE_MOVE = 64,
 };
 
 // One pass over a fragment's marks.
@@ -129,6 +131,18 @@ static assay_status patch_run(patch_pass *pass, uint32_t begin, uint32_t end, sc
     return ASSAY_OK;
 }
 
+// The largest move so far, if any is large.
+typedef struct large_move {
+    uint32_t entry, size;
+} large_move;
+
+static void blame_large_move(const patch_pass *pass, large_move move) {
+    const assay_scene *scene = pass->refresh->scene;
+    scene_account *account = assay_account_open(scene, pass->refresh->reporter);
+    if (account->reason.cause == ASSAY_CAUSE_MOVED)
+        account->reason = reason_of(scene, ASSAY_CAUSE_MOVED, pass->placing.slots[move.entry]);
+}
+
 // Marks come in paint order, so a moved node covers the marks of its descendants, and neighbours
 // join into one run for the kernel. They do so once a culprit has been named.
 assay_status assay_fragment_patch(const scene_refresh *refresh, scene_fragment *fragment,
@@ -138,13 +152,17 @@ assay_status assay_fragment_patch(const scene_refresh *refresh, scene_fragment *
     const scene_node *nodes = refresh->scene->nodes.records;
     const uint32_t *slots = source->slots, *ends = source->ends;
     scene_marks_reader marks = {&fragment->marks};
+    large_move largest = {.size = LARGE_MOVE};
     uint32_t mark = marks_take(&marks);
     while (mark != MARKS_END) {
         const uint32_t begin = mark / 2;
         const scene_mark kind = mark % 2;
         uint32_t end = begin;
         do {
-            end = kind == MARK_MOVED ? ends[end] : end + 1;
+            const uint32_t entry = end;
+            end = kind == MARK_MOVED ? ends[entry] : entry + 1;
+            if (ASSAY_UNLIKELY(end - entry > largest.size))
+                largest = (large_move){entry, end - entry};
             while (mark / 2 < end)
                 mark = marks_take(&marks);
         } while (mark == 2 * end + kind && pass.patched);
@@ -159,6 +177,8 @@ assay_status assay_fragment_patch(const scene_refresh *refresh, scene_fragment *
     }
     if (pass.changed_count)
         pass_on(&pass);
+    if (pass.patched && largest.size > LARGE_MOVE)
+        blame_large_move(&pass, largest);
     assay_source_settle(source, refresh->scene->kernels);
     if (pass.summary_changed)
         assay_fragment_summarize(refresh->scene, fragment);
