@@ -66,6 +66,31 @@ typedef struct figures {
     "\"view\": {\"perspective\": {\"eye\": [0, 0, 40], \"field_of_view\": 50}}, \"frames\": "      \
     "[{\"repeat\": 28}]"
 
+/// A node "it" that gets the value `a`, then `b`, for one of its keys.
+#define CHANGING(node, key, a, b)                                                                  \
+    "\"root\": {\"id\": \"it\", " node "}, \"frames\": [{\"repeat\": 8},"                          \
+    "{\"set\": {\"it\": {\"" key "\": " a "}}}, {\"set\": {\"it\": {\"" key "\": " b "}}}]"
+
+#define SENTENCE "The quick brown fox jumps over the lazy dog, and is off again. "
+#define PARAGRAPH                                                                                  \
+    "\"type\": \"text\", \"font\": \"" SCENES                                                      \
+    "/drawables/assets/round.ttf\", \"width\": 600, \"text\": \"" SENTENCE SENTENCE SENTENCE       \
+        SENTENCE "\""
+
+/// Only for --work: they reach the parts of `engine_work` that the groups below do not.
+static const workload further[][GROUP_SIZE] = {
+    {{"a paragraph set again", CHANGING(PARAGRAPH, "align", "\"center\"", "\"right\"")},
+     {"a paragraph at new sizes", CHANGING(PARAGRAPH, "size", "20", "24")}},
+    {{"a shape tessellated again", CHANGING("\"type\": \"shape\", \"rect\": [9, 9, 600, 600], "
+                                            "\"fill\": \"#fff\", \"stroke\": \"#f00\"",
+                                            "radius", "200", "250")},
+     {"100 blurred sprites", "\"root\": {\"type\": \"container\", \"children\": [{\"type\": "
+                             "\"sprite\", \"frame\": [0, 0, 9, 9],"
+                             "\"filters\": {\"type\": \"blur\", \"sigma\": 2}, \"grid\": "
+                             "{\"count\": [10, 10], \"step\": 40}}]},"
+                             "\"frames\": [{\"repeat\": 10}]"}},
+};
+
 static const workload groups[][GROUP_SIZE] = {
     {{"128x128 tiles", PANNING("[660, 380]"), 128},
      {"1024x1024 tiles", PANNING("[7828, 7548]"), 1024}},
@@ -214,6 +239,9 @@ int main(int count, char **words) {
     assay_status status = ASSAY_OK;
     for (size_t at = 0; at < sizeof groups / sizeof *groups && status == ASSAY_OK; at++)
         status = (profiles ? profile_group : compare)(groups[at], &error);
+    for (size_t at = 0; profiles && at < sizeof further / sizeof *further && status == ASSAY_OK;
+         at++)
+        status = profile_group(further[at], &error);
     if (status != ASSAY_OK)
         fprintf(stderr, "%s\n", error.message);
     remove("map.tmx");

@@ -63,9 +63,9 @@ enum {
 
     // ASSAY_WORK_TEXT
     ASSAY_WEIGHT_TEXT = 20000,     ///< Laid out.
-    ASSAY_WEIGHT_TEXT_BYTE = 2000, ///< Likewise.
-    ASSAY_WEIGHT_GLYPH = 30000,    ///< Drawn into an atlas.
+    ASSAY_WEIGHT_TEXT_BYTE = 3400, ///< Likewise.
+    ASSAY_WEIGHT_GLYPH = 280000,   ///< Drawn into an atlas.
 
     // ASSAY_WORK_SHAPE
-    ASSAY_WEIGHT_CORNER = 400, ///< Of a triangle.
+    ASSAY_WEIGHT_CORNER = 560, ///< Of a triangle.
 };
