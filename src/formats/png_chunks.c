@@ -12,8 +12,7 @@ enum {
     SIGNATURE_SIZE = 8,
     FIELD_SIZE = 4,                  ///< of a chunk's length, name and CRC
     CHUNK_OVERHEAD = 3 * FIELD_SIZE, ///< and so the size of IEND
-    RECORD_LEVEL = 8,
-    MOST_DEFLATION = 1032, ///< No stream inflates to more than so many times its size.
+    MOST_DEFLATION = 1032,           ///< No stream inflates to more than so many times its size.
 };
 
 /// It says that Assay wrote the file, comes just before the IEND, and holds a `mark`.
@@ -121,7 +120,7 @@ static bool add_marked_chunk(assay_bytes *png, const char *name, const void *dat
 }
 
 assay_status assay_png_add_record(assay_bytes *png, const char *record, size_t room) {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(RECORD_LEVEL);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(ASSAY_PNG_DEFLATE_LEVEL);
     uint8_t *data = assay_reallocate(NULL, room, 1);
     assay_status status = ASSAY_ERROR_MEMORY;
     if (compressor && data) {

@@ -181,6 +181,23 @@ static void a_record_never_decides_a_verdict(void **state) {
     }
 }
 
+static const char *record_of(int x, int gain) {
+    return test_format(ASSAY_RECORD_HEADING "\nscene\nnode\t#=a\t=position=%d\t@=0,0,1,1"
+                                            "\ndraw\t#=glDrawArrays\t=uniform gain=%d\t@=0,0,1,1",
+                       x, gain);
+}
+
+static void draws_explain_only_what_the_nodes_do_not(void **state) {
+    (void)state;
+    const assay_image black = {1, 1, (uint8_t[4]){0}}, white = {1, 1, (uint8_t[]){9, 9, 9, 9}};
+    judge_store(&black, record_of(0, 1));
+    assert_string_equal(judge_changes(judge_causes(&white, record_of(5, 2))),
+                        "\"a\" moved from 0 to 5\n");
+    assert_string_equal(judge_changes(judge_causes(&white, record_of(0, 2))),
+                        "uniform gain changed from 1 to 2 in draw 1 [glDrawArrays]\n");
+    assert_string_equal(judge_changes(judge_causes(&white, record_of(0, 1))), "");
+}
+
 static void random_edits_are_their_own_first_causes(void **state) {
     (void)state;
     judge_assert(scene_edits_run(0, 5, 3));
@@ -193,6 +210,7 @@ int main(void) {
         cmocka_unit_test(a_suite_is_grouped_by_the_file_that_changed),
         cmocka_unit_test(a_large_scene_fits_and_still_names_the_node),
         cmocka_unit_test(a_record_never_decides_a_verdict),
+        cmocka_unit_test(draws_explain_only_what_the_nodes_do_not),
         cmocka_unit_test(random_edits_are_their_own_first_causes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -338,7 +338,7 @@ static void describe_sampler(fakegl_draw_log *log, const fakegl_context *context
     }
     if (texture->record.label) {
         assay_record_key(&log->remarks, ASSAY_RECORD_NOTE, "label", name);
-        assay_record_text(&log->remarks, texture->record.label);
+        assay_record_text(&log->remarks, fakegl_label_of(texture));
     }
     if (log->links.count == links)
         return;

@@ -125,6 +125,11 @@ fakegl_step *fakegl_feedback_step(const fakegl_draw_log *log, const fakegl_buffe
 
 // Steps
 
+const char *fakegl_label_of(const fakegl_object *object) {
+    const char *label = object->record.label, *slash = label ? strrchr(label, '/') : NULL;
+    return slash && strchr(slash, '.') ? slash + 1 : label;
+}
+
 void fakegl_step_begin(fakegl_draw_log *log, const fakegl_context *context, const char *type) {
     const fakegl_entry *entry = log->recorder->entry;
     log->step = (fakegl_step){.call = log->recorder->site.call,
@@ -140,8 +145,8 @@ void fakegl_step_begin(fakegl_draw_log *log, const fakegl_context *context, cons
     const bool draws = entry->function->flags & FAKEGL_FLAG_DRAWS;
     const char *const labels[][2] = {
         {" in \"", groups},
-        {" with program \"", draws ? context->program->object.record.label : NULL},
-        {" of \"", draws ? context->vertex_array->object.record.label : NULL},
+        {" with program \"", draws ? fakegl_label_of(&context->program->object) : NULL},
+        {" of \"", draws ? fakegl_label_of(&context->vertex_array->object) : NULL},
     };
     assay_record_field(&log->remarks, ASSAY_RECORD_NAME, "", entry->function->name);
     for (size_t at = 0; at < ASSAY_COUNT(labels); at++) {

@@ -103,6 +103,9 @@ struct fakegl_draw_log {
 fakegl_image_note *fakegl_note_of(fakegl_draw_log *log, fakegl_storage *storage);
 /// The step that last wrote a plane, or its stencil; or NULL.
 fakegl_step *fakegl_writer_of(fakegl_plane plane, bool is_stencil);
+/// An object's label, or NULL. The path of a file loses its folders, which depend on where the
+/// program was started.
+const char *fakegl_label_of(const fakegl_object *object);
 /// Starts the step of the call in progress. `type` is what sort of step it is.
 void fakegl_step_begin(fakegl_draw_log *log, const fakegl_context *context, const char *type);
 /// Links the step in hand to one that it depends on, which may be NULL.

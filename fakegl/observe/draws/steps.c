@@ -33,7 +33,7 @@ static fakegl_plane plane_in(const fakegl_framebuffer_binding *binding, fakegl_s
 }
 
 static void name_object(char name[FAKEGL_TEXT_SIZE], const fakegl_object *object) {
-    fakegl_name_object(name, object->record.type, object->record.name, object->record.label);
+    fakegl_name_object(name, object->record.type, object->record.name, fakegl_label_of(object));
 }
 
 void fakegl_add_identity(assay_text *fields, const fakegl_object *object) {
