@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Assay VERSION 0.1.0 LANGUAGES C CXX
+project(Assay VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A render engine with a deterministic, recording software GPU")
 
 option(ASSAY_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})

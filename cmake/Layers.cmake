@@ -99,7 +99,7 @@ function(assay_add_shared name)
     target_link_options(${name} PRIVATE LINKER:--version-script=${script})
     set_target_properties(${name} PROPERTIES
         OUTPUT_NAME ${arg_FILE} EXPORT_NAME ${arg_ALIAS} LINKER_LANGUAGE C
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
         LIBRARY_OUTPUT_DIRECTORY ${ASSAY_LIB_DIR})
     install(TARGETS ${name} EXPORT AssayTargets)
     set_property(GLOBAL APPEND PROPERTY ASSAY_SHARED_LIBRARIES ${name})

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Stamps LANGUAGES C)
 
 if(NOT TARGET Assay::engine)
-    find_package(Assay 0.1 REQUIRED)
+    find_package(Assay 0.2 REQUIRED)
 endif()
 
 add_library(stamps MODULE bundle.c extension.c renderer.c)

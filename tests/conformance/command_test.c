@@ -172,7 +172,7 @@ static void what_cannot_be_certified_is_bad_input(void **state) {
     static const struct {
         const char *path, *message;
     } cases[] = {
-        {MODULE(future), "the extension 'test.gem' was built for version 2 of the SDK"},
+        {MODULE(future), "the extension 'test.gem' was built for version 3 of the SDK"},
         {MODULE(unsampled), "the renderer 'gem' has no entry in `specimens`"},
         {MODULE(empty), "it has no renderer to certify"},
         {TEST_DROP_IN_DIR "/../libassay.so", "not an Assay module"},

@@ -83,7 +83,7 @@ ASSAY_API const assay_extension assay_core_extension;
 
 /// The version of the descriptors and of the renderer SDK. A module is built for one version.
 enum {
-    ASSAY_SDK_VERSION = 1
+    ASSAY_SDK_VERSION = 2
 };
 
 /// The one thing that a loadable module exports. Its layout, and the place of an extension's `id`,
