@@ -77,13 +77,20 @@ static bool is_worth_a_line(golden_case *test, const char *name, bool improved,
     return has_room || is_first;
 }
 
+/// Format 1 was stored when new values for an effect collected the whole root. They no longer do.
+static bool is_collect_outgrown(const golden_case *test, figure it) {
+    return golden_number(test->stored, "version") == 1 && it.group &&
+           strcmp(it.group, "tiers") == 0 && json_is_string(it.measured) &&
+           json_is_string(it.stored) && strcmp(json_string_value(it.stored), "collect") == 0;
+}
+
 static void hold(golden_case *test, figure it) {
     if (json_equal(it.stored, it.measured))
         return;
     const bool is_cost =
         it.rule != GOLDEN_EXACT && json_is_integer(it.stored) && json_is_integer(it.measured);
-    const bool improved =
-        is_cost && json_integer_value(it.measured) < json_integer_value(it.stored);
+    const bool improved = is_cost ? json_integer_value(it.measured) < json_integer_value(it.stored)
+                                  : is_collect_outgrown(test, it);
     if (!improved)
         test->record_standing = GOLDEN_CHANGED;
     const char *name = it.group ? GOLDEN_CASE_STRING(test, "%s.%s", it.group, it.name) : it.name;

@@ -72,7 +72,7 @@ static void two_windows_share_each_step(void **state) {
 
 static void a_thread_that_does_not_draw_may_spin(void **state) {
     (void)state;
-    assert_prints("spins", "joined 1 at 1000\n");
+    assert_prints("spins", "spun 1000 at ");
 }
 
 static void waits_for_other_processes_still_wait(void **state) {

@@ -13,6 +13,13 @@ static void its_golden_image_and_counters_pass(void **state) {
     assert_contains(result.out, "1 passed");
 }
 
+static void a_frame_that_it_collected_may_now_be_replayed(void **state) {
+    (void)state;
+    const test_result result = assay("check", "scenes/faded.json");
+    assert_exit(result, 0);
+    assert_contains(result.out, "frame 3: tiers.w is \"replay\", improving on \"collect\"");
+}
+
 static void its_report_is_merged_and_accepted(void **state) {
     (void)state;
     assert_contains(assay("merge", "report", "--report", "merged").out, "1 passed, 1 failed");
@@ -46,6 +53,7 @@ static void its_outputs_are_known_as_assays_own(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(its_golden_image_and_counters_pass),
+        cmocka_unit_test(a_frame_that_it_collected_may_now_be_replayed),
         cmocka_unit_test(its_report_is_merged_and_accepted),
         cmocka_unit_test(its_shards_are_merged),
         cmocka_unit_test(its_trace_replays_to_its_golden),

@@ -41,6 +41,8 @@ typedef struct sampling {
 typedef struct variant {
     assay_material material;
     compiled programs[2][2]; ///< by whether there are several slots, and mipmapped frames
+    bool is_read;            ///< its vertex source has been looked at, and `sets_frames` is known
+    bool sets_frames;
 } variant;
 
 /// How a texture's mipmaps are used, as mipmaps.glsl takes it.
@@ -220,7 +222,10 @@ static assay_status use(assay_shader *shader, assay_material handle, sampling wa
     variant *programs = variant_for(shader, handle);
     if (!programs)
         return assay_fail_memory(resources->error);
-    wanted.mipmapped_frames = wanted.mipmapped_frames && sets_frames(shader, material);
+    if (!programs->is_read)
+        programs->sets_frames = sets_frames(shader, material);
+    programs->is_read = true;
+    wanted.mipmapped_frames &= programs->sets_frames;
     compiled *kept = &programs->programs[wanted.slots > 1][wanted.mipmapped_frames];
     if (!kept->program)
         ASSAY_TRY(compile(shader, material, wanted, kept));

@@ -44,7 +44,8 @@ static void sleeps(void) {
     say("clock", clock());
 }
 
-static void date(void) {
+/// Linux allows a null time, which the C library's header does not.
+__attribute__((no_sanitize("nonnull-attribute"))) static void date(void) {
     struct timeval *volatile no_time = NULL;
     struct timezone zone = {1, 1};
     const time_t now = time(NULL);
@@ -171,14 +172,14 @@ static void windows(void) {
 }
 
 static void *spin(void *unused) {
-    for (const long until = microseconds() + 1000; microseconds() < until;)
-        continue;
+    for (const long began = microseconds(); shared < 1000;)
+        shared = microseconds() - began;
     return unused;
 }
 
 static void spins(void) {
     pthread_join(start_thread(spin), NULL);
-    say("joined", 1);
+    say("spun", shared);
 }
 
 static void *never_rest(void *unused) {
