@@ -76,7 +76,8 @@ static assay_status take_part(merger *it, const json_t *stated, assay_error *err
                         golden_number(stated, "shard"), golden_number(stated, "shards")};
     if (!given.set)
         return assay_fail_memory(error);
-    for (const part *other = it->parts.items; other < it->parts.items + it->parts.count; other++) {
+    for (size_t at = 0; at < it->parts.count; at++) {
+        const part *other = &it->parts.items[at];
         if (strcmp(other->set, given.set) != 0)
             continue;
         if (other->shards != given.shards)

@@ -59,11 +59,17 @@ static void every_refusal_is_named(void **state) {
     assert_contains(careless("major=1").out, "refused: eglCreateContext for OpenGL ES 1.0");
 }
 
+#ifdef TEST_SANITIZED
+#define SMALL_STACK "stack=256" // A sanitizer pads every frame.
+#else
+#define SMALL_STACK "stack=64"
+#endif
+
 static void a_thread_with_a_small_stack_is_enough(void **state) {
     (void)state;
     store("roomy", "--allow", "gl-error,shader-error", "--", TEST_CARELESS, "own", "shader");
     assert_verdict(check("roomy", "--allow", "gl-error,shader-error", "--fixed-time", "60", "--",
-                         TEST_CARELESS, "own", "shader", "stack=64"),
+                         TEST_CARELESS, "own", "shader", SMALL_STACK),
                    0, "from make_mistakes (careless.c:");
 }
 
